@@ -1,0 +1,24 @@
+"""The one entry point: a worker, a command, or the app."""
+
+import os
+import sys
+
+
+def main() -> int:
+    # Imports wait until the role is known, so that each starts with only what it needs.
+    from sidekin.models.local.child import WORKER_VARIABLE, run_worker
+
+    if worker := os.environ.get(WORKER_VARIABLE):
+        run_worker(worker)
+    arguments = sys.argv[1:]
+    if arguments in ([], ["--toggle"]):
+        from sidekin.ui.app import run_app
+
+        return run_app(toggle=bool(arguments))
+    from sidekin.cli.main import run_command
+
+    return run_command(arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The loop, and the chat that runs on it."""

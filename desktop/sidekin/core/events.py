@@ -1,0 +1,124 @@
+"""Everything that the core tells its interfaces: one closed union."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sidekin.core.messages import Message, Usage
+
+Outcome = Literal["completed", "stopped", "failed"]
+
+
+@dataclass(frozen=True)
+class RunStarted:
+    conversation_id: str
+    profile: str
+
+
+@dataclass(frozen=True)
+class StatusChanged:
+    """What the wait is for. It lasts until the run's next event."""
+
+    conversation_id: str
+    text: str
+    fraction: float | None = None
+
+
+@dataclass(frozen=True)
+class TextDelta:
+    conversation_id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class ReasoningDelta:
+    conversation_id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class TextRetracted:
+    """The reply's text so far turned out to be reasoning. It follows again as a ReasoningDelta."""
+
+    conversation_id: str
+
+
+@dataclass(frozen=True)
+class ToolStarted:
+    conversation_id: str
+    call_id: str
+    tool: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolFinished:
+    conversation_id: str
+    call_id: str
+    tool: str
+    failed: bool
+
+
+@dataclass(frozen=True)
+class MessageAdded:
+    """A message is stored in its final form. A reply replaces the deltas that led to it."""
+
+    conversation_id: str
+    message: Message
+
+
+@dataclass(frozen=True)
+class MessagesRemoved:
+    """The message `from_id` and all later ones are gone."""
+
+    conversation_id: str
+    from_id: int
+
+
+@dataclass(frozen=True)
+class ContextMeasured:
+    conversation_id: str
+    used_tokens: int
+    context_tokens: int
+    estimated: bool
+
+
+@dataclass(frozen=True)
+class RunFinished:
+    conversation_id: str
+    outcome: Outcome
+    usage: Usage
+
+
+@dataclass(frozen=True)
+class ConversationsChanged:
+    """One was added, renamed, deleted, written to or moved to another model."""
+
+
+@dataclass(frozen=True)
+class SettingsChanged:
+    """Settings, model profiles, or who the user and the agent are."""
+
+
+Event = (
+    RunStarted
+    | StatusChanged
+    | TextDelta
+    | ReasoningDelta
+    | TextRetracted
+    | ToolStarted
+    | ToolFinished
+    | MessageAdded
+    | MessagesRemoved
+    | ContextMeasured
+    | RunFinished
+    | ConversationsChanged
+    | SettingsChanged
+)
+Emit = Callable[[Event], None]
+
+
+def event_type(event: Event) -> str:
+    """The event's public name, such as `text_delta`."""
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", type(event).__name__).lower()

@@ -1,0 +1,44 @@
+"""Reading text and writing bytes, the one way that Sidekin does each."""
+
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from sidekin.core.errors import SidekinError
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8, UTF-16 or UTF-32, without the byte order mark, and with line ends untouched."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise SidekinError(
+            f"{name} is not Unicode text (see line {line}). Save it again with the UTF-8 encoding."
+        ) from None
+
+
+def encode_like(text: str, original: bytes) -> bytes:
+    """`text` in the encoding, and with the byte order mark, that `original` has."""
+    if original.startswith(b"\xfe\xff"):  # Python's "utf-16" would write it little-endian.
+        return f"\ufeff{text}".encode("utf-16-be")
+    return text.encode(json.detect_encoding(original))
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A kill at any moment leaves the old content or the new. Links and permissions are kept."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

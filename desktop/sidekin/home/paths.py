@@ -1,0 +1,72 @@
+"""Where everything lives."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+
+def bundled(folder: Literal["templates", "resources"]) -> Path:
+    """A folder that ships with the program: inside the package, or at the top of a checkout."""
+    package = Path(__file__).parents[1]
+    installed = package / folder
+    return installed if installed.is_dir() else package.parents[1] / folder
+
+
+@dataclass(frozen=True)
+class Paths:
+    home: Path
+    models: Path
+
+    @classmethod
+    def from_environment(cls) -> "Paths":
+        def chosen(variable: str, default_name: str) -> Path:
+            default = platformdirs.user_data_path(default_name, appauthor=False)
+            return Path(os.environ.get(variable) or default).expanduser().absolute()
+
+        return cls(chosen("SIDEKIN_HOME", "sidekin"), chosen("SIDEKIN_MODELS", "sidekin-models"))
+
+    def create(self) -> None:
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Each folder is private too, because a home that the user made may not be.
+        for folder in (self.agent_files, self.logs, self.locks, self.revisions, self.backups):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        self.cache.mkdir(mode=0o700, exist_ok=True)
+
+    @property
+    def agent_files(self) -> Path:
+        return self.home / "agent_file_system"
+
+    @property
+    def workspace(self) -> Path:
+        return self.agent_files / "workspace"
+
+    @property
+    def settings(self) -> Path:
+        return self.home / "settings.json"
+
+    @property
+    def database(self) -> Path:
+        return self.home / "sidekin.db"
+
+    @property
+    def logs(self) -> Path:
+        return self.home / "logs"
+
+    @property
+    def locks(self) -> Path:
+        return self.home / "locks"
+
+    @property
+    def revisions(self) -> Path:
+        return self.home / "revisions"
+
+    @property
+    def backups(self) -> Path:
+        return self.home / "backups"
+
+    @property
+    def cache(self) -> Path:
+        return self.home / "cache"

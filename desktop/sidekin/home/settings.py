@@ -1,0 +1,113 @@
+"""settings.json: preferences and model profiles. It names secrets and never holds one."""
+
+import ipaddress
+from collections.abc import Callable
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sidekin.core.errors import SidekinError, describe_invalid
+from sidekin.home.disk import decode, write_atomically
+from sidekin.home.paths import Paths
+
+SETTINGS_VERSION = 1
+MINIMUM_CONTEXT_TOKENS = 1024
+
+
+class _Stored(BaseModel):
+    # Keys that this release does not know are kept for the one that does.
+    model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
+
+
+class _Profile(_Stored):
+    name: str = Field(min_length=1)
+    context_tokens: int | None = Field(default=None, ge=MINIMUM_CONTEXT_TOKENS)
+    """None leaves the size to the model."""
+
+
+class LocalProfile(_Profile):
+    kind: Literal["local"] = "local"
+    path: str
+
+    @property
+    def on_this_machine(self) -> bool:
+        return True
+
+
+class RemoteProfile(_Profile):
+    kind: Literal["remote"] = "remote"
+    provider: str
+    model: str
+    base_url: str
+    secret_id: str | None = None
+    """The keyring entry with its key. None if it needs no key."""
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).hostname or ""
+
+    @property
+    def on_this_machine(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+
+Profile = LocalProfile | RemoteProfile
+
+
+class LocalOptions(_Stored):
+    threads: int = Field(default=0, ge=0, le=512)
+    """Zero is one for each physical core."""
+    use_gpu: bool = True
+    read_while_typing: bool = True
+    unload_after_minutes: float = Field(default=15, gt=0)
+    cache_megabytes: int = Field(default=2048, ge=0)
+
+
+class Settings(_Stored):
+    version: int = SETTINGS_VERSION
+    profiles: tuple[Annotated[Profile, Field(discriminator="kind")], ...] = ()
+    default_profile: str = ""
+    theme: Literal["system", "light", "dark"] = "system"
+    local: LocalOptions = Field(default_factory=LocalOptions)
+
+    def profile(self, name: str) -> Profile | None:
+        return next((profile for profile in self.profiles if profile.name == name), None)
+
+
+class SettingsFile:
+    """Read afresh each time, because the app and the command line may both be running."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._path = paths.settings
+        self._lock = FileLock(paths.locks / "settings.lock")
+
+    def read(self) -> Settings:
+        try:
+            text = decode(self._path.read_bytes(), str(self._path))
+        except FileNotFoundError:
+            return Settings()
+        try:
+            settings = Settings.model_validate_json(text)
+        except ValidationError as error:
+            raise SidekinError(
+                f"{self._path} cannot be used. {describe_invalid(error)}. "
+                "Correct it, or move it away to start with fresh settings."
+            ) from None
+        if settings.version > SETTINGS_VERSION:
+            raise SidekinError(f"{self._path} is from a newer Sidekin. Please upgrade.")
+        return settings
+
+    def update(self, change: Callable[[Settings], Settings]) -> Settings:
+        with self._lock:
+            try:
+                # model_copy does not validate, and a bad value must not reach the file.
+                changed = Settings.model_validate(change(self.read()).model_dump())
+            except ValidationError as error:
+                raise SidekinError(f"That cannot be saved. {describe_invalid(error)}.") from None
+            write_atomically(self._path, changed.model_dump_json(indent=2).encode() + b"\n")
+            return changed

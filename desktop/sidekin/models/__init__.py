@@ -1,0 +1,1 @@
+"""One Model protocol, with local and remote implementations."""

@@ -1,0 +1,100 @@
+"""What the rest of Sidekin knows of a model."""
+
+import math
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.messages import Echo, Message, ToolCall, Usage
+from sidekin.core.tools import Tool
+
+Readiness = Literal["prefix", "typing", "paused"]
+"""How much of a request is settled: the system prompt, all but the last word, or probably all."""
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    messages: tuple[Message, ...]
+    """Starts with a user message. `text` is all that there is to say, `attachments` holds only
+    images, every call is followed by its result, and there are no notices or empty replies."""
+    tools: tuple[Tool, ...] = ()
+    max_reply_tokens: int = 1024
+    conversation_id: str = ""
+    """Names the cache that this request extends."""
+    background: bool = False
+    """Waits while someone is chatting."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    context_tokens: int
+    counts_are_exact: bool
+    sees_images: bool
+
+
+@dataclass(frozen=True)
+class Waiting:
+    text: str
+    fraction: float | None = None
+
+
+@dataclass(frozen=True)
+class TextChunk:
+    """Raw reply text. Think tags in it are dealt with by the caller."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class ReasoningChunk:
+    text: str
+
+
+@dataclass(frozen=True)
+class Completed:
+    """The last item of a stream that ended properly, and the only one that carries calls."""
+
+    usage: Usage | None = None
+    """None if the server gave no figures."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    echo: Echo | None = None
+    hit_length_limit: bool = False
+
+
+Chunk = Waiting | TextChunk | ReasoningChunk | Completed
+
+
+class ContextOverflowError(SidekinError):
+    def __init__(self, context_tokens: int | None = None) -> None:
+        super().__init__("This is more than the model can read at once.", Remedy.CHOOSE_MODEL)
+        self.context_tokens = context_tokens
+        """The real size, if the model named it."""
+
+
+class Model(Protocol):
+    """Expected failures are raised as SidekinError."""
+
+    async def limits(self) -> Limits: ...
+
+    async def count_tokens(self, texts: Sequence[str]) -> list[int]: ...
+
+    def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        """The reply. Cancelling the task or closing the generator stops the model."""
+        ...
+
+    async def prepare(self, request: Request, readiness: Readiness) -> None:
+        """Get ahead on a request that is likely to come. Nothing leaves the process's machine."""
+        ...
+
+    async def render(self, request: Request) -> str:
+        """Exactly what the model would be given, for the inspector."""
+        ...
+
+    async def close(self) -> None: ...
+
+
+def estimate_tokens(text: str) -> int:
+    """For models whose tokenizer we lack. It errs high for prose, and counts other scripts fairly."""
+    return math.ceil(len(text.encode(errors="replace")) / 3.5)

@@ -1,0 +1,1 @@
+"""Models behind an HTTP API, on the providers' own SDKs."""

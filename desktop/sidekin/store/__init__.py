@@ -1,0 +1,1 @@
+"""What Sidekin keeps in SQLite."""

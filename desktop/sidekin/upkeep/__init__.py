@@ -1,0 +1,1 @@
+"""Work that spans the home: onboarding, reset and health checks."""
