@@ -114,7 +114,7 @@ class Secrets:
                 cause = f"The system keyring is missing or locked ({type(error).__name__})."
                 result.set_exception(KeyringUnavailableError(cause))
 
-        # A daemon thread, because a locked keyring can block for ever and must not hold up quitting.
+        # A daemon thread: a locked keyring can block for ever, and must not hold up quitting.
         threading.Thread(target=work, name="keyring", daemon=True).start()
         try:
             return await asyncio.wait_for(asyncio.wrap_future(result), self._patience_seconds)

@@ -96,5 +96,5 @@ class Model(Protocol):
 
 
 def estimate_tokens(text: str) -> int:
-    """For models whose tokenizer we lack. It errs high for prose, and counts other scripts fairly."""
+    """For models whose tokenizer we lack. It errs high, and is fair to other scripts."""
     return math.ceil(len(text.encode(errors="replace")) / 3.5)
