@@ -16,7 +16,11 @@ from sidekin.models.local.convert_config import LlamaConfig, llama3_rope_factors
 
 Shape = tuple[int, ...]
 # numpy has no bfloat16, but moving the numbers about takes only a type of the same width.
-CARRIERS = {"BF16": np.dtype("<u2"), "F16": np.dtype("<f2"), "F32": np.dtype("<f4")}
+CARRIERS: dict[str, np.dtype[Any]] = {
+    "BF16": np.dtype("<u2"),
+    "F16": np.dtype("<f2"),
+    "F32": np.dtype("<f4"),
+}
 
 
 @dataclass(frozen=True)

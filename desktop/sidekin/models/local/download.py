@@ -91,7 +91,7 @@ class _Transfer:
                 self._resumed = True
             else:  # The whole file follows, whatever range was asked for.
                 self._held = 0
-            with await asyncio.to_thread(self._partial.open, "ab") as output:
+            with self._partial.open("ab") as output:
                 await asyncio.to_thread(output.truncate, self._held)
                 async for block in response.aiter_bytes():
                     self._held += len(block)
@@ -105,7 +105,7 @@ class _Transfer:
 
     async def _hash(self) -> str:
         digest = hashlib.sha256()
-        with await asyncio.to_thread(self._partial.open, "rb") as file:
+        with self._partial.open("rb") as file:
             # A block at a time, so that cancelling need not wait for gigabytes.
             while block := await asyncio.to_thread(file.read, HASH_BLOCK_BYTES):
                 await asyncio.to_thread(digest.update, block)

@@ -5,10 +5,11 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.models.local.catalogue import CatalogueEntry, Quantisation, describe_size
@@ -123,7 +124,7 @@ async def _make_once(target: Path, make: Callable[[Path], Awaitable[Path]], repo
         if await asyncio.to_thread(target.is_file):
             return target
         await asyncio.to_thread(workspace.parent.mkdir, parents=True, exist_ok=True)
-        with await _wait_for_turn(FileLock(f"{workspace}.lock"), report):
+        async with _sole_use_of(workspace, report):
             if not await asyncio.to_thread(target.is_file):
                 await asyncio.to_thread(workspace.mkdir, exist_ok=True)
                 await _move_into_place(await make(workspace), target)
@@ -136,13 +137,19 @@ async def _make_once(target: Path, make: Callable[[Path], Awaitable[Path]], repo
     return target
 
 
-async def _wait_for_turn(lock: FileLock, report: Report) -> AcquireReturnProxy:
-    while True:
+@asynccontextmanager
+async def _sole_use_of(workspace: Path, report: Report) -> AsyncIterator[None]:
+    lock = FileLock(f"{workspace}.lock")
+    while not lock.is_locked:
         try:
-            return lock.acquire(blocking=False)
+            lock.acquire(blocking=False)
         except Timeout:
             report(Waiting("Waiting for this model, which is already being set up"))
             await asyncio.sleep(0.5)
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 async def _move_into_place(finished: Path, target: Path) -> None:
