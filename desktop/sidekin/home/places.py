@@ -129,6 +129,12 @@ def _places_named(name: str) -> list[_Place]:
     return places
 
 
+def _areas_named(name: str) -> list[_Place]:
+    """After a comma, "Oregon" is the state and never the town in Ohio."""
+    places = _places_named(name)
+    return [place for place in places if place.kind != "town"] or places
+
+
 def _names_in(text: str) -> list[str]:
     parts = [fold_name(part) for part in re.split(r"[,;/()，、]| [-–—] ", text)]
     return [name for part in parts if part for name in _split_off_areas(part)]
@@ -152,7 +158,7 @@ def _zone_of(name: str, surroundings: list[str], prefer: str) -> str | None:
     places = _places_named(name)
     if not places:
         return None
-    areas = [_places_named(area) for area in surroundings]
+    areas = [_areas_named(area) for area in surroundings]
     for meanings in filter(None, areas):
         places = [place for place in places if any(area.holds(place) for area in meanings)]
     # "Roma" is Rome despite Roma, Texas, but Kitchener is no longer a Berlin.
