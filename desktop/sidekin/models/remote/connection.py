@@ -89,8 +89,9 @@ class Connection:
 
         sdk = importlib.import_module(self.provider.dialect)
         try:
-            is_web_address = httpx2.URL(self.profile.base_url).scheme in ("http", "https")
-        except httpx2.InvalidURL:
+            scheme = httpx2.URL(self.profile.base_url).scheme
+            is_web_address = scheme in ("http", "https") and self.profile.host != ""
+        except (httpx2.InvalidURL, ValueError):
             is_web_address = False
         if not is_web_address:
             raise SidekinError(

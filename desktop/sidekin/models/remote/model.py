@@ -77,8 +77,9 @@ class RemoteModel:
         adaptations = 0
         while True:
             has_begun = False
+            body = self._body(request, in_base64)
             try:
-                async with aclosing(self._reply_once(request)) as reply:
+                async with aclosing(self._reply_once(body)) as reply:
                     async for chunk in reply:
                         has_begun = True
                         yield chunk
@@ -89,7 +90,9 @@ class RemoteModel:
             if has_begun:  # Another try would repeat what the user has already seen.
                 raise self._explain(failure)
             name = server_name(self._profile)
-            if adaptations < MOST_ADAPTATIONS and self._quirks.learn(failure, request):
+            self._quirks.learn(failure, request)
+            # Comparing bodies also covers a lesson that another request learnt meanwhile.
+            if adaptations < MOST_ADAPTATIONS and self._body(request, in_base64) != body:
                 adaptations += 1
                 yield Waiting(f"Adjusting the request to suit {name}…")
             elif pauses and is_passing(failure, self._profile):
@@ -113,9 +116,8 @@ class RemoteModel:
     def _body(self, request: Request, encode_image: EncodeImage) -> Json:
         return self._dialect.write(acceptable(request, self._quirks), self._quirks, encode_image)
 
-    async def _reply_once(self, request: Request) -> AsyncGenerator[Chunk, None]:
+    async def _reply_once(self, body: Json) -> AsyncGenerator[Chunk, None]:
         reader = self._dialect.reader()
-        body = self._body(request, in_base64)
         try:
             async with aclosing(self._connection.events(self._dialect.path, body)) as events:
                 async for event in events:

@@ -125,7 +125,8 @@ def _add_detail(details: list[Json], detail: Json) -> None:
 
 def _content(content: str | list[Json]) -> Iterator[TextChunk | ReasoningChunk]:
     """Mistral's reasoning models send a list of parts where others send text."""
-    for part in [{"text": content}] if isinstance(content, str) else content:
+    parts: list[Json] = [{"text": content}] if isinstance(content, str) else content
+    for part in parts:
         for thought in part.get("thinking") or []:
             yield ReasoningChunk(str(thought.get("text") or ""))
         if part.get("text"):

@@ -60,10 +60,10 @@ class Quirks:
             return {}
         return echo.data
 
-    def learn(self, failure: ServerError, request: Request) -> bool:
-        """Whether the request will now be different, and so is worth sending again."""
+    def learn(self, failure: ServerError, request: Request) -> None:
+        """Change the one thing that the server complained of, if it named one."""
         if failure.kind != "refused" or failure.status in (401, 429) or failure.is_overflow:
-            return False
+            return
         longest_reply = failure.number(_LONGEST_REPLY)
         unwanted = failure.says(_UNWANTED)
         has_images = any(message.attachments for message in request.messages)
@@ -82,19 +82,10 @@ class Quirks:
         elif self.takes_images and has_images and failure.says(_NO_IMAGES):
             self.takes_images = False
         elif failure.says("reasoning_content") and failure.says("missing|passed back"):
-            learnt, self.needs_reasoning = not self.needs_reasoning, True
-            return learnt
+            self.needs_reasoning = True
         elif failure.says("signature|reasoning_content|reasoning_details|thinking.? block"):
-            return self._give_up_echoes(request)
-        else:
-            return False
-        return True
-
-    def _give_up_echoes(self, request: Request) -> bool:
-        """A signature can be tied to the prompt it was made under. Newer ones are still sent."""
-        marks = {_mark(each.echo) for each in request.messages if each.echo and self.echoed(each)}
-        self._refused_echoes |= marks
-        return bool(marks)
+            # A signature can be tied to the prompt it was made under. Newer ones are still sent.
+            self._refused_echoes |= {_mark(each.echo) for each in request.messages if each.echo}
 
     @property
     def _author(self) -> str:
