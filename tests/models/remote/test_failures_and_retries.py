@@ -155,6 +155,14 @@ async def test_an_overflow_is_recognised_with_its_size(server, connect, provider
     assert (raised.context_tokens, len(server.requests)) == (size, 1)
 
 
+async def test_a_server_that_hangs_up_on_an_overflow_is_asked_why(server, connect):
+    server.events(drop=True)
+    server.fail(400, "This model's maximum context length is 2048 tokens.")
+    error, _ = await failure_of(connect())
+    assert error.context_tokens == 2048
+    assert server.requests[1].body.items() >= {"stream": False, "max_tokens": 1}.items()
+
+
 def extra_field(name):
     return {"detail": [{"loc": ["body", name], "msg": "Extra inputs are not permitted"}]}
 

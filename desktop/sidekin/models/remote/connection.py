@@ -60,7 +60,7 @@ class Connection:
             if body is None:
                 return await self._client.get(path, cast_to=object, options=self._options(key))
             return await self._client.post(
-                path, body=body, cast_to=object, options=self._options(key)
+                path, content=_encoded(body), cast_to=object, options=self._options(key)
             )
 
     async def events(self, path: str, body: dict[str, Any]) -> AsyncGenerator[Any, None]:
@@ -69,8 +69,7 @@ class Connection:
         with self._failures(key):
             stream = await self._client.post(
                 path,
-                # Half of an emoji, as a paste can leave, must not make a chat unsendable.
-                content=dumps(body, ensure_ascii=False).encode(errors="replace"),
+                content=_encoded(body),
                 cast_to=object,
                 options=self._options(key),
                 stream=True,
@@ -147,6 +146,11 @@ class Connection:
             raise ServerError("refused", text, response.status_code, wait) from None
         except (JSONDecodeError, UnicodeDecodeError):
             raise ServerError("unreadable") from None
+
+
+def _encoded(body: dict[str, Any]) -> bytes:
+    """Half of an emoji, as a paste can leave, must not make a chat unsendable."""
+    return dumps(body, ensure_ascii=False).encode(errors="replace")
 
 
 async def _drop_other_headers(request: "httpx2.Request") -> None:

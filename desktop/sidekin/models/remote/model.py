@@ -118,17 +118,21 @@ class RemoteModel:
 
     async def _reply_once(self, body: Json) -> AsyncGenerator[Chunk, None]:
         reader = self._dialect.reader()
+        is_empty = True
         try:
             async with aclosing(self._connection.events(self._dialect.path, body)) as events:
                 async for event in events:
+                    is_empty = False
                     with reading_json():
                         chunks = list(reader.read(event))
                     for chunk in chunks:
                         yield chunk
         except ServerError as failure:
-            # After the finish reason, a lost connection costs only the usage figures.
-            if failure.kind != "dropped" or not reader.finish_reason:
+            if failure.kind != "dropped":
                 raise
+        if is_empty and self._provider.id == "openai-compatible":
+            await self._raise_hidden_overflow(body)
+        # After the finish reason, a lost connection costs only the usage figures.
         if not reader.finish_reason:
             raise ServerError("dropped")
         with reading_json():
@@ -137,6 +141,16 @@ class RemoteModel:
             self._details = None  # The server is up and has the model loaded, so now it can say.
         self._has_replied = True
         yield completed
+
+    async def _raise_hidden_overflow(self, body: Json) -> None:
+        """llama-cpp-python's server just hangs up on an overflow, unless it is not streaming."""
+        plain = {**body, "stream": False, self._quirks.length_field: 1}
+        plain.pop("stream_options", None)
+        try:
+            await self._connection.fetch(self._dialect.path, plain)
+        except ServerError as failure:
+            if failure.is_overflow:
+                raise
 
     async def _ask_for_details(self) -> ListedModel:
         if self._profile.context_tokens or not self._provider.lists_sizes:
