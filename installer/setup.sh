@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(
-    build-essential libgomp1 fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1
+    build-essential libgomp1 fonts-dejavu-core fonts-inter libdbus-1-3 libegl1 libfontconfig1 libgl1
     libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0
     libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0
 )

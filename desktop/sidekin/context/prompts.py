@@ -1,6 +1,7 @@
 """The built-in prompt texts. `{name}` marks a value that is filled in.
 
-A laptop reads about fifty tokens a second, so every word here has to earn its place.
+A laptop reads about fifty tokens a second, so every word here has to earn its place. Small
+models recite whatever looks like markup, so the files are introduced in plain words, not tags.
 """
 
 AGENT_INFO_PROMPT = "You are {agent_name}, a personal assistant on the user's computer."
@@ -19,17 +20,20 @@ AGENT_FILE_SYSTEM_CONTEXT_PROMPT = (
     "The user shapes you by editing SOUL.md, USER.md and AGENTS.md. AGENT.md is your manual."
 )
 
-SOUL_PROMPT = "Your character:\n<soul>\n{content}\n</soul>"
+SOUL_PROMPT = "Notes on your character:\n{content}"
 
-USER_PROFILE_PROMPT = "The user you are talking to:\n<user>\n{content}\n</user>"
+USER_PROFILE_PROMPT = "Notes on the user:\n{content}"
 
-AGENT_RULES_PROMPT = "<agent_rules>\n{content}\n</agent_rules>"
+AGENT_RULES_PROMPT = "The user's rules for you:\n{content}"
 
 LANGUAGE_INSTRUCTION = "Write in {language} unless asked otherwise."
 
-SELECT_ACTION_PROMPT = "Answer the user's latest message directly."
+SELECT_ACTION_PROMPT = (
+    "The notes end here; never recite them. You are now chatting with the user. Reply to their "
+    "message naturally and helpfully, in your own words."
+)
 
-CURRENT_DATETIME_PROMPT = "(Sent {now})"
+CURRENT_DATETIME_PROMPT = "It is {now}.\n"
 
 ATTACHMENT_PROMPT = "<attachment name={name}>\n{content}\n</attachment>"
 
@@ -38,4 +42,4 @@ COMPACTION_PROMPT = (
     "names, numbers, dates, decisions and open questions. Write only the summary."
 )
 
-SUMMARY_PROMPT = "<earlier_conversation>\n{summary}\n</earlier_conversation>"
+SUMMARY_PROMPT = "Earlier in this conversation, in summary:\n{summary}"

@@ -1,5 +1,6 @@
 """The parts of a conversation."""
 
+import uuid
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -88,3 +89,8 @@ class Conversation:
     updated: datetime
     may_leave_machine: bool
     """Whether it began on a remote model, or the user agreed to move it to one."""
+
+
+def new_conversation_id() -> str:
+    """An interface names a conversation when it opens one. The first message stores it."""
+    return uuid.uuid4().hex

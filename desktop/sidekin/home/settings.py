@@ -49,7 +49,14 @@ class RemoteProfile(_Profile):
         return urlsplit(self.base_url).hostname or ""
 
     @property
+    def is_relayed(self) -> bool:
+        """Ollama passes requests for these models on to its own servers."""
+        return self.model.endswith((":cloud", "-cloud"))
+
+    @property
     def on_this_machine(self) -> bool:
+        if self.is_relayed:
+            return False
         try:
             return ipaddress.ip_address(self.host).is_loopback
         except ValueError:

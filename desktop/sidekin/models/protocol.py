@@ -10,7 +10,7 @@ from sidekin.core.messages import Echo, Message, ToolCall, Usage
 from sidekin.core.tools import Tool
 
 Readiness = Literal["prefix", "typing", "paused"]
-"""How much of a request is settled: the system prompt, all but the last word, or probably all."""
+"""How much of a request is settled: the system prompt, the text so far, or probably all of it."""
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,12 @@ class Model(Protocol):
         """The reply. Cancelling the task or closing the generator stops the model."""
         ...
 
+    async def warm_up(self) -> None:
+        """Get ready, sending nothing. Nobody asked for it, so it is not retried after a crash."""
+        ...
+
     async def prepare(self, request: Request, readiness: Readiness) -> None:
-        """Get ahead on a request that is likely to come. Nothing leaves the process's machine."""
+        """Get ahead on a request that is likely to come. It is never sent anywhere."""
         ...
 
     async def render(self, request: Request) -> str:

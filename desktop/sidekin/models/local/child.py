@@ -34,7 +34,7 @@ class Child:
 
     @classmethod
     async def start(cls, module: str, errors: IO[bytes] | None = None) -> "Child":
-        """Run `serve(Parent)` of the module with that name in this package."""
+        """Run `serve(Parent)` of the module with that full name."""
         environment = {k: v for k, v in os.environ.items() if not _SECRET_VARIABLE.search(k)}
         # In a packaged app sys.executable is Sidekin itself, which ignores the arguments, so the
         # variable is what marks a worker.
@@ -102,7 +102,7 @@ class Parent:
 def run_worker(module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the parent.
     try:
-        importlib.import_module(f"{__package__}.{module}").serve(Parent())
+        importlib.import_module(module).serve(Parent())
     except Exception as error:
         sys.excepthook(type(error), error, error.__traceback__)
         os._exit(1)

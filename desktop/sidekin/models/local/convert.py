@@ -52,7 +52,7 @@ async def convert(
     """Convert the folder `source`. Returns the result, which is in `workspace`."""
     full_size, result = workspace / "full-size.tmp", workspace / "quantised.tmp"
     report(Waiting(ACTIVITY, 0.0))
-    child = await Child.start("convert_worker")
+    child = await Child.start("sidekin.models.local.convert_worker")
     try:
         paths = {"source": str(source), "full_size": str(full_size), "result": str(result)}
         child.send({**paths, "name": name, "quantisation": quantisation})

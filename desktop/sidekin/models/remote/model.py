@@ -103,9 +103,12 @@ class RemoteModel:
             else:
                 raise self._explain(failure)
 
-    async def prepare(self, request: Request, readiness: Readiness) -> None:
+    async def warm_up(self) -> None:
         with suppress(SidekinError):  # The request itself will report it.
             await self._connection.open()
+
+    async def prepare(self, request: Request, readiness: Readiness) -> None:
+        """A server learns nothing of a request until it is sent."""
 
     async def render(self, request: Request) -> str:
         return json.dumps(self._body(request, elided), indent=2, ensure_ascii=False)

@@ -1,0 +1,100 @@
+"""The list of conversations: opening, searching, renaming, deleting and exporting."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sidekin.agent.chat import Chat
+from sidekin.agent.transcript import Records
+from sidekin.context.system import local_time
+from sidekin.core.errors import SidekinError
+from sidekin.core.events import ContextMeasured, ConversationsChanged, Emit, Event
+from sidekin.core.messages import Conversation, Message
+from sidekin.home.disk import write_atomically
+from sidekin.models.pool import ModelPool
+
+PAGE = 24
+_SPEAKERS = {"user": "You", "assistant": "Assistant"}
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A view shows the messages, then handles the events as if they had just come."""
+
+    conversation: Conversation | None
+    messages: list[Message]
+    events: list[Event]
+
+
+class Conversations:
+    def __init__(self, records: Records, chat: Chat, pool: ModelPool, emit: Emit) -> None:
+        self._store = records.store
+        self._files = records.files
+        self._chat = chat
+        self._pool = pool
+        self._emit = emit
+
+    async def search(self, query: str = "") -> list[Conversation]:
+        return self._store.search(query)
+
+    async def open(self, conversation_id: str) -> Opened:
+        """The newest page. Nothing is awaited, so no event can fall between it and the next."""
+        messages = self._store.messages(conversation_id, last=PAGE)
+        running = self._chat.unstored_events(conversation_id)
+        if running and messages[-1].state == "interrupted":
+            messages.pop()  # The events rebuild it.
+        usage = next((each.usage for each in reversed(messages) if each.usage), None)
+        measured: list[Event] = []
+        if usage and (sent := await self._chat.last_sent(conversation_id)):
+            used = usage.input_tokens + usage.output_tokens
+            measured = [
+                ContextMeasured(conversation_id, used, sent.context_tokens, usage.estimated)
+            ]
+        return Opened(self._store.find(conversation_id), messages, measured + running)
+
+    async def earlier(self, conversation_id: str, before_id: int) -> list[Message]:
+        """The page before a message. Empty at the start of the conversation."""
+        return self._store.messages(conversation_id, before=before_id, last=PAGE)
+
+    async def rename(self, conversation_id: str, title: str) -> None:
+        if not (title := " ".join(title.split())[:200]):
+            raise SidekinError("A chat needs a name.")
+        self._store.save(replace(self._store.get(conversation_id), title=title))
+        self._emit(ConversationsChanged())
+
+    async def delete(self, conversation_id: str) -> None:
+        await self._chat.stop(conversation_id)
+        self._store.delete(conversation_id)
+        self._pool.forget_conversation(conversation_id)
+        self._emit(ConversationsChanged())
+
+    async def export(self, conversation_id: str, path: Path) -> None:
+        """As JSON if the name ends in .json, and otherwise as Markdown."""
+        title = self._store.get(conversation_id).title
+        said = [
+            {
+                "role": message.role,
+                "when": local_time(self._files, message.created).isoformat(" ", "seconds"),
+                "text": message.text,
+                "attachments": [each.name for each in message.attachments],
+            }
+            for message in self._store.messages(conversation_id)
+            if message.role in _SPEAKERS
+            and message.created
+            and (message.text or message.attachments)
+        ]
+        if path.suffix.lower() == ".json":
+            text = json.dumps({"title": title, "messages": said}, ensure_ascii=False, indent=2)
+        else:
+            blocks = [f"# {title}"]
+            for each in said:
+                blocks += [
+                    f"## {_SPEAKERS[str(each['role'])]}, {each['when'][:16]}",
+                    str(each["text"]),
+                ]
+                blocks += [f"Attached: {name}" for name in each["attachments"]]
+            text = "\n\n".join(filter(None, blocks))
+        try:
+            write_atomically(path, f"{text}\n".encode())
+        except OSError as error:
+            raise SidekinError(f"{path} could not be saved: {error.strerror}.") from error

@@ -1,0 +1,125 @@
+"""Lets a local model read a message while it is typed, so that Enter leaves almost nothing."""
+
+import asyncio
+import logging
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from sidekin.agent.selection import ModelSelection
+from sidekin.agent.transcript import Records, Transcript, storable
+from sidekin.context.engine import Context, ContextEngine
+from sidekin.context.system import local_time, time_preamble
+from sidekin.core.errors import SidekinError
+from sidekin.core.messages import Attachment, Message
+from sidekin.core.tools import Tool
+from sidekin.home.settings import LocalProfile
+from sidekin.models.protocol import Readiness
+
+PAUSE_SECONDS = 0.35
+# The time stands ahead of the text, so changing it means reading the draft again. A message keeps
+# the time at which it was begun, and a slow writer's is renewed well before it is too old to send.
+RENEW_TIME_AFTER = timedelta(seconds=90)
+OLDEST_TIME_SENT = timedelta(seconds=120)
+# Scripts from U+2E80 up put no spaces between words, and have no half-typed ones.
+_UNFINISHED_WORD = re.compile(r"[!-\u2e7f]{0,40}")
+_SENTENCE_ENDS = tuple(".?!。？！؟।")
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Draft:
+    conversation_id: str
+    text: str = ""
+    attachments: tuple[Attachment, ...] = ()
+    profile: str = ""
+    """For a conversation that is not stored yet. Empty is the default profile."""
+
+
+class Drafts:
+    def __init__(
+        self, records: Records, selection: ModelSelection, tools: tuple[Tool, ...]
+    ) -> None:
+        self.paused = False
+        """While set, the model does nothing that was not asked for."""
+        self._records = records
+        self._selection = selection
+        self._tools = tools
+        self._latest = Draft("")
+        self._begun: datetime | None = None
+        self._reading: asyncio.Task[None] | None = None
+
+    async def update(self, draft: Draft) -> None:
+        """Call when the composer gains focus and on each change. It returns at once."""
+        previous, self._latest = self._latest, draft
+        now = self._records.clock()
+        fresh_start = previous.conversation_id != draft.conversation_id or not previous.text
+        if fresh_start or not self._begun or abs(now - self._begun) > RENEW_TIME_AFTER:
+            self._begun = now
+        pasted = len(draft.text) - len(previous.text) > 8
+        self.cancel()
+        if not self.paused:
+            self._reading = asyncio.create_task(self._read(draft, pasted=pasted))
+
+    def cancel(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+
+    def message(self, draft: Draft) -> Message:
+        """The draft as it would be sent now."""
+        when = self._records.clock()
+        typed = self._latest.conversation_id == draft.conversation_id and self._latest.text
+        if typed and self._begun and timedelta() <= when - self._begun <= OLDEST_TIME_SENT:
+            when = self._begun
+        preamble = time_preamble(local_time(self._records.files, when))
+        text = storable(draft.text).replace("\r\n", "\n").rstrip().lstrip("\n")
+        return Message("user", text, preamble, draft.attachments)
+
+    def take(self, draft: Draft) -> Message:
+        message = self.message(draft)
+        self.cancel()
+        self._latest = Draft("")
+        return message
+
+    async def context(self, engine: ContextEngine, draft: Draft) -> Context:
+        history = Transcript(draft.conversation_id, self._records, lambda _: None).history()
+        history.messages.append(self.message(draft))
+        return await engine.build(draft.conversation_id, history, self._tools)
+
+    async def read_prefix(self) -> None:
+        """Have the default model, if it is local, read the system prompt and keep it on disk."""
+        profile = self._selection.profile("")
+        if isinstance(profile, LocalProfile) and not self.paused:
+            engine = await self._selection.engine(profile)
+            await engine.model.warm_up()
+            await self._prepare(engine, Draft(""), "prefix")
+
+    async def _read(self, draft: Draft, *, pasted: bool) -> None:
+        try:
+            profile = self._selection.profile(draft.conversation_id, draft.profile)
+            engine = await self._selection.engine(profile)
+            await engine.model.warm_up()
+            if not isinstance(profile, LocalProfile):
+                return  # A remote model is told nothing of a draft.
+            if self._selection.settings.read().local.read_while_typing:
+                await self._read_ahead(engine, draft, pasted=pasted)
+            else:
+                await self._prepare(engine, Draft(draft.conversation_id), "typing")
+        except SidekinError as error:  # Sending the message will report it.
+            _log.debug("The draft was not read: %s", error)
+
+    async def _read_ahead(self, engine: ContextEngine, draft: Draft, *, pasted: bool) -> None:
+        """The tokens that close a message are wasted by the next key, so they wait for a sign."""
+        if not pasted and not draft.text.rstrip().endswith(_SENTENCE_ENDS):
+            unfinished = _UNFINISHED_WORD.match(draft.text[:-41:-1])
+            settled = draft.text[: len(draft.text) - (unfinished.end() if unfinished else 0)]
+            await self._prepare(engine, replace(draft, text=settled), "typing")
+            await asyncio.sleep(PAUSE_SECONDS)
+        if draft.text.strip():
+            await self._prepare(engine, draft, "paused")
+
+    async def _prepare(self, engine: ContextEngine, draft: Draft, readiness: Readiness) -> None:
+        context = await self.context(engine, draft)
+        if context.fits:
+            await engine.model.prepare(context.request, readiness)

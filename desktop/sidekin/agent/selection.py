@@ -1,0 +1,69 @@
+"""Which model a conversation uses, and the rule that it never leaves the machine unasked."""
+
+from dataclasses import replace
+
+from sidekin.context.engine import ContextEngine
+from sidekin.core.errors import Remedy, SidekinError
+from sidekin.home.files import AgentFiles
+from sidekin.home.settings import Profile, RemoteProfile, SettingsFile
+from sidekin.models.pool import ModelPool
+from sidekin.models.protocol import Model
+from sidekin.store.conversations import ConversationStore
+
+
+class ConsentNeededError(SidekinError):
+    """Its text names what would leave. If the user agrees, call `switch` with `agreed`."""
+
+    def __init__(self, profile: RemoteProfile) -> None:
+        place = "Ollama's servers" if profile.is_relayed else profile.host
+        super().__init__(
+            f"This chat has stayed on your computer so far. Moving it to {profile.name} sends its "
+            f"messages and attachments, your profile (USER.md), the assistant's character and "
+            f"rules (SOUL.md, AGENTS.md) and the workspace's path to {place}."
+        )
+        self.profile = profile.name
+
+
+class ModelSelection:
+    def __init__(
+        self, settings: SettingsFile, store: ConversationStore, pool: ModelPool, files: AgentFiles
+    ) -> None:
+        self.settings = settings
+        self._store = store
+        self._pool = pool
+        self._files = files
+        self._engines: dict[Model, ContextEngine] = {}
+
+    def profile(self, conversation_id: str, chosen: str = "") -> Profile:
+        """A stored conversation's own profile. A new one has `chosen`, or else the default."""
+        settings = self.settings.read()
+        if conversation := self._store.find(conversation_id):
+            own = settings.profile(conversation.profile)
+            return own or self._named(settings.default_profile)
+        return self._named(chosen or settings.default_profile)
+
+    def switch(self, conversation_id: str, name: str, *, agreed: bool = False) -> Profile:
+        """Every run passes through here, so an edited or deleted profile cannot move a chat."""
+        profile, conversation = self._named(name), self._store.get(conversation_id)
+        may_leave = conversation.may_leave_machine
+        if isinstance(profile, RemoteProfile) and not profile.on_this_machine and not may_leave:
+            if not agreed:
+                raise ConsentNeededError(profile)
+            may_leave = True
+        self._store.save(replace(conversation, profile=name, may_leave_machine=may_leave))
+        return profile
+
+    async def engine(self, profile: Profile) -> ContextEngine:
+        model = await self._pool.get(profile)
+        return self._engines.setdefault(model, ContextEngine(model, self._files))
+
+    def _named(self, name: str) -> Profile:
+        settings = self.settings.read()
+        if profile := settings.profile(name):
+            return profile
+        if not settings.profiles:
+            message = "No model is set up yet. Choose one in the app, or run `sidekin setup`."
+        else:
+            names = ", ".join(each.name for each in settings.profiles)
+            message = f"There is no model profile named “{name}”. There are: {names}."
+        raise SidekinError(message, Remedy.CHOOSE_MODEL)

@@ -1,0 +1,88 @@
+"""One conversation's record. What is added is stored, queued for the logs, and announced."""
+
+from dataclasses import dataclass, replace
+
+from sidekin.context.history import History
+from sidekin.context.system import local_time
+from sidekin.core.clock import Clock
+from sidekin.core.errors import Remedy
+from sidekin.core.events import Emit, MessageAdded
+from sidekin.core.messages import Message
+from sidekin.home.files import AgentFiles
+from sidekin.home.logs import CONVERSATION_HISTORY, EVENTS, UNPROCESSED_EVENTS, LogEntry
+from sidekin.store.conversations import ConversationStore
+from sidekin.store.log_queue import LogQueue
+
+
+@dataclass(frozen=True)
+class Records:
+    """Where conversations are written down."""
+
+    store: ConversationStore
+    logs: LogQueue
+    files: AgentFiles
+    clock: Clock
+
+
+class Transcript:
+    def __init__(self, conversation_id: str, records: Records, emit: Emit) -> None:
+        self.id = conversation_id
+        self.emit = emit
+        self.store = records.store
+        self._records = records
+
+    def history(self) -> History:
+        summary = self.store.summary(self.id)
+        messages = self.store.messages(self.id, after=summary.last_message_id)
+        first = next((each for each in messages if each.role != "notice"), None)
+        if first and first.role != "user":
+            messages[:0] = self.store.messages(self.id, before=first.id, last=1, role="user")
+        return History(summary, messages)
+
+    def add(self, message: Message) -> Message:
+        stored = self.write(message)
+        self.emit(MessageAdded(self.id, stored))
+        return stored
+
+    def write(self, message: Message) -> Message:
+        """Store and log without announcing, for use inside a larger transaction."""
+        with self.store.transaction():
+            stored = self.save_progress(message)
+            self._queue_for_logs(stored)
+        return stored
+
+    def save_progress(self, message: Message) -> Message:
+        text, reasoning = storable(message.text), storable(message.reasoning)
+        return self.store.put(self.id, replace(message, text=text, reasoning=reasoning))
+
+    def notice(self, text: str) -> None:
+        self.add(Message("notice", text))
+
+    def notice_once(self, texts: list[str]) -> None:
+        if texts:
+            said = {message.text for message in self.store.messages(self.id, role="notice")}
+            for text in dict.fromkeys(texts):
+                if text not in said:
+                    self.notice(text)
+
+    def failure(self, text: str, remedy: Remedy | None = Remedy.RETRY) -> None:
+        self.add(Message("notice", text, state="failed", remedy=remedy))
+
+    def _queue_for_logs(self, message: Message) -> None:
+        when = local_time(self._records.files, self._records.clock())
+        queue = self._records.logs.add
+        said = "\n".join([message.text, *(f"(attached {a.name})" for a in message.attachments)])
+        if message.role in ("user", "assistant") and said.strip():
+            speaker = "user" if message.role == "user" else "agent"
+            queue(CONVERSATION_HISTORY, LogEntry(when, speaker, said.strip()))
+            for log in (EVENTS, UNPROCESSED_EVENTS):
+                queue(log, LogEntry(when, f"{speaker} message", said.strip()))
+        for call in message.tool_calls:
+            queue(EVENTS, LogEntry(when, "action", f"{call.name} {call.arguments[:500]}"))
+        if message.role == "notice" and message.state == "failed":
+            queue(EVENTS, LogEntry(when, "error", message.text))
+
+
+def storable(text: str) -> str:
+    """Terminals and servers can produce half a surrogate pair, which no file can hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

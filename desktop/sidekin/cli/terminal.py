@@ -1,0 +1,42 @@
+"""What the commands share: reading a turn from the arguments, and writing to a terminal safely."""
+
+import argparse
+import re
+import sys
+
+from sidekin.agent.attachments import read_attachment
+from sidekin.agent.chat import LONGEST_MESSAGE
+from sidekin.agent.drafts import Draft
+from sidekin.assistant import Assistant
+from sidekin.core.errors import SidekinError
+from sidekin.core.messages import new_conversation_id
+from sidekin.home.disk import decode
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """A model's text must not be able to drive the terminal with escape codes."""
+    return _CONTROL.sub("", text)
+
+
+def show_status(text: str) -> None:
+    """One line that each status overwrites. Scripts see nothing."""
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
+
+
+async def latest_conversation(assistant: Assistant) -> str | None:
+    return next((each.id for each in await assistant.conversations.search()), None)
+
+
+async def read_draft(assistant: Assistant, arguments: argparse.Namespace) -> Draft:
+    text = " ".join(arguments.text)
+    if text == "-":
+        data = sys.stdin.buffer.read(4 * LONGEST_MESSAGE + 1)
+        if len(data) > 4 * LONGEST_MESSAGE:
+            raise SidekinError(f"A message can have up to {LONGEST_MESSAGE:,} characters.")
+        text = decode(data, "Standard input")
+    latest = await latest_conversation(assistant) if arguments.resume else None
+    attachments = tuple(read_attachment(path) for path in arguments.attach)
+    return Draft(latest or new_conversation_id(), text, attachments, arguments.profile)

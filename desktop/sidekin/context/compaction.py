@@ -1,0 +1,81 @@
+"""Compaction: the model summarises the older part of a chat that has outgrown it."""
+
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+from sidekin.context.engine import SUMMARY_SHARE, Context, ContextEngine
+from sidekin.context.history import Step, join_steps
+from sidekin.context.registry import fill_prompt
+from sidekin.core.messages import Message, Usage
+from sidekin.models.protocol import Completed, TextChunk
+from sidekin.models.thinking import ThinkingSplitter
+from sidekin.store.conversations import Summary
+
+# Keeping little makes compaction rare, and each one costs a reread of what is kept.
+KEPT_SHARE = 0.25
+LONGEST_SUMMARY_WORDS = 400
+
+
+@dataclass(frozen=True)
+class Compaction:
+    summary: Summary
+    notice: str
+    usage: Usage
+
+
+def older_steps(context: Context, *, everything: bool = False) -> list[Step]:
+    """The steps to summarise. The newest stays, and what stays begins a turn if it can."""
+    steps = context.steps
+    if everything:
+        return steps
+    cut = max(len(steps) - 1, 0)
+    kept = 0
+    for index in reversed(range(1, len(steps))):
+        kept += steps[index].tokens
+        if kept > context.room * KEPT_SHARE:
+            break
+        if steps[index].starts_turn:
+            cut = index
+    return steps[:cut]
+
+
+async def compact(engine: ContextEngine, context: Context, older: list[Step]) -> Compaction:
+    """The instruction goes at the end of the chat as it stands, which the model has cached."""
+    words = min(int(context.room * SUMMARY_SHARE / 2), LONGEST_SUMMARY_WORDS)
+    instruction = Step((Message("user", fill_prompt("COMPACTION_PROMPT", words=words)),), 0)
+    (summary_tokens,) = await engine.counter.count([context.summary])
+    readable = _newest_that_fit(older, context.room - summary_tokens)
+    request = replace(
+        context.request,
+        messages=join_steps(context.summary, [*readable, instruction]),
+        max_reply_tokens=context.request.max_reply_tokens // 2,
+    )
+    reply, usage = ThinkingSplitter(), Usage()
+    async with aclosing(engine.model.stream(request)) as chunks:
+        async for chunk in chunks:
+            if isinstance(chunk, TextChunk):
+                reply.feed(chunk.text)
+            elif isinstance(chunk, Completed):
+                reply.finish()
+                usage = chunk.usage or Usage(context.tokens, words * 2, estimated=True)
+
+    if not reply.answer.strip():
+        notice = "Earlier messages no longer fit, and the model gave no summary of them."
+    elif len(readable) < len(older):
+        notice = "Earlier messages were summarised to make room. The oldest did not fit at all."
+    else:
+        notice = "Earlier messages were summarised to make room."
+    text = (
+        reply.answer.strip() or f"{context.summary}\nSome earlier messages were left out.".strip()
+    )
+    return Compaction(Summary(text, max(step.last_id for step in older)), notice, usage)
+
+
+def _newest_that_fit(steps: list[Step], room: int) -> list[Step]:
+    """Usually all of them. Not so after a move to a smaller model."""
+    total = sum(step.tokens for step in steps)
+    for index, step in enumerate(steps):
+        if total <= room and step.starts_turn:
+            return steps[index:]
+        total -= step.tokens
+    return []

@@ -1,0 +1,122 @@
+"""The context engine: one way to build a request, for every model, within its real size."""
+
+import json
+from dataclasses import dataclass
+
+from sidekin.context.history import (
+    MESSAGE_OVERHEAD,
+    History,
+    Step,
+    fit_step,
+    group_steps,
+    join_steps,
+)
+from sidekin.context.registry import fill_prompt
+from sidekin.context.system import SystemPrompt, system_prompt
+from sidekin.context.tokens import Counter
+from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.tools import Tool
+from sidekin.home.files import AgentFiles
+from sidekin.models.protocol import Model, Request
+
+LONGEST_REPLY = 8192
+SMALLEST_ROOM = 128
+# Shares of the room that the system prompt leaves. They sum to under one, so that a summary, the
+# message that began the turn and the newest step always fit together.
+STEP_SHARE = 0.65
+OPENING_SHARE = 0.15
+SUMMARY_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Context:
+    """A request, and how it was made."""
+
+    request: Request
+    system: SystemPrompt
+    summary: str
+    steps: list[Step]
+    context_tokens: int
+    estimated: bool
+    room: int
+    """What the system prompt, the tools and the reply leave for the conversation."""
+    fixed_tokens: int
+    history_tokens: int
+
+    @property
+    def fits(self) -> bool:
+        return self.history_tokens <= self.room
+
+    @property
+    def tokens(self) -> int:
+        return self.fixed_tokens + self.history_tokens
+
+    @property
+    def notices(self) -> list[str]:
+        return self.system.notices + [notice for step in self.steps for notice in step.notices]
+
+
+class ContextEngine:
+    """Serves one model, and remembers what it learns of that model's size."""
+
+    def __init__(self, model: Model, files: AgentFiles) -> None:
+        self.model = model
+        self.counter = Counter(model)
+        self._files = files
+        self._learned_size: int | None = None
+
+    async def build(
+        self, conversation_id: str, history: History, tools: tuple[Tool, ...] = ()
+    ) -> Context:
+        """If the result does not fit, the conversation has to be compacted first."""
+        limits = await self.model.limits()
+        size = min(limits.context_tokens, self._learned_size or limits.context_tokens)
+        reply_tokens = min(size // 4, LONGEST_REPLY)
+        budget = size - reply_tokens
+        system = await system_prompt(self._files, self.counter, file_allowance=budget // 2)
+        fixed = MESSAGE_OVERHEAD + sum(await self.counter.count([system.text, tools_text(tools)]))
+        room = budget - fixed
+        if room < SMALLEST_ROOM:
+            raise SidekinError(
+                f"This model reads only {size:,} tokens at once, which is too few. "
+                "Raise its context size, or choose another model.",
+                Remedy.CHOOSE_MODEL,
+            )
+
+        summary = history.summary.text and fill_prompt(
+            "SUMMARY_PROMPT", summary=history.summary.text
+        )
+        (summary,) = await self.counter.fit([summary], int(room * SUMMARY_SHARE))
+        steps = []
+        for group in group_steps(history.messages):
+            summarised = 0 < group[0].id <= history.summary.last_message_id
+            allowance = int(room * (OPENING_SHARE if summarised else STEP_SHARE))
+            steps.append(
+                await fit_step(group, self.counter, allowance, sees_images=limits.sees_images)
+            )
+        return Context(
+            Request(system.text, join_steps(summary, steps), tools, reply_tokens, conversation_id),
+            system,
+            summary,
+            steps,
+            context_tokens=size,
+            estimated=not limits.counts_are_exact,
+            room=room,
+            fixed_tokens=fixed,
+            history_tokens=sum(await self.counter.count([summary])) + sum(s.tokens for s in steps),
+        )
+
+    def learn_from_overflow(self, refused: Context, named_size: int | None) -> None:
+        """Either the model is smaller than we thought, or our estimate of the text was low."""
+        if named_size and named_size < refused.context_tokens:
+            self._learned_size = named_size
+        else:
+            needed = refused.tokens + min(refused.request.max_reply_tokens, refused.tokens)
+            self._learned_size = min(refused.context_tokens, needed) * 3 // 4
+
+
+def tools_text(tools: tuple[Tool, ...]) -> str:
+    return "\n".join(
+        json.dumps({"name": t.name, "description": t.description, "parameters": t.parameters})
+        for t in tools
+    )

@@ -1,0 +1,125 @@
+"""Stored messages, turned into what a model may be sent."""
+
+import json
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from sidekin.context.registry import fill_prompt
+from sidekin.context.tokens import Counter
+from sidekin.core.messages import Message
+from sidekin.store.conversations import Summary
+
+# Chat templates spend a few tokens on each message, and providers about this much on an image.
+MESSAGE_OVERHEAD = 8
+IMAGE_TOKENS = 1200
+_NO_RESULT = "This call was interrupted. It may or may not have taken effect."
+
+
+@dataclass(frozen=True)
+class History:
+    summary: Summary
+    messages: list[Message]
+    """Those after the summary. If it ends in mid-turn, that turn's user message comes first."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """What is kept or dropped as one: a user message, or a reply with its calls' results."""
+
+    messages: tuple[Message, ...]
+    tokens: int
+    notices: tuple[str, ...] = ()
+
+    @property
+    def starts_turn(self) -> bool:
+        return self.messages[0].role == "user"
+
+    @property
+    def last_id(self) -> int:
+        return max(message.id for message in self.messages)
+
+
+def group_steps(messages: Iterable[Message]) -> list[list[Message]]:
+    """Leaves out notices and empty replies, and gives every call exactly one result."""
+    groups: list[list[Message]] = []
+    for message in messages:
+        if message.role == "user" or (
+            message.role == "assistant" and (message.text.strip() or message.tool_calls)
+        ):
+            pending = [Message("tool", _NO_RESULT, answers_call=c.id) for c in message.tool_calls]
+            groups.append([message, *pending])
+        elif message.role == "tool" and groups:
+            groups[-1] = [
+                message if each.answers_call == message.answers_call else each
+                for each in groups[-1]
+            ]
+    return groups
+
+
+async def fit_step(
+    group: list[Message], counter: Counter, allowance: int, *, sees_images: bool
+) -> Step:
+    """The cut depends on the step and the allowance alone, so it is the same in every request."""
+    first = group[0]
+    images = [each for each in first.attachments if each.is_image]
+    shown = images[: allowance // 2 // IMAGE_TOKENS] if sees_images else []
+    notices = [f"This model was not shown the image {each.name}." for each in images[len(shown) :]]
+
+    calls = first.tool_calls
+    call_tokens = sum(await counter.count([call.name + call.arguments for call in calls]))
+    if call_tokens > allowance // 2:
+        calls = tuple(replace(call, arguments='{"left_out": "too long"}') for call in calls)
+        call_tokens = sum(await counter.count([call.name + call.arguments for call in calls]))
+    fixed = MESSAGE_OVERHEAD * (len(group) + len(calls)) + call_tokens + IMAGE_TOKENS * len(shown)
+    if first.echo and calls:  # Providers count the reasoning behind a call when it is sent back.
+        fixed += min(allowance // 4, *await counter.count([first.reasoning]))
+
+    whole = [_spoken(first, len(shown)), *(result.text for result in group[1:])]
+    fitted = await counter.fit(whole, allowance - fixed)
+    notices += [
+        f"{_describe(message)} is too long for this model, so its middle was left out."
+        for message, before, after in zip(group, whole, fitted, strict=True)
+        if before != after
+    ]
+    group = [replace(first, preamble="", attachments=tuple(shown), tool_calls=calls), *group[1:]]
+    messages = tuple(replace(each, text=text) for each, text in zip(group, fitted, strict=True))
+    return Step(messages, fixed + sum(await counter.count(fitted)), tuple(notices))
+
+
+def join_steps(summary_text: str, steps: Iterable[Step]) -> tuple[Message, ...]:
+    """User messages that follow each other become one, as strict chat templates require."""
+    joined = [Message("user", summary_text)] if summary_text else []
+    for message in (message for step in steps for message in step.messages):
+        if joined and joined[-1].role == message.role == "user":
+            earlier = joined.pop()
+            message = replace(
+                message,
+                text=f"{earlier.text}\n\n{message.text}",
+                attachments=earlier.attachments + message.attachments,
+            )
+        joined.append(message)
+    return tuple(joined)
+
+
+def _spoken(message: Message, images_shown: int) -> str:
+    """The user's own text comes last, so that all before it can be read while they type."""
+    images = [each for each in message.attachments if each.is_image]
+    contents = [(each.name, "An image that you cannot see.") for each in images[images_shown:]]
+    contents += [
+        (each.name, each.data.decode().replace("</attachment", "<\\/attachment"))
+        for each in message.attachments
+        if not each.is_image
+    ]
+    attached = [
+        fill_prompt("ATTACHMENT_PROMPT", name=json.dumps(name, ensure_ascii=False), content=content)
+        for name, content in contents
+    ]
+    return "\n".join(filter(None, [message.preamble, *attached, message.text]))
+
+
+def _describe(message: Message) -> str:
+    opening = textwrap.shorten(message.text[:200], 40, placeholder="…")
+    names = ", ".join(each.name for each in message.attachments)
+    kind = "The result" if message.role == "tool" else "The message"
+    return f"{kind} with {names}" if names else f"{kind} “{opening}”"

@@ -1,0 +1,87 @@
+"""The system prompt: the identity prompts in a fixed order, and no clock."""
+
+import logging
+import platform
+from dataclasses import dataclass
+from datetime import datetime
+
+from sidekin.context.registry import fill_prompt
+from sidekin.context.tokens import Counter
+from sidekin.core.errors import SidekinError
+from sidekin.home.files import AgentFiles
+from sidekin.home.languages import language_name
+from sidekin.home.markdown import Markdown
+from sidekin.home.soul import SOUL_FILE, read_soul
+from sidekin.home.user import USER_FILE, read_user
+
+RULES_FILE = "AGENTS.md"
+INJECTED_FILES = {
+    SOUL_FILE: "SOUL_PROMPT",
+    USER_FILE: "USER_PROFILE_PROMPT",
+    RULES_FILE: "AGENT_RULES_PROMPT",
+}
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class SystemPrompt:
+    sections: dict[str, str]
+    notices: list[str]
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(self.sections.values())
+
+
+async def system_prompt(files: AgentFiles, counter: Counter, file_allowance: int) -> SystemPrompt:
+    notices: list[str] = []
+    whole: dict[str, str] = {}
+    for name in INJECTED_FILES:
+        try:
+            whole[name] = files.read(name).text.replace("\r\n", "\n").strip()
+        except SidekinError as error:
+            _log.warning("[CONTEXT] %s was skipped: %s", name, error)
+            notices.append(f"{error} It was left out of the prompt.")
+    fitted = dict(zip(whole, await counter.fit([*whole.values()], file_allowance), strict=True))
+    notices += [
+        f"{name} is too long for this model, so its middle was left out of the prompt."
+        for name in whole
+        if fitted[name] != whole[name]
+    ]
+
+    agent_name = read_soul(Markdown(whole.get(SOUL_FILE, ""))).name
+    language = read_user(Markdown(whole.get(USER_FILE, ""))).language
+    # What changes least comes first, so that an edit to a file leaves the most in the cache.
+    sections = {
+        "Agent": fill_prompt("AGENT_INFO_PROMPT", agent_name=agent_name[:80]),
+        "Role": fill_prompt("AGENT_ROLE_PROMPT"),
+        "Policy": fill_prompt("POLICY_PROMPT"),
+        "Environment": fill_prompt(
+            "ENVIRONMENTAL_CONTEXT_PROMPT",
+            platform=platform.system().replace("Darwin", "macOS"),
+            workspace=files.path("workspace"),
+        ),
+        "File system": fill_prompt("AGENT_FILE_SYSTEM_CONTEXT_PROMPT"),
+        **{
+            name: fill_prompt(INJECTED_FILES[name], content=content)
+            for name, content in fitted.items()
+            if content
+        },
+        "Language": language
+        and fill_prompt("LANGUAGE_INSTRUCTION", language=language_name(language[:80])),
+        "Action": fill_prompt("SELECT_ACTION_PROMPT"),
+    }
+    return SystemPrompt({name: text for name, text in sections.items() if text}, notices)
+
+
+def local_time(files: AgentFiles, now: datetime) -> datetime:
+    try:
+        return now.astimezone(read_user(Markdown(files.read(USER_FILE).text)).zone)
+    except SidekinError:  # The system prompt reports an unreadable USER.md.
+        return now.astimezone()
+
+
+def time_preamble(local_now: datetime) -> str:
+    now = f"{local_now:%A} {local_now.day} {local_now:%B %Y, %H:%M}"
+    return fill_prompt("CURRENT_DATETIME_PROMPT", now=now)

@@ -1,0 +1,85 @@
+"""The append-only logs. An entry is a stamped line, and its further lines are indented."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from sidekin.home.disk import decode, write_atomically
+from sidekin.home.files import AgentFiles
+from sidekin.home.paths import bundled
+
+EVENTS = "EVENT.md"
+UNPROCESSED_EVENTS = "EVENT_UNPROCESSED.md"
+CONVERSATION_HISTORY = "CONVERSATION_HISTORY.md"
+LOGS = (EVENTS, UNPROCESSED_EVENTS, CONVERSATION_HISTORY)
+ROTATE_AT_BYTES = 10 * 2**20
+
+_ENTRY = re.compile(
+    r"^\[(\d{4})[/-](\d\d?)[/-](\d\d?)[ T](\d\d?):(\d\d):(\d\d)\] \[([^\]\n]+)\]:? ?"
+    r"(.*(?:\n[ \t].*)*)",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    when: datetime
+    """Wall-clock time in the user's zone."""
+    kind: str
+    text: str
+
+    def __str__(self) -> str:
+        # splitlines knows every character that some reader takes for a line break.
+        text = "\n  ".join(self.text.splitlines())
+        return f"[{self.when:%Y/%m/%d %H:%M:%S}] [{self.kind}]: {text}\n"
+
+
+def read_entries(text: str) -> list[LogEntry]:
+    entries = []
+    for *stamp, kind, body in _ENTRY.findall(re.sub(r"\r\n?", "\n", text)):
+        try:
+            when = datetime.fromisoformat("{}-{:0>2}-{:0>2} {:0>2}:{}:{}".format(*stamp))
+        except ValueError:
+            continue
+        entries.append(LogEntry(when, kind, re.sub(r"\n(?:  ?|\t)", "\n", body)))
+    return entries
+
+
+def next_offset(files: AgentFiles, name: str, now: datetime) -> int:
+    """Make the log ready for an entry, and say where that will start. Hold `files.lock`."""
+    path = files.path(name)
+    if name == EVENTS and path.exists() and path.stat().st_size >= ROTATE_AT_BYTES:
+        archive = files.path(f"archive/EVENT-{now:%Y%m%d-%H%M%S}.md")
+        archive.parent.mkdir(exist_ok=True)
+        path.rename(archive)
+    if not path.exists():
+        write_atomically(path, (bundled("templates") / name).read_bytes())
+    with path.open("rb") as file:
+        saved_as_utf8 = json.detect_encoding(file.read(4)).startswith("utf-8")
+    if not saved_as_utf8:  # Appending would otherwise mix two encodings.
+        write_atomically(path, decode(path.read_bytes(), name).encode())
+    with path.open("a+b") as file:
+        file.seek(max(0, file.tell() - 1))
+        if file.read(1) not in (b"\n", b""):
+            file.write(b"\n")
+        return file.tell()
+
+
+def complete_entry(files: AgentFiles, name: str, entry: str, offset: int) -> bool:
+    """Write whatever of the entry is not yet at `offset`, so repeating this after a kill is safe.
+
+    False if the file has since been edited, and the entry needs a new offset.
+    """
+    data = entry.encode()
+    with files.path(name).open("a+b") as file:
+        size = file.tell()
+        file.seek(offset)
+        present = file.read(len(data))
+        if size < offset or not data.startswith(present):
+            return False
+        file.write(data[len(present) :])
+        file.flush()
+        os.fsync(file.fileno())
+    return True

@@ -1,0 +1,150 @@
+"""What the model has already read, and the cheapest way from there to any prompt."""
+
+from collections.abc import Callable
+
+from sidekin.models.local.llama import BATCH, Llama
+from sidekin.models.local.snapshots import Snapshot, Snapshots, chat_name, prefix_name
+from sidekin.models.local.template import Prompt, shared_length
+
+# Below these, reading again is about as quick as the disk.
+WORTH_LOADING = 24
+WORTH_SAVING = 128
+DRAFT_CHECKPOINTS = 3
+CHECKPOINT_BYTES = 512 * 2**20
+
+
+class Cache:
+    def __init__(self, llama: Llama, snapshots: Snapshots) -> None:
+        self.tokens: list[int] = []
+        self._llama = llama
+        self._snapshots = snapshots
+        self._can_sample = False
+        self._conversation = ""
+        self._prefix: list[int] = []
+        self._on_disk = 0
+        """How many of the tokens a snapshot holds."""
+        # A recurrent model cannot drop its last tokens. It can only return to one of these.
+        self._checkpoints: dict[int, bytes] = {}
+        self._draft_checkpoints: list[int] = []
+
+    def holds(self, tokens: list[int]) -> bool:
+        """Whether exactly these have been read, so that the next can be sampled."""
+        return self._can_sample and self.tokens == tokens
+
+    def seek(self, conversation: str, prompt: Prompt, target: list[int], *, sample: bool) -> None:
+        """Keep, or fetch from disk, the longest usable start of `target`."""
+        if conversation and conversation != self._conversation:
+            self.save_conversation()
+            self._conversation = conversation
+        shared = shared_length(self.tokens, target)
+        if self.holds(target) or (shared == len(target) and not sample):
+            return
+        # Sampling needs the last token to have been read just now.
+        wanted = target[:-1] if sample else target
+        keep = self._reachable(min(shared, len(wanted)))
+        if keep < prompt.prefix_end:
+            self.save_conversation()
+        self._prefix = prompt.tokens[: prompt.prefix_end]
+        if len(wanted) - keep > WORTH_LOADING:
+            offers = [
+                (self._usable(s, wanted), s) for s in self._snapshots.candidates(conversation)
+            ]
+            for usable, snapshot in sorted(offers, key=lambda offer: -offer[0]):
+                if usable > keep + WORTH_LOADING:
+                    keep = usable if self._load(snapshot) else 0
+        self._rewind(keep)
+
+    def read_batch(
+        self, prompt: Prompt, target: list[int], should_stop: Callable[[list[int]], bool]
+    ) -> None:
+        """Read more of `target`. `should_stop` is given what will have been read afterwards."""
+        start = len(self.tokens)
+        # States are saved at these points, so a batch must end there.
+        stops = [prompt.prefix_end] + ([] if self._llama.can_rewind else [prompt.content_end])
+        end = min(start + BATCH, len(target), *(stop for stop in stops if stop > start))
+        afterwards = target[:end]
+        self._can_sample = self._llama.evaluate(target[start:end], lambda: should_stop(afterwards))
+        if not self._can_sample:
+            self._rewind(
+                start if self._llama.can_rewind else self._checkpoint_by(start), force=True
+            )
+            return
+        self.tokens = afterwards
+        if end in stops and not self._llama.can_rewind:
+            self._add_checkpoint(draft=end != prompt.prefix_end)
+        if end == prompt.prefix_end:
+            if not self._snapshots.has(prefix_name(self.tokens)):
+                self._save(prefix_name(self.tokens))
+            self._on_disk = end
+
+    def append(self, token: int) -> None:
+        self._can_sample = self._llama.evaluate([token])
+        self.tokens = [*self.tokens, token]
+
+    def keep_checkpoint(self, position: int) -> None:
+        """The draft was sent, so this is a place that an edit or a retry may return to."""
+        if position in self._draft_checkpoints:
+            self._draft_checkpoints.remove(position)
+
+    def save_conversation(self) -> None:
+        if self._conversation and len(self.tokens) - self._on_disk >= WORTH_SAVING:
+            if not self._llama.can_rewind:
+                # Templates often rewrite the last reply, so only what came before it is sure to
+                # start the next prompt.
+                sent = set(self._checkpoints) - set(self._draft_checkpoints)
+                self._rewind(max(sent, default=0))
+            if len(self.tokens) > self._on_disk:
+                self._save(chat_name(self._conversation), spare=prefix_name(self._prefix))
+
+    def forget(self, conversation: str) -> None:
+        if conversation == self._conversation:
+            self._conversation = ""
+            self._rewind(self._reachable(shared_length(self.tokens, self._prefix)))
+
+    def _usable(self, snapshot: Snapshot, wanted: list[int]) -> int:
+        shared = shared_length(snapshot.tokens, wanted)
+        return shared if self._llama.can_rewind or shared == len(snapshot.tokens) else 0
+
+    def _reachable(self, length: int) -> int:
+        if self._llama.can_rewind or length == len(self.tokens):
+            return length
+        return self._checkpoint_by(length)
+
+    def _checkpoint_by(self, length: int) -> int:
+        return max((position for position in self._checkpoints if position <= length), default=0)
+
+    def _rewind(self, length: int, *, force: bool = False) -> None:
+        if length == len(self.tokens) and not force:
+            return
+        if length and not self._llama.can_rewind:
+            self._llama.restore_checkpoint(self._checkpoints[length])
+        self._llama.truncate(length)
+        self.tokens, self._can_sample = self.tokens[:length], False
+        self._on_disk = min(self._on_disk, length)
+        self._checkpoints = {at: state for at, state in self._checkpoints.items() if at <= length}
+        self._draft_checkpoints = [at for at in self._draft_checkpoints if at <= length]
+
+    def _add_checkpoint(self, *, draft: bool) -> None:
+        self._checkpoints[len(self.tokens)] = state = self._llama.checkpoint()
+        if draft:
+            self._draft_checkpoints.append(len(self.tokens))
+        if len(self._draft_checkpoints) > DRAFT_CHECKPOINTS:
+            self._checkpoints.pop(self._draft_checkpoints.pop(0), None)
+        # The first is the prefix, which every conversation needs.
+        while len(self._checkpoints) > max(3, CHECKPOINT_BYTES // len(state)):
+            del self._checkpoints[sorted(self._checkpoints)[1]]
+
+    def _load(self, snapshot: Snapshot) -> bool:
+        self._rewind(0)
+        if not self._snapshots.load(snapshot, self._llama.load_state):
+            self._rewind(0, force=True)
+            return False
+        self.tokens, self._on_disk = snapshot.tokens, len(snapshot.tokens)
+        if not self._llama.can_rewind:
+            self._add_checkpoint(draft=False)
+        return True
+
+    def _save(self, name: str, spare: str = "") -> None:
+        size = self._llama.state_bytes()
+        self._snapshots.save(name, self.tokens, size, self._llama.save_state, spare)
+        self._on_disk = len(self.tokens)

@@ -1,0 +1,208 @@
+"""A thin layer over llama.cpp's C API: one model and one sequence. Only the worker imports it."""
+
+import ctypes
+import hashlib
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+import psutil
+
+from sidekin.core.errors import Remedy, SidekinError
+
+BATCH = 256
+_LOG_ERROR = 4
+_SEQUENCE = 0
+_PARTIAL = llama_cpp.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
+_ABORTED = 2
+
+api: Any = llama_cpp  # Its annotations describe ctypes' internals, and reject ordinary calls.
+_errors: list[str] = []
+
+
+def _log(level: int, text: bytes, _: object) -> None:
+    if level == _LOG_ERROR:
+        _errors.append(text.decode(errors="replace").strip())
+        print(_errors[-1], file=sys.stderr, flush=True)
+
+
+_log_callback = api.llama_log_callback(_log)
+
+
+def _default_threads() -> int:
+    """More threads than physical cores only get in each other's way."""
+    process = psutil.Process()
+    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else 512
+    return min(psutil.cpu_count(logical=False) or 1, allowed)
+
+
+def _default_context() -> int:
+    """The cache takes up to 0.2 MB a token, so a small machine gets a smaller one."""
+    return 8192 if psutil.virtual_memory().total > 7 * 2**30 else 4096
+
+
+class Llama:
+    def __init__(self, path: Path, context_tokens: int | None, threads: int, use_gpu: bool) -> None:
+        api.llama_log_set(_log_callback, None)
+        api.llama_backend_init()
+        on_gpu = use_gpu and api.llama_supports_gpu_offload()
+        try:
+            self._load(path, context_tokens, threads or _default_threads(), on_gpu)
+        except SidekinError:
+            if not on_gpu:
+                raise
+            on_gpu = False  # Too large for the graphics card, but perhaps not for main memory.
+            self._load(path, context_tokens, threads or _default_threads(), on_gpu)
+        self._vocabulary = api.llama_model_get_vocab(self._model)
+        self._memory = api.llama_get_memory(self._context)
+        self.context_tokens: int = api.llama_n_ctx(self._context)
+        self.can_rewind = not (
+            api.llama_model_is_recurrent(self._model)
+            or api.llama_model_is_hybrid(self._model)
+            or api.llama_model_n_swa(self._model)
+        )
+        status = path.stat()
+        made_by = (path, status.st_size, status.st_mtime_ns, llama_cpp.__version__, on_gpu)
+        self.identity = hashlib.sha256(repr(made_by).encode()).hexdigest()[:16]
+        """Differs whenever a saved state might not suit."""
+        self._should_stop: Callable[[], bool] = lambda: False
+        self._abort_callback = api.ggml_abort_callback(lambda _: self._should_stop())
+
+    def _load(self, path: Path, context_tokens: int | None, threads: int, on_gpu: bool) -> None:
+        _errors.clear()
+        model = api.llama_model_default_params()
+        model.n_gpu_layers = -1 if on_gpu else 0
+        self._model = api.llama_model_load_from_file(bytes(path), model)
+        if self._model:
+            trained = api.llama_model_n_ctx_train(self._model) or _default_context()
+            context = api.llama_context_default_params()
+            context.n_ctx = min(context_tokens or _default_context(), trained)
+            context.n_batch = context.n_ubatch = BATCH
+            context.n_threads = context.n_threads_batch = threads
+            context.swa_full = False
+            context.op_offload = context.offload_kqv = on_gpu
+            if not on_gpu:  # On a CPU it speeds up reading a little, and slows writing a lot.
+                context.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+            self._context = api.llama_init_from_model(self._model, context)
+            if self._context:
+                return
+            api.llama_model_free(self._model)
+        cause = _errors[0].rpartition("error loading model: ")[2] if _errors else "no cause given"
+        raise SidekinError(f"{path.name} could not be loaded: {cause}.", Remedy.CHOOSE_MODEL)
+
+    @property
+    def chat_template(self) -> str:
+        return bytes(api.llama_model_chat_template(self._model, None) or b"").decode()
+
+    @property
+    def opening_token(self) -> int | None:
+        """The token that this model wants at the start of every text, if it wants one."""
+        wanted = api.llama_vocab_get_add_bos(self._vocabulary)
+        return int(api.llama_vocab_bos(self._vocabulary)) if wanted else None
+
+    def named_tokens(self) -> dict[str, str]:
+        """What chat templates call bos_token and eos_token."""
+        tokens = {"bos_token": api.llama_vocab_bos, "eos_token": api.llama_vocab_eos}
+        return {name: self._text(find(self._vocabulary)) for name, find in tokens.items()}
+
+    def control_texts(self) -> list[str]:
+        """The spellings that the tokenizer would turn into tokens with a special meaning."""
+        special = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+        texts = (
+            self._text(token)
+            for token in range(api.llama_vocab_n_tokens(self._vocabulary))
+            if api.llama_vocab_get_attr(self._vocabulary, token) & special
+        )
+        # Some vocabularies list runs of blanks as special, and those are harmless.
+        return [text for text in texts if len(text.strip("\n\t ▁")) > 1]
+
+    def tokenize(self, text: str, *, special: bool) -> list[int]:
+        data = text.encode(errors="replace")
+        tokens = (llama_cpp.llama_token * (len(data) + 2))()
+        size = api.llama_tokenize(
+            self._vocabulary, data, len(data), tokens, len(tokens), False, special
+        )
+        return list(tokens[:size])
+
+    def piece(self, token: int) -> bytes:
+        buffer = ctypes.create_string_buffer(512)
+        size = api.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        return buffer.raw[: max(size, 0)]
+
+    def ends_reply(self, token: int) -> bool:
+        return bool(api.llama_vocab_is_eog(self._vocabulary, token))
+
+    def evaluate(
+        self, tokens: Sequence[int], should_stop: Callable[[], bool] | None = None
+    ) -> bool:
+        """Append at most BATCH tokens. False if it was stopped part of the way."""
+        # The callback runs between any two operations, which would slow generation down.
+        self._should_stop = should_stop or self._should_stop
+        callback = self._abort_callback if should_stop else api.ggml_abort_callback()
+        api.llama_set_abort_callback(self._context, callback, None)
+        array = (llama_cpp.llama_token * len(tokens))(*tokens)
+        status = api.llama_decode(self._context, api.llama_batch_get_one(array, len(tokens)))
+        if status not in (0, _ABORTED):
+            raise RuntimeError(f"llama_decode returned {status}")
+        return bool(status == 0)
+
+    def new_sampler(self) -> Any:
+        sampler = api.llama_sampler_chain_init(api.llama_sampler_chain_default_params())
+        vocabulary_size = api.llama_vocab_n_tokens(self._vocabulary)
+        # Cool, and a little averse to repeating itself, as small models need to be.
+        for stage in (
+            api.llama_sampler_init_top_k(40),
+            api.llama_sampler_init_penalties(vocabulary_size, 64, 1.1, 0.0, 0.0),
+            api.llama_sampler_init_min_p(0.1, 1),
+            api.llama_sampler_init_temp(0.5),
+            api.llama_sampler_init_dist(llama_cpp.LLAMA_DEFAULT_SEED),
+        ):
+            api.llama_sampler_chain_add(sampler, stage)
+        return sampler
+
+    def sample(self, sampler: Any) -> int:
+        return int(api.llama_sampler_sample(sampler, self._context, -1))
+
+    def free_sampler(self, sampler: Any) -> None:
+        api.llama_sampler_free(sampler)
+
+    def truncate(self, length: int) -> None:
+        if not api.llama_memory_seq_rm(self._memory, _SEQUENCE, length, -1):
+            raise RuntimeError(f"The model cannot go back to token {length}")
+
+    def checkpoint(self) -> bytes:
+        """The part of the state that cannot be rewound."""
+        size = api.llama_state_seq_get_size_ext(self._context, _SEQUENCE, _PARTIAL)
+        buffer = (ctypes.c_uint8 * size)()
+        api.llama_state_seq_get_data_ext(self._context, buffer, size, _SEQUENCE, _PARTIAL)
+        return bytes(buffer)
+
+    def restore_checkpoint(self, state: bytes) -> None:
+        data = (ctypes.c_uint8 * len(state)).from_buffer_copy(state)
+        if not api.llama_state_seq_set_data_ext(
+            self._context, data, len(data), _SEQUENCE, _PARTIAL
+        ):
+            raise RuntimeError("A checkpoint was refused")
+
+    def state_bytes(self) -> int:
+        return int(api.llama_state_seq_get_size(self._context, _SEQUENCE))
+
+    def save_state(self, path: Path) -> bool:
+        no_tokens = (llama_cpp.llama_token * 0)()
+        return bool(
+            api.llama_state_seq_save_file(self._context, bytes(path), _SEQUENCE, no_tokens, 0)
+        )
+
+    def load_state(self, path: Path) -> bool:
+        no_tokens, count = (llama_cpp.llama_token * 1)(), ctypes.byref(ctypes.c_size_t())
+        return bool(
+            api.llama_state_seq_load_file(
+                self._context, bytes(path), _SEQUENCE, no_tokens, 0, count
+            )
+        )
+
+    def _text(self, token: int) -> str:
+        text = api.llama_vocab_get_text(self._vocabulary, token) if token >= 0 else b""
+        return bytes(text).decode(errors="replace")

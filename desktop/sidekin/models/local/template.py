@@ -1,0 +1,136 @@
+"""A model's own chat template, applied so that nothing in a message can pose as a control token."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NoReturn
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from sidekin.core.errors import Remedy, SidekinError
+
+Turns = list[dict[str, str]]
+
+# Put inside any control token's spelling in a message. The text is tokenized in pieces, cut at
+# these marks, so the spelling can only become ordinary tokens. It is a Unicode noncharacter.
+_BREAK = "\ufdd0"
+_GENERATION_TAG = re.compile(r"(\{%-?\s*)(end)?generation(\s*-?%\})")
+
+
+@dataclass(frozen=True)
+class Prompt:
+    tokens: list[int]
+    prefix_end: int
+    """The tokens before this are the same in every conversation."""
+    content_end: int
+    """The tokens from here on close the last message and open the reply."""
+    opens_thinking: bool = False
+
+
+def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def _refuse(message: str) -> NoReturn:
+    raise jinja2.TemplateError(message)
+
+
+def _to_json(value: Any, **options: Any) -> str:
+    return json.dumps(value, **{"ensure_ascii": False, **options})
+
+
+class ChatTemplate:
+    def __init__(
+        self,
+        source: str,
+        named_tokens: dict[str, str],
+        control_texts: list[str],
+        tokenize: Callable[[str], list[int]],
+        opening_token: int | None,
+    ) -> None:
+        if not source:
+            raise SidekinError(
+                "This file has no chat template, so it cannot hold a conversation. "
+                "Choose a model marked Instruct or Chat.",
+                Remedy.CHOOSE_MODEL,
+            )
+        self._tokenize = tokenize
+        self._opening = [] if opening_token is None else [opening_token]
+        spellings = "|".join(map(re.escape, control_texts)) or "(?!)"
+        self._control = re.compile(f"(?={spellings}).", re.DOTALL)
+        # The template comes from a downloaded file, so it runs in a sandbox.
+        environment = ImmutableSandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+        )
+        environment.filters["tojson"] = _to_json
+        environment.globals |= named_tokens | {
+            "raise_exception": _refuse,
+            "strftime_now": lambda pattern: datetime.now().astimezone().strftime(pattern),
+            "add_generation_prompt": True,
+            "enable_thinking": False,  # It would be minutes before a laptop began to answer.
+        }
+        self._landmarks = lru_cache(maxsize=4)(self._find_landmarks)
+        try:
+            # These tags only mark text for training.
+            self._template = environment.from_string(_GENERATION_TAG.sub(_as_plain_block, source))
+        except jinja2.TemplateError as error:
+            raise _unusable(error) from error
+        self._has_system_role = True
+        try:
+            self._has_system_role = "§§§" in self._render("§§§", [_user("a")])
+        except SidekinError:
+            self._has_system_role = False
+        self._render("a", [_user("a")])
+
+    def text(self, system: str, turns: Turns) -> str:
+        return self._render(system, turns).replace(_BREAK, "")
+
+    def prompt(self, system: str, turns: Turns) -> Prompt:
+        rendered = self._render(system, turns)
+        tokens = self._tokens(rendered)
+        prefix, closing = self._landmarks(system)
+        prefix_end = shared_length(prefix, tokens)
+        thinking = rendered.rstrip().endswith("<think>")
+        return Prompt(tokens, prefix_end, max(len(tokens) - closing, prefix_end), thinking)
+
+    def _find_landmarks(self, system: str) -> tuple[list[int], int]:
+        """Found by trying messages that differ, which works for any template."""
+        first, other, longer = (
+            self._tokens(self._render(system, [_user(text)])) for text in ("a", "1", "a b")
+        )
+        return first[: shared_length(first, other)], len(first) - shared_length(first, longer)
+
+    def _render(self, system: str, turns: Turns) -> str:
+        if self._has_system_role:
+            turns = [{"role": "system", "content": system}, *turns]
+        else:
+            turns = [_user(f"{system}\n\n{turns[0]['content']}"), *turns[1:]]
+        messages = [
+            turn | {"content": self._control.sub(rf"\g<0>{_BREAK}", turn["content"])}
+            for turn in turns
+        ]
+        try:
+            return self._template.render(messages=messages)
+        except Exception as error:  # A template is a program, and can fail in any way.
+            raise _unusable(error) from error
+
+    def _tokens(self, rendered: str) -> list[int]:
+        tokens = [token for piece in rendered.split(_BREAK) for token in self._tokenize(piece)]
+        return tokens if tokens[: len(self._opening)] == self._opening else self._opening + tokens
+
+
+def _user(text: str) -> dict[str, str]:
+    return {"role": "user", "content": text}
+
+
+def _as_plain_block(tag: re.Match[str]) -> str:
+    return f"{tag[1]}{'endif' if tag[2] else 'if true'}{tag[3]}"
+
+
+def _unusable(error: Exception) -> SidekinError:
+    return SidekinError(f"This model's chat template failed: {error}", Remedy.CHOOSE_MODEL)

@@ -1,0 +1,167 @@
+"""The process that runs a local model, advancing the most urgent job a batch or token at a time.
+
+Packets from the parent have an `op` and an `id`. Each is answered by any number of packets with
+that id, the last of which has `done` or `error`.
+"""
+
+import os
+import queue
+from functools import partial
+from pathlib import Path
+
+from sidekin.core.errors import SidekinError
+from sidekin.models.local.cache import Cache
+from sidekin.models.local.child import Packet, Parent
+from sidekin.models.local.jobs import Job, Jobs, Urgency
+from sidekin.models.local.llama import Llama
+from sidekin.models.local.snapshots import Snapshots, remove_chat_snapshots
+from sidekin.models.local.template import ChatTemplate
+
+# Fewer tokens than this are read before a progress bar could be.
+PROGRESS_FROM_TOKENS = 96
+_URGENCY = {"prefix": Urgency.PREFIX, "typing": Urgency.DRAFT, "paused": Urgency.DRAFT}
+
+
+class Worker:
+    def __init__(self, parent: Parent, order: Packet) -> None:
+        self._parent = parent
+        self._llama = llama = Llama(
+            Path(order["path"]), order["context_tokens"], order["threads"], order["use_gpu"]
+        )
+        self._template = ChatTemplate(
+            llama.chat_template,
+            llama.named_tokens(),
+            llama.control_texts(),
+            partial(llama.tokenize, special=True),
+            llama.opening_token,
+        )
+        self._folder = Path(order["cache"])
+        self._cache = Cache(llama, Snapshots(self._folder, llama.identity, order["cache_bytes"]))
+        self._jobs = Jobs()
+        self.context_tokens = llama.context_tokens
+
+    def handle(self, packet: Packet) -> None:
+        """On the listening thread, so that it is heard while the model is busy."""
+        try:
+            match packet["op"]:
+                case "count":
+                    tokens = (self._llama.tokenize(text, special=False) for text in packet["texts"])
+                    self._send(packet["id"], done=True, counts=[*map(len, tokens)])
+                case "render":
+                    text = self._template.text(packet["system"], packet["turns"])
+                    self._send(packet["id"], done=True, text=text)
+                case "prepare" | "reply":
+                    self._add_job(packet)
+                case "cancel":
+                    self._jobs.cancel(lambda job: job.id == packet["id"])
+                case "forget":
+                    self._jobs.cancel(lambda job: job.conversation == packet["conversation"])
+                    self._jobs.add_chore(partial(self._forget, packet["conversation"]))
+                case "close":
+                    self._jobs.cancel(lambda job: True)
+                    self._jobs.add_chore(self._close)
+        except SidekinError as error:
+            self._send(packet["id"], error=str(error))
+
+    def run(self) -> None:
+        while True:
+            work = self._jobs.take()
+            if not isinstance(work, Job):
+                work()
+            elif work.cancelled:
+                self._finish(work)
+            else:
+                self._advance(work)
+
+    def _add_job(self, packet: Packet) -> None:
+        prompt = self._template.prompt(packet["system"], packet["turns"])
+        room = self.context_tokens - len(prompt.tokens)
+        if room <= 0:
+            self._send(packet["id"], error="", context_tokens=self.context_tokens)
+            return
+        readiness = packet.get("readiness", "")
+        end = {"prefix": prompt.prefix_end, "typing": prompt.content_end}.get(readiness)
+        urgency = _URGENCY.get(
+            readiness, Urgency.BACKGROUND if packet["background"] else Urgency.CHAT
+        )
+        most = 0 if readiness else min(packet["max_reply_tokens"], room)
+        self._jobs.add(
+            Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end], most)
+        )
+
+    def _advance(self, job: Job) -> None:
+        cache = self._cache
+        if job.reply_tokens > 0 and cache.tokens == job.tokens[:-1]:
+            cache.append(job.tokens[-1])
+        cache.seek(job.conversation, job.prompt, job.tokens, sample=job.most_reply_tokens > 0)
+        if job.cached_tokens is None:
+            job.cached_tokens = len(cache.tokens)
+        if len(cache.tokens) < len(job.tokens):
+            unread = len(job.tokens) - job.cached_tokens
+            if job.most_reply_tokens and unread >= PROGRESS_FROM_TOKENS:
+                self._send(job.id, progress=max(len(cache.tokens) - job.cached_tokens, 0) / unread)
+            cache.read_batch(job.prompt, job.tokens, partial(self._should_stop, job))
+        elif job.most_reply_tokens:
+            self._write_token(job)
+        else:
+            self._finish(job)
+
+    def _should_stop(self, job: Job, afterwards: list[int]) -> bool:
+        """A batch that the next job needs anyway is finished, whoever it was begun for."""
+        successor = self._jobs.most_urgent()
+        if successor is job:
+            return False
+        return successor is None or successor.tokens[: len(afterwards)] != afterwards
+
+    def _write_token(self, job: Job) -> None:
+        if job.sampler is None:
+            job.sampler = self._llama.new_sampler()
+            self._cache.keep_checkpoint(job.prompt.content_end)
+            if job.prompt.opens_thinking:
+                self._send(job.id, text="<think>")
+        token = self._llama.sample(job.sampler)
+        if self._llama.ends_reply(token):
+            self._finish(job)
+            return
+        job.tokens = [*job.tokens, token]
+        if text := job.decoder.decode(self._llama.piece(token)):
+            self._send(job.id, text=text)
+        if job.reply_tokens >= job.most_reply_tokens:
+            self._finish(job)
+
+    def _finish(self, job: Job) -> None:
+        self._jobs.remove(job)
+        if job.sampler is not None:
+            self._llama.free_sampler(job.sampler)
+        self._send(
+            job.id,
+            done=True,
+            cancelled=job.cancelled,
+            usage=[len(job.prompt.tokens), job.reply_tokens, job.cached_tokens],
+            hit_length_limit=job.reply_tokens >= job.most_reply_tokens,
+        )
+
+    def _forget(self, conversation: str) -> None:
+        self._cache.forget(conversation)
+        remove_chat_snapshots(self._folder, conversation)  # One may have been saved meanwhile.
+
+    def _close(self) -> None:
+        self._cache.save_conversation()
+        os._exit(0)
+
+    def _send(self, request_id: int, **fields: object) -> None:
+        self._parent.send({"id": request_id, **fields})
+
+
+def serve(parent: Parent) -> None:
+    """The first packet says what to load, and the parent sends no other until it is answered."""
+    orders: queue.SimpleQueue[Packet] = queue.SimpleQueue()
+    worker: Worker | None = None
+    parent.listen(lambda packet: worker.handle(packet) if worker else orders.put(packet))
+    try:
+        worker = Worker(parent, orders.get())
+    except SidekinError as error:
+        parent.send({"error": str(error)})
+        return
+    parent.send({"context_tokens": worker.context_tokens})
+    worker.run()

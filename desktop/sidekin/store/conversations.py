@@ -1,0 +1,167 @@
+"""Conversations, their messages, and the summaries that stand in for old ones."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from sidekin.core.clock import Clock
+from sidekin.core.errors import SidekinError
+from sidekin.core.messages import Attachment, Conversation, Message
+from sidekin.store.database import Database
+
+_COLUMNS = "id, title, profile, updated, may_leave_machine"
+_NO_LIMIT = -1
+_NO_LATER_ID = 2**62
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str = ""
+    last_message_id: int = 0
+    """It stands for this message and all before it."""
+
+
+@cache
+def _message_format() -> TypeAdapter[Message]:
+    return TypeAdapter(Message)
+
+
+def _conversation(row: tuple[Any, ...]) -> Conversation:
+    identifier, title, profile, updated, may_leave = row
+    return Conversation(identifier, title, profile, datetime.fromisoformat(updated), may_leave == 1)
+
+
+class ConversationStore:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._run = database.run
+        self.transaction = database.transaction
+        self._clock = clock
+
+    def create(self, conversation_id: str, title: str, profile: str) -> Conversation:
+        row = (conversation_id, title, profile, self._now(), False)
+        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?)", *row)
+        return _conversation(row)
+
+    def find(self, conversation_id: str) -> Conversation | None:
+        found = self._run(f"SELECT {_COLUMNS} FROM conversations WHERE id = ?", conversation_id)
+        return next(map(_conversation, found.fetchall()), None)
+
+    def get(self, conversation_id: str) -> Conversation:
+        if conversation := self.find(conversation_id):
+            return conversation
+        raise SidekinError("That conversation no longer exists.")
+
+    def search(self, query: str = "") -> list[Conversation]:
+        """Newest first. Each word of the query must occur in the title or in a message."""
+        words = query.casefold().split()
+        rows = self._run(f"SELECT {_COLUMNS} FROM conversations ORDER BY updated DESC, rowid DESC")
+        return [
+            conversation
+            for conversation in map(_conversation, rows.fetchall())
+            if all(self._mentions(conversation, word) for word in words)
+        ]
+
+    def save(self, conversation: Conversation) -> None:
+        self._run(
+            "UPDATE conversations SET title = ?, profile = ?, may_leave_machine = ? WHERE id = ?",
+            conversation.title,
+            conversation.profile,
+            conversation.may_leave_machine,
+            conversation.id,
+        )
+
+    def rename_profile(self, old_name: str, new_name: str) -> None:
+        self._run("UPDATE conversations SET profile = ? WHERE profile = ?", new_name, old_name)
+
+    def delete(self, conversation_id: str) -> None:
+        self._run("DELETE FROM conversations WHERE id = ?", conversation_id)
+        self._run("PRAGMA wal_checkpoint(TRUNCATE)")  # Or its text would linger in the WAL file.
+
+    def put(self, conversation_id: str, message: Message) -> Message:
+        """Add a message, or overwrite the stored one that has its id."""
+        message = replace(message, created=message.created or self._clock())
+        body = _message_format().dump_json(
+            replace(message, id=0, attachments=()), exclude_defaults=True
+        )
+        values = (message.text.casefold() if message.role != "notice" else "", body.decode())
+        with self.transaction():
+            self.get(conversation_id)
+            if message.id:
+                change = "UPDATE messages SET folded_text = ?, body = ? WHERE id = ?"
+                self._run(change, *values, message.id)
+                return message
+            insert = "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?)"
+            message_id = self._run(insert, conversation_id, message.role, *values).lastrowid or 0
+            for each in message.attachments:
+                row = (message_id, each.name, each.media_type, each.data)
+                self._run("INSERT INTO attachments VALUES (?, ?, ?, ?)", *row)
+            touch = "UPDATE conversations SET updated = ? WHERE id = ?"
+            self._run(touch, self._now(), conversation_id)
+        return replace(message, id=message_id)
+
+    def messages(
+        self,
+        conversation_id: str,
+        *,
+        after: int = 0,
+        before: int | None = None,
+        last: int | None = None,
+        role: str | None = None,
+    ) -> list[Message]:
+        """Oldest first: the `last` messages whose ids lie strictly between `after` and `before`."""
+        rows = self._run(
+            "SELECT id, body FROM messages WHERE conversation_id = ? AND id > ? AND id < ?"
+            " AND role = coalesce(?, role) ORDER BY id DESC LIMIT ?",
+            *(conversation_id, after, before or _NO_LATER_ID, role, last or _NO_LIMIT),
+        )
+        return [self._message(*row) for row in reversed(rows.fetchall())]
+
+    def remove_from(self, conversation_id: str, message_id: int) -> None:
+        """Summaries that covered the removed messages go with them."""
+        removal = "DELETE FROM messages WHERE conversation_id = ? AND id >= ?"
+        self._run(removal, conversation_id, message_id)
+
+    def summary(self, conversation_id: str) -> Summary:
+        row = self._run(
+            "SELECT text, last_message_id FROM summaries WHERE conversation_id = ?"
+            " ORDER BY last_message_id DESC LIMIT 1",
+            conversation_id,
+        ).fetchone()
+        return Summary(*row or ())
+
+    def add_summary(self, conversation_id: str, summary: Summary) -> None:
+        row = (summary.last_message_id, conversation_id, summary.text)
+        self._run("INSERT OR REPLACE INTO summaries VALUES (?, ?, ?)", *row)
+
+    def last_request(self, conversation_id: str) -> str | None:
+        found = "SELECT body FROM last_requests WHERE conversation_id = ?"
+        return next((str(body) for (body,) in self._run(found, conversation_id)), None)
+
+    def set_last_request(self, conversation_id: str, body: str) -> None:
+        self._run(
+            "INSERT OR REPLACE INTO last_requests SELECT id, ? FROM conversations WHERE id = ?",
+            body,
+            conversation_id,
+        )
+
+    def _mentions(self, conversation: Conversation, word: str) -> bool:
+        found = "SELECT 1 FROM messages WHERE conversation_id = ? AND instr(folded_text, ?) LIMIT 1"
+        return word in conversation.title.casefold() or bool(
+            self._run(found, conversation.id, word).fetchall()
+        )
+
+    def _message(self, message_id: int, body: str) -> Message:
+        rows = self._run(
+            "SELECT name, media_type, data FROM attachments WHERE message_id = ? ORDER BY rowid",
+            message_id,
+        )
+        attachments = tuple(Attachment(*row) for row in rows)
+        return replace(
+            _message_format().validate_json(body), id=message_id, attachments=attachments
+        )
+
+    def _now(self) -> str:
+        return self._clock().astimezone(UTC).isoformat(timespec="microseconds")

@@ -1,0 +1,99 @@
+"""The SQLite file, and the steps that bring it up to date."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from sidekin.core.errors import SidekinError
+
+# Step N takes `user_version` from N to N + 1. A released step is never edited.
+MIGRATIONS = (
+    """
+    CREATE TABLE conversations (
+        id TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        profile TEXT NOT NULL,
+        updated TEXT NOT NULL,
+        may_leave_machine INTEGER NOT NULL
+    );
+    CREATE TABLE messages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        conversation_id TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+        role TEXT NOT NULL,
+        folded_text TEXT NOT NULL,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX messages_by_conversation ON messages (conversation_id, id);
+    CREATE TABLE attachments (
+        message_id INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        media_type TEXT NOT NULL,
+        data BLOB NOT NULL
+    );
+    CREATE INDEX attachments_by_message ON attachments (message_id);
+    CREATE TABLE summaries (
+        last_message_id INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
+        conversation_id TEXT NOT NULL,
+        text TEXT NOT NULL
+    );
+    CREATE TABLE last_requests (
+        conversation_id TEXT PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,
+        body TEXT NOT NULL
+    );
+    CREATE TABLE log_queue (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        file TEXT NOT NULL,
+        entry TEXT NOT NULL,
+        file_offset INTEGER
+    );
+    """,
+)
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        path.touch(mode=0o600)
+        # Opened by whoever starts the app, and from then on used by the core's thread alone.
+        self._connection = sqlite3.connect(
+            path, timeout=30, isolation_level=None, check_same_thread=False
+        )
+        try:
+            with FileLock(path.with_suffix(".lock")):
+                self._prepare(path)
+        except sqlite3.DatabaseError as error:
+            self.close()
+            raise SidekinError(
+                f"{path} cannot be opened: {error}. Move it away to start without the old chats."
+            ) from error
+
+    def _prepare(self, path: Path) -> None:
+        (version,) = self.run("PRAGMA user_version").fetchone()
+        if version > len(MIGRATIONS):
+            self.close()
+            raise SidekinError(f"{path} is from a newer Sidekin. Please upgrade.")
+        self._connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+        )
+        for number, step in enumerate(MIGRATIONS[version:], start=version + 1):
+            self._connection.executescript(f"BEGIN; {step}; PRAGMA user_version = {number}; COMMIT")
+
+    def run(self, statement: str, *values: Any) -> sqlite3.Cursor:
+        return self._connection.execute(statement, values)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. An inner transaction joins the outer one."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        with self._connection:
+            yield
+
+    def close(self) -> None:
+        self._connection.close()

@@ -1,0 +1,111 @@
+"""Health checks. Each one really tries the thing that it reports on."""
+
+import asyncio
+import importlib
+import platform
+import shutil
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Literal
+
+from sidekin.core.errors import SidekinError
+from sidekin.home.files import AgentFiles, templates
+from sidekin.home.logs import LOGS
+from sidekin.home.markdown import Markdown
+from sidekin.home.places import clean_zone
+from sidekin.home.secrets import Secrets
+from sidekin.home.settings import LocalProfile, SettingsFile
+from sidekin.home.user import USER_FILE, read_user
+from sidekin.upkeep.profiles import ModelChoice, Profiles
+
+Status = Literal["ok", "warning", "problem"]
+_SPEED_FEATURES = ("AVX2", "FMA3", "AVX512F", "ASIMD", "ASIMDDP")
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    status: Status
+    detail: str
+
+
+async def finding(name: str, check: Awaitable[str], if_it_fails: Status = "warning") -> Finding:
+    try:
+        return Finding(name, "ok", await check)
+    except SidekinError as error:
+        return Finding(name, if_it_fails, str(error))
+
+
+class Doctor:
+    def __init__(
+        self, settings: SettingsFile, profiles: Profiles, secrets: Secrets, files: AgentFiles
+    ) -> None:
+        self._settings = settings
+        self._profiles = profiles
+        self._secrets = secrets
+        self._files = files
+
+    async def examine(self) -> list[Finding]:
+        """All but the tray, which only a process with Qt can see."""
+        return list(
+            await asyncio.gather(
+                finding("model", self._model(), "problem"),
+                finding("cpu", _processor()),
+                finding("keyring", self._keyring()),
+                finding("sandbox", _sandbox()),
+                finding("files", self._agent_files(), "problem"),
+            )
+        )
+
+    async def _model(self) -> str:
+        settings = self._settings.read()
+        profile = settings.profile(settings.default_profile)
+        if not profile:
+            raise SidekinError("No model is set up yet.")
+        await self._profiles.check(ModelChoice(profile, replacing=profile.name))
+        if isinstance(profile, LocalProfile):
+            return f"{profile.name} loads from {profile.path}."
+        return f"{profile.name} answers at {profile.host}."
+
+    async def _keyring(self) -> str:
+        await self._secrets.check()
+        return "Keys can be stored and read back."
+
+    async def _agent_files(self) -> str:
+        problems = []
+        for template in templates():
+            # A log grows without limit, and is never read whole.
+            if template.name not in LOGS:
+                try:
+                    text = self._files.read(template.name).text
+                    zone = template.name == USER_FILE and read_user(Markdown(text)).timezone
+                    if zone:
+                        clean_zone(zone)
+                except SidekinError as error:
+                    named = template.name in str(error)
+                    problems.append(str(error) if named else f"{template.name}: {error}")
+        if problems:
+            raise SidekinError(" ".join(problems))
+        return f"No problems in {self._files.path('')}."
+
+
+async def _processor() -> str:
+    # NumPy asks the processor itself, on every platform.
+    numpy_core = await asyncio.to_thread(importlib.import_module, "numpy._core._multiarray_umath")
+    present = [name for name in _SPEED_FEATURES if numpy_core.__cpu_features__.get(name)]
+    if not {"AVX2", "ASIMD"} & set(present):
+        raise SidekinError("This processor has no AVX2, so local models are slow or will not run.")
+    return f"{platform.machine()} with {', '.join(present)}."
+
+
+async def _sandbox() -> str:
+    program = shutil.which("bwrap")
+    if not program:
+        raise SidekinError("bubblewrap is not installed. Chat does not need it.")
+    quiet = asyncio.subprocess.DEVNULL
+    trial = await asyncio.create_subprocess_exec(
+        program, "--unshare-all", "--ro-bind", "/", "/", "true", stdout=quiet, stderr=quiet
+    )
+    if await trial.wait():
+        raise SidekinError("This system forbids bubblewrap's sandbox. Chat does not need it.")
+    return "bubblewrap works."
