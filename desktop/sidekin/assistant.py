@@ -47,8 +47,8 @@ class Assistant:
         self.paths = paths
         self._clock = clock
         self._listeners: list[Emit] = []
+        paths.create()
         try:
-            paths.create()
             self.files = AgentFiles(paths, clock)
             self.files.seed()
             self._database = Database(paths.database)

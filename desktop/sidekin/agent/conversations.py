@@ -8,7 +8,13 @@ from sidekin.agent.chat import Chat
 from sidekin.agent.transcript import Records
 from sidekin.context.system import local_time
 from sidekin.core.errors import SidekinError
-from sidekin.core.events import ContextMeasured, ConversationsChanged, Emit, Event
+from sidekin.core.events import (
+    ContextMeasured,
+    ConversationDeleted,
+    ConversationsChanged,
+    Emit,
+    Event,
+)
 from sidekin.core.messages import Conversation, Message
 from sidekin.home.disk import write_atomically
 from sidekin.models.pool import ModelPool
@@ -66,6 +72,7 @@ class Conversations:
         await self._chat.stop(conversation_id)
         self._store.delete(conversation_id)
         self._pool.forget_conversation(conversation_id)
+        self._emit(ConversationDeleted(conversation_id))
         self._emit(ConversationsChanged())
 
     async def export(self, conversation_id: str, path: Path) -> None:

@@ -6,13 +6,12 @@ import json
 from dataclasses import asdict
 
 from sidekin.assistant import Assistant
-from sidekin.core.errors import SidekinError
 from sidekin.models.local.child import Child
-from sidekin.upkeep.doctor import finding
+from sidekin.upkeep.doctor import Finding, tray_finding
 
 
 async def doctor(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    findings, tray = await asyncio.gather(assistant.doctor.examine(), finding("tray", _tray()))
+    findings, tray = await asyncio.gather(assistant.doctor.examine(), _tray())
     findings.append(tray)
     healthy = all(each.status != "problem" for each in findings)
     if arguments.json:
@@ -23,13 +22,11 @@ async def doctor(assistant: Assistant, arguments: argparse.Namespace) -> int:
     return 0 if healthy else 1
 
 
-async def _tray() -> str:
+async def _tray() -> Finding:
     """Asked of a child, because Qt ends the whole process when there is no display."""
     child = await Child.start("sidekin.ui.tray_probe")
     answer = await child.receive()
     await child.end()
     if not answer:
-        raise SidekinError("No display could be opened. The command line works without one.")
-    if not answer["tray"]:
-        raise SidekinError("This desktop has no tray, so Sidekin stays in an ordinary window.")
-    return "The desktop has a tray."
+        return Finding("tray", "warning", "There is no display. Commands work without one.")
+    return tray_finding(answer["tray"])

@@ -27,7 +27,7 @@ async def setup(assistant: Assistant, arguments: argparse.Namespace) -> int:
         user = user if unchanged else replace(user, full_name=name, preferred_name=name)
     if arguments.timezone:
         user = replace(user, timezone=clean_zone(arguments.timezone))
-    if not (user.full_name or user.preferred_name):
+    if not user.name:
         raise SidekinError("Please give your name with --name.")
 
     choice = await _model_choice(assistant, arguments)

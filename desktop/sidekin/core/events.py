@@ -92,6 +92,11 @@ class RunFinished:
 
 
 @dataclass(frozen=True)
+class ConversationDeleted:
+    conversation_id: str
+
+
+@dataclass(frozen=True)
 class ConversationsChanged:
     """One was added, renamed, deleted, written to or moved to another model."""
 
@@ -113,6 +118,7 @@ Event = (
     | MessagesRemoved
     | ContextMeasured
     | RunFinished
+    | ConversationDeleted
     | ConversationsChanged
     | SettingsChanged
 )

@@ -7,6 +7,8 @@ from typing import Literal
 
 import platformdirs
 
+from sidekin.core.errors import SidekinError
+
 
 def bundled(folder: Literal["templates", "resources"]) -> Path:
     """A folder that ships with the program: inside the package, or at the top of a checkout."""
@@ -29,11 +31,13 @@ class Paths:
         return cls(chosen("SIDEKIN_HOME", "sidekin"), chosen("SIDEKIN_MODELS", "sidekin-models"))
 
     def create(self) -> None:
-        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Each folder is private too, because a home that the user made may not be.
-        for folder in (self.agent_files, self.logs, self.locks, self.revisions, self.backups):
-            folder.mkdir(mode=0o700, exist_ok=True)
-        self.cache.mkdir(mode=0o700, exist_ok=True)
+        inner = (self.agent_files, self.logs, self.locks, self.revisions, self.backups, self.cache)
+        try:
+            for folder in (self.home, *inner):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise SidekinError(f"{error.filename} cannot be made: {error.strerror}.") from error
 
     @property
     def agent_files(self) -> Path:

@@ -49,6 +49,10 @@ class UserProfile:
     personality: str = ""
 
     @property
+    def name(self) -> str:
+        return self.preferred_name.strip() or self.full_name.strip()
+
+    @property
     def zone(self) -> tzinfo:
         """The system's zone stands in for one that is missing or wrong. `doctor` reports that."""
         try:

@@ -29,7 +29,13 @@ class Finding:
     detail: str
 
 
-async def finding(name: str, check: Awaitable[str], if_it_fails: Status = "warning") -> Finding:
+def tray_finding(has_tray: bool) -> Finding:
+    if has_tray:
+        return Finding("tray", "ok", "The desktop has a tray.")
+    return Finding("tray", "warning", "This desktop has no tray, so Sidekin stays in a window.")
+
+
+async def _finding(name: str, check: Awaitable[str], if_it_fails: Status = "warning") -> Finding:
     try:
         return Finding(name, "ok", await check)
     except SidekinError as error:
@@ -49,11 +55,11 @@ class Doctor:
         """All but the tray, which only a process with Qt can see."""
         return list(
             await asyncio.gather(
-                finding("model", self._model(), "problem"),
-                finding("cpu", _processor()),
-                finding("keyring", self._keyring()),
-                finding("sandbox", _sandbox()),
-                finding("files", self._agent_files(), "problem"),
+                _finding("model", self._model(), "problem"),
+                _finding("cpu", _processor()),
+                _finding("keyring", self._keyring()),
+                _finding("sandbox", _sandbox()),
+                _finding("files", self._agent_files(), "problem"),
             )
         )
 
@@ -69,7 +75,7 @@ class Doctor:
 
     async def _keyring(self) -> str:
         await self._secrets.check()
-        return "Keys can be stored and read back."
+        return "The keyring stores keys and gives them back."
 
     async def _agent_files(self) -> str:
         problems = []
@@ -95,7 +101,7 @@ async def _processor() -> str:
     present = [name for name in _SPEED_FEATURES if numpy_core.__cpu_features__.get(name)]
     if not {"AVX2", "ASIMD"} & set(present):
         raise SidekinError("This processor has no AVX2, so local models are slow or will not run.")
-    return f"{platform.machine()} with {', '.join(present)}."
+    return f"The processor is {platform.machine()} with {', '.join(present)}."
 
 
 async def _sandbox() -> str:

@@ -45,7 +45,7 @@ class Onboarding:
     async def finish(self, before: Answers, after: Answers, model: ModelChoice | None) -> None:
         """Write what differs from `before`, which came from `current`. No model keeps the old."""
         user = after.user
-        if not (user.full_name.strip() or user.preferred_name.strip()):
+        if not user.name:
             raise SidekinError("Please give a name.")
         if user.timezone and user.timezone != before.user.timezone:
             user = replace(user, timezone=clean_zone(user.timezone))

@@ -1,0 +1,87 @@
+"""Starts the app: the tray icon first, and then everything else."""
+
+import logging
+import os
+import signal
+import socket
+import sys
+from types import TracebackType
+
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication
+
+from sidekin.core.errors import SidekinError
+from sidekin.home.paths import Paths
+from sidekin.ui.instance import Instance
+from sidekin.ui.theme import Theme, app_icon
+from sidekin.ui.tray import Tray
+
+_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+_log = logging.getLogger(__name__)
+
+
+def run_app(*, toggle: bool) -> int:
+    try:
+        return _run("toggle" if toggle else "window")
+    except SidekinError as error:
+        print(f"sidekin: {error}", file=sys.stderr)
+        return 1
+
+
+def _run(request: str) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
+        raise SidekinError("There is no display. `sidekin --help` lists what works without one.")
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Sidekin")
+    app.setQuitOnLastWindowClosed(False)
+    paths = Paths.from_environment()
+    paths.create()
+    instance = Instance(paths)
+    if not instance.claim(otherwise=request):
+        return 0
+    app.setWindowIcon(app_icon())
+    theme, tray = Theme(app), Tray(app)
+    tray.show()
+    app.processEvents()
+
+    from sidekin.assistant import Assistant
+    from sidekin.ui.bridge import Bridge
+    from sidekin.ui.shell import Shell
+
+    sys.excepthook = _log_unexpected
+    # Qt's thread gives up the interpreter at every call, and must not wait long to get it back.
+    sys.setswitchinterval(0.0005)
+    bridge = Bridge(lambda: Assistant(paths))
+    shell = Shell(bridge, paths, tray, theme, request)
+    instance.wanted.connect(shell.request)
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        _quit_on_signals(app, reader, writer)
+        status = app.exec()
+        signal.set_wakeup_fd(-1)
+    instance.stop_listening()
+    shell.close()
+    tray.hide()
+    for window in app.topLevelWidgets():
+        window.hide()
+    bridge.close()
+    return status
+
+
+def _quit_on_signals(app: QApplication, reader: socket.socket, writer: socket.socket) -> None:
+    """Python handles a signal only when it next runs, so the signal has to wake Qt."""
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno())
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, app)
+    notifier.activated.connect(lambda: reader.recv(64))
+    app.aboutToQuit.connect(lambda: notifier.setEnabled(False))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: app.exit(0))
+
+
+def _log_unexpected(
+    kind: type[BaseException], error: BaseException, traceback: TracebackType | None
+) -> None:
+    _log.error("Unexpected error", exc_info=error)
+    sys.__excepthook__(kind, error, traceback)

@@ -1,0 +1,139 @@
+"""The core runs on a thread of its own. Commands go in as coroutines, and results and events
+come back in order through one queued signal.
+"""
+
+import asyncio
+import logging
+import threading
+from collections import deque
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from shiboken6 import isValid
+
+from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.events import Event, ReasoningDelta, TextDelta
+
+if TYPE_CHECKING:
+    from sidekin.assistant import Assistant
+
+FRAME_MILLISECONDS = 16
+CLOSING_SECONDS = 10
+
+T = TypeVar("T")
+Failed = Callable[[SidekinError], object]
+
+_log = logging.getLogger(__name__)
+
+
+class Call:
+    """A command in progress. Once cancelled, it reports nothing more."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self.future: Future[None] | None = None
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        if self.future:
+            self.future.cancel()
+
+
+class Bridge(QObject):
+    happened = Signal(object)
+    _arrived = Signal()
+
+    def __init__(self, make_assistant: Callable[[], "Assistant"]) -> None:
+        super().__init__()
+        self._make_assistant = make_assistant
+        self._assistant: Assistant | None = None
+        self._inbox: deque[Event | Callable[[], object]] = deque()
+        self._frame = QTimer(self, singleShot=True, interval=FRAME_MILLISECONDS)
+        self._frame.timeout.connect(self._deliver)
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._loop = asyncio.new_event_loop()
+        self._closing = asyncio.Event()
+        self._thread = threading.Thread(target=self._serve, name="core", daemon=True)
+        self._thread.start()
+
+    def call(
+        self,
+        owner: QObject,
+        work: Callable[["Assistant"], Awaitable[T]],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+    ) -> Call:
+        """`work` runs on the core's thread, so it must not touch a widget. `done` or `failed`
+        then runs on Qt's, if `owner` still exists.
+        """
+        call = Call()
+
+        def answer(handler: Callable[[Any], object] | None, value: object) -> None:
+            if handler and not call.cancelled and isValid(owner):
+                handler(value)
+
+        async def run() -> None:
+            try:
+                self.post(partial(answer, done, await work(self._started())))
+            except SidekinError as error:
+                self.post(partial(answer, failed, error))
+            except Exception as error:
+                _log.exception("A command failed")
+                text = f"Something went wrong ({type(error).__name__}). The log has more."
+                self.post(partial(answer, failed, SidekinError(text, Remedy.RETRY)))
+
+        if not self._closing.is_set():
+            call.future = asyncio.run_coroutine_threadsafe(run(), self._loop)
+        return call
+
+    def post(self, item: Event | Callable[[], object]) -> None:
+        """From any thread: an event to announce, or a function to run, on Qt's."""
+        self._inbox.append(item)
+        self._arrived.emit()
+
+    def close(self) -> None:
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._closing.set)
+            self._thread.join(CLOSING_SECONDS)
+
+    def _started(self) -> "Assistant":
+        if self._assistant is None:
+            self._assistant = self._make_assistant()
+            self._assistant.listen(self.post)
+        return self._assistant
+
+    def _serve(self) -> None:
+        async def until_closed() -> None:
+            await self._closing.wait()
+            if self._assistant:
+                await self._assistant.close()
+
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(until_closed())
+
+    def _deliver(self) -> None:
+        """Text is shown at once after a quiet spell, and then at most once a frame."""
+        while self._inbox and not self._closing.is_set():
+            if isinstance(self._inbox[0], TextDelta | ReasoningDelta) and self._frame.isActive():
+                return
+            item = self._inbox.popleft()
+            if callable(item):
+                item()
+            elif isinstance(item, TextDelta | ReasoningDelta):
+                self.happened.emit(self._joined(item))
+                self._frame.start()
+            else:
+                self.happened.emit(item)
+
+    def _joined(self, first: TextDelta | ReasoningDelta) -> Event:
+        texts = [first.text]
+        while self._inbox and isinstance(following := self._inbox[0], type(first)):
+            if following.conversation_id != first.conversation_id:
+                break
+            texts.append(following.text)
+            self._inbox.popleft()
+        return replace(first, text="".join(texts))

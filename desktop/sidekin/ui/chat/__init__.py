@@ -1,0 +1,1 @@
+"""The conversation view that the tray popup and the main window share."""

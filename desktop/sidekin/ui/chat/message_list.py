@@ -1,0 +1,191 @@
+"""The messages of one conversation. It holds the newest page, and fetches more on scrolling up."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from sidekin.core import events
+from sidekin.core.errors import Remedy
+from sidekin.core.messages import Message
+from sidekin.ui.banner import Banner, ProgressBar
+from sidekin.ui.chat.rows import ReplyRow, UserRow
+from sidekin.ui.widgets import (
+    STRETCH,
+    Action,
+    ElidedLabel,
+    centred,
+    column,
+    discard,
+    frame,
+    label,
+    row,
+)
+
+READING_WIDTH = 760
+_NEAR = 24
+_REMEDIES = {Remedy.ENTER_KEY: "Enter key", Remedy.CHOOSE_MODEL: "Choose a model"}
+
+
+class MessageList(QScrollArea):
+    earlier_wanted = Signal(int)
+    edit_wanted = Signal(object)
+    remedy_wanted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Conversation")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._rows: list[tuple[Message, QWidget | None]] = []
+        self._live: ReplyRow | None = None
+        self._running = False
+        self._may_have_earlier = False
+        self._from_bottom: int | None = 0
+        """The distance to hold while the content grows. None holds the distance from the top."""
+        self._layout = column(spacing=12)
+        self._status, self._progress = ElidedLabel(kind="muted"), ProgressBar()
+        self._progress.setFixedWidth(72)
+        self._waiting = frame(row(self._progress, self._status, spacing=12))
+        content = frame(column(self._layout, self._waiting, STRETCH, spacing=12))
+        self._waiting.hide()
+        self.setWidget(centred(content, READING_WIDTH, margins=(16, 16)))
+        self.verticalScrollBar().rangeChanged.connect(self._hold_position)
+        self.verticalScrollBar().actionTriggered.connect(self._scrolled)
+
+    @property
+    def messages(self) -> list[Message]:
+        return [message for message, _ in self._rows]
+
+    def show_messages(self, messages: list[Message]) -> None:
+        self._remove_from(0)
+        self._running, self._from_bottom = False, 0
+        self._waiting.hide()
+        self.prepend(messages)
+
+    def prepend(self, messages: list[Message]) -> None:
+        self._may_have_earlier = bool(messages)
+        if self._from_bottom is None and messages:
+            self._from_bottom = (
+                self.verticalScrollBar().maximum() - self.verticalScrollBar().value()
+            )
+        earlier = [(message, self._make_row(message)) for message in messages]
+        for position, widget in enumerate(widget for _, widget in earlier if widget):
+            self._layout.insertWidget(position, widget)
+        self._rows[:0] = earlier
+        for message in self.messages[: len(messages) + 1]:
+            self._attach_result(message)
+        self._offer_redo()
+
+    def handle(self, event: events.Event) -> None:
+        if self._from_bottom:  # Growth below must not move what is being read.
+            self._from_bottom = None
+        match event:
+            case events.RunStarted():
+                self._running = True
+                self._wait("Thinking")
+                self._offer_redo()
+            case events.StatusChanged(text=text, fraction=fraction):
+                self._wait(text, fraction)
+            case events.TextDelta(text=text):
+                self._waiting.hide()
+                self._live_reply().body.append(text)
+            case events.ReasoningDelta(text=text):
+                self._live_reply().add_reasoning(text)
+            case events.TextRetracted():
+                self._live_reply().body.set_text("")
+            case events.ToolStarted():
+                self._wait("Working")
+            case events.MessageAdded(message=message):
+                self._add(message)
+            case events.MessagesRemoved(from_id=from_id):
+                self._remove_from(from_id)
+            case events.RunFinished():
+                self._running = False
+                self._waiting.hide()
+                self._offer_redo()
+
+    def _wait(self, text: str, fraction: float | None = None) -> None:
+        self._status.setText(f"{text.rstrip('…')}…")
+        self._progress.show_fraction(fraction or None)
+        self._waiting.show()
+
+    def _live_reply(self) -> ReplyRow:
+        if not self._live:
+            self._live = ReplyRow(self._remedy(Remedy.RETRY))
+            self._layout.addWidget(self._live)
+        return self._live
+
+    def _add(self, message: Message) -> None:
+        widget: QWidget | None
+        if message.role == "assistant" and self._live:
+            self._live.finish(message)
+            widget, self._live = self._live, None
+        elif widget := self._make_row(message):
+            self._layout.addWidget(widget)
+        self._rows.append((message, widget))
+        self._attach_result(message)
+        if message.role == "user":
+            self._from_bottom = 0
+            self._hold_position()
+
+    def _make_row(self, message: Message) -> QWidget | None:
+        match message.role:
+            case "user":
+                return UserRow(message, lambda: self.edit_wanted.emit(message))
+            case "assistant":
+                reply = ReplyRow(self._remedy(Remedy.RETRY))
+                reply.finish(message)
+                return reply
+            case "notice" if message.state == "failed":
+                banner = Banner()
+                holder = frame(column(banner))  # With no parent, it would open as a window.
+                banner.tell(message.text, "failure")
+                return holder
+            case "notice":
+                note = label(message.text, "small")
+                note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+                return note
+            case "tool":
+                return None
+
+    def _attach_result(self, result: Message) -> None:
+        if result.role == "tool":
+            for message, widget in reversed(self._rows):
+                if isinstance(widget, ReplyRow) and message.id < result.id:
+                    if line := widget.tools.pop(result.answers_call, None):
+                        line.show_result(result)
+                    return
+
+    def _offer_redo(self) -> None:
+        """Only the end of a conversation can be tried again."""
+        later_messages = self._running
+        for message, widget in reversed(self._rows):
+            if isinstance(widget, ReplyRow):
+                widget.set_last(not later_messages)
+            elif widget and (banner := widget.findChild(Banner)):
+                actions = {"Retry": self._remedy(Remedy.RETRY)}
+                if message.remedy in _REMEDIES:
+                    actions[_REMEDIES[message.remedy]] = self._remedy(message.remedy)
+                banner.offer({} if later_messages else actions)
+            later_messages |= message.role != "notice" or message.state == "failed"
+
+    def _remedy(self, remedy: Remedy) -> Action:
+        return lambda: self.remedy_wanted.emit(remedy)
+
+    def _remove_from(self, message_id: int) -> None:
+        gone = [widget for message, widget in self._rows if message.id >= message_id]
+        for widget in filter(None, [*gone, self._live]):
+            discard(widget)
+        self._rows = [each for each in self._rows if each[0].id < message_id]
+        self._live = None
+
+    def _hold_position(self) -> None:
+        bar = self.verticalScrollBar()
+        if self._from_bottom is not None:
+            bar.setValue(bar.maximum() - self._from_bottom)
+
+    def _scrolled(self) -> None:
+        """Only the user's own scrolling comes here."""
+        bar = self.verticalScrollBar()
+        self._from_bottom = 0 if bar.maximum() - bar.sliderPosition() < _NEAR else None
+        if bar.sliderPosition() < bar.pageStep() and self._may_have_earlier and self._rows:
+            self._may_have_earlier = False
+            self.earlier_wanted.emit(self._rows[0][0].id)

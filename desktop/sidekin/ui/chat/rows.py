@@ -1,0 +1,126 @@
+"""The rows of a conversation. A live reply and a stored one use the same widget."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from sidekin.agent.calls import parse_arguments
+from sidekin.core.messages import Message, ToolCall
+from sidekin.ui.chat.text import CopyButton, LongText, MarkdownView, TextView
+from sidekin.ui.widgets import STRETCH, Action, Button, ElidedLabel, column, frame, label, row
+
+SHOWN_CHARACTERS = 900
+SHOWN_LINES = 14
+_ENDINGS = {"stopped": "Stopped", "interrupted": "Interrupted", "failed": "Cut off"}
+
+
+class Fold(QWidget):
+    """One quiet line that opens on click."""
+
+    def __init__(self, title: str, text: str = "") -> None:
+        super().__init__()
+        self.text = text
+        self.button = Button(title, self._toggle, "quiet", "caret-right")
+        self._body: LongText | None = None
+        self._layout = column(row(self.button, STRETCH), spacing=4)
+        self.setLayout(self._layout)
+
+    def append(self, text: str) -> None:
+        self.text += text
+        if self._body:
+            self._body.append_text(text)
+
+    def _toggle(self) -> None:
+        opening = not self._body or self._body.isHidden()
+        if not self._body:
+            self._body = LongText(self.button.accessibleName())
+            self._body.setFixedHeight(200)
+            self._body.show_text(self.text)
+            self._layout.addWidget(self._body)
+        self._body.setVisible(opening)
+        self.button.show_icon("caret-down" if opening else "caret-right")
+
+
+class ToolRow(Fold):
+    def __init__(self, call: ToolCall) -> None:
+        arguments = parse_arguments(call) or {}
+        self._name = call.name.replace("_", " ").capitalize()[:40]
+        super().__init__(self._name, "".join(f"{k}: {v}\n" for k, v in arguments.items()))
+
+    def show_result(self, result: Message) -> None:
+        self.append(f"\n{result.text}")
+        if result.state == "failed":
+            self.button.show_text(f"{self._name} (failed)")
+
+
+class UserRow(QWidget):
+    def __init__(self, message: Message, edit: Action) -> None:
+        super().__init__()
+        opening = "\n".join(message.text[:SHOWN_CHARACTERS].split("\n")[:SHOWN_LINES])
+        shown = opening if opening == message.text else f"{opening}…"
+        content = column(spacing=4, margins=(14, 10))
+        lines = [f"Attached: {each.name}" for each in message.attachments]
+        for line in lines:
+            content.addWidget(ElidedLabel(line, "small"))
+        if shown:
+            text = TextView()
+            text.setAccessibleName("You said")
+            text.show_html(lambda: f'<p style="white-space: pre-wrap">{html.escape(shown)}</p>')
+            content.addWidget(text)
+        if shown != message.text:
+            content.addWidget(Fold("The whole message", message.text))
+        bubble = frame(content, "bubble")
+        widths = map(
+            self.fontMetrics().horizontalAdvance, [*lines, *shown.expandtabs().split("\n")]
+        )
+        bubble.setMaximumWidth(max(widths) + 34 if shown == message.text else 2000)
+        pencil = Button("Edit and resend", edit, "icon", "pencil-simple")
+        layout = row(STRETCH, 16, pencil, bubble, spacing=4)
+        layout.setStretchFactor(bubble, 1000)
+        layout.setAlignment(pencil, Qt.AlignmentFlag.AlignBottom)
+        self.setLayout(layout)
+
+
+class ReplyRow(QWidget):
+    def __init__(self, regenerate: Action) -> None:
+        super().__init__()
+        self.setAccessibleName("Reply")
+        self.body = MarkdownView()
+        self.tools: dict[str, ToolRow] = {}
+        self._reasoning = Fold("Thinking")
+        self._regenerate = Button("Regenerate", regenerate, "icon", "arrow-clockwise")
+        self._note = label(kind="small", wrap=False)
+        self._note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        copy = CopyButton("Copy reply", lambda: self.body.text)
+        footer = row(copy, self._regenerate, 4, self._note, spacing=0)
+        footer.setStretchFactor(self._note, 1)
+        self._footer = frame(footer)
+        self._layout = column(self._reasoning, self.body, self._footer, spacing=4)
+        self.setLayout(self._layout)
+        for part in (self._reasoning, self._footer, self._regenerate):
+            part.hide()
+
+    def add_reasoning(self, text: str) -> None:
+        self._reasoning.append(text)
+        self._reasoning.show()
+
+    def finish(self, message: Message) -> None:
+        if message.reasoning and not self._reasoning.text:
+            self.add_reasoning(message.reasoning)
+        self.body.set_text(message.text)
+        for call in message.tool_calls:
+            self.tools[call.id] = ToolRow(call)
+            self._layout.addWidget(self.tools[call.id])
+        ending = _ENDINGS.get(message.state, "")
+        self._note.setText(" · ".join(filter(None, [ending, message.profile])))
+        if usage := message.usage:
+            about = "About " if usage.estimated else ""
+            self._note.setToolTip(
+                f"{about}{usage.input_tokens:,} tokens read ({usage.cached_tokens:,} from the "
+                f"cache), {usage.output_tokens:,} written"
+            )
+        self._footer.setVisible(bool(ending or message.text) and not message.tool_calls)
+
+    def set_last(self, is_last: bool) -> None:
+        self._regenerate.setVisible(is_last)

@@ -1,0 +1,193 @@
+"""Widgets that show text at its full height, inside a conversation that does the scrolling."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import QCursor, QDesktopServices, QGuiApplication, QTextCursor, QWheelEvent
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextBrowser, QToolTip, QWidget
+
+from sidekin.ui.chat.markdown import Block, highlight, link_target, split_blocks
+from sidekin.ui.theme import DARK, Colours, colours, fixed_font
+from sidekin.ui.widgets import STRETCH, Button, column, discard, label, row, tooltip
+
+_LONGEST_LINE = 2000
+
+
+def open_link(address: QUrl) -> None:
+    if link_target(address.toString(QUrl.ComponentFormattingOption.FullyEncoded)):
+        QDesktopServices.openUrl(address)
+
+
+def _style(now: Colours) -> str:
+    return f"""
+        p, li {{ line-height: 128%; }}
+        p, ul, ol, pre {{ margin-top: 0; margin-bottom: 8px; }}
+        li {{ margin-bottom: 2px; }}
+        h1, h2, h3, h4, h5, h6 {{ font-weight: 600; margin-top: 10px; margin-bottom: 6px; }}
+        h1 {{ font-size: x-large; }} h2 {{ font-size: large; }} h3 {{ font-size: medium; }}
+        a {{ color: {now.accent_text}; }}
+        .aside, blockquote {{ color: {now.muted}; }}
+        blockquote {{ margin-left: 16px; }}
+        code {{ font-family: "{fixed_font().family()}"; background: {now.bubble}; }}
+        pre {{ white-space: pre-wrap; }}
+        table {{ border-collapse: collapse; margin-bottom: 8px; }}
+        th, td {{ border: 1px solid {now.border_strong}; }}
+        th {{ background: {now.surface}; font-weight: 600; text-align: left; }}
+    """
+
+
+class TextView(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self._html: Callable[[], str] | None = None
+        self._drawn_in: Colours | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(0)
+        self.document().setIndentWidth(22)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self.anchorClicked.connect(open_link)
+        self.highlighted.connect(self._show_address)
+
+    def show_html(self, make: Callable[[], str]) -> None:
+        """`make` is called again when the theme changes."""
+        self._html, self._drawn_in = make, colours()
+        self.document().setDefaultStyleSheet(_style(self._drawn_in))
+        self.setHtml(make())
+
+    def loadResource(self, kind: int, name: QUrl | str) -> bytes:
+        return b""  # Nothing that a reply names is ever fetched.
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, self.minimumHeight())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.minimumHeight())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if abs(event.angleDelta().x()) > abs(event.angleDelta().y()):
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._html and self._drawn_in != colours():
+            self.show_html(self._html)
+        super().changeEvent(event)
+
+    def _fit_height(self) -> None:
+        bar = self.horizontalScrollBar()
+        extra = bar.sizeHint().height() if bar.maximum() else 0
+        self.setFixedHeight(math.ceil(self.document().size().height()) + extra)
+
+    def _show_address(self, address: QUrl) -> None:
+        encoded = address.toString(QUrl.ComponentFormattingOption.FullyEncoded)
+        QToolTip.showText(QCursor.pos(), tooltip(encoded) if encoded else "", self)
+
+
+class LongText(QPlainTextEdit):
+    """Scrolls by itself and lays out only what is visible, so any amount shows at once."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
+
+    def show_text(self, text: str) -> None:
+        # A line is laid out whole, so an endless one is broken up for display.
+        self.setPlainText(
+            "\n".join(
+                line[start : start + _LONGEST_LINE]
+                for line in text.split("\n")
+                for start in range(0, len(line) or 1, _LONGEST_LINE)
+            )
+        )
+
+    def append_text(self, text: str) -> None:
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(text)
+
+
+class CopyButton(Button):
+    def __init__(self, name: str, text: Callable[[], str]) -> None:
+        super().__init__(name, self._copy, "icon", "copy")
+        self._text = text
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._text())
+        self.show_icon("check", "accent_text")
+        QTimer.singleShot(1500, self, lambda: self.show_icon("copy"))
+
+
+class _Prose(TextView):
+    def show_block(self, block: Block) -> None:
+        self.show_html(lambda: block.content)
+
+
+class _Code(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self._code = ""
+        self._language = label(kind="small", wrap=False)
+        self._view = TextView()
+        self._view.setLineWrapMode(QTextBrowser.LineWrapMode.NoWrap)
+        self.setProperty("kind", "code")
+        top = row(self._language, STRETCH, CopyButton("Copy code", lambda: self._code))
+        layout = column(top, self._view, spacing=0)
+        layout.setContentsMargins(12, 4, 4, 12)
+        self.setLayout(layout)
+
+    def show_block(self, block: Block) -> None:
+        self._code, language = block.content, block.language or ""
+        self._language.setText(language[:24])
+        style = f"white-space: pre; margin: 0; font: 13px '{fixed_font().family()}'"
+        self._view.show_html(
+            lambda: (
+                f'<div style="{style}">'
+                f"{highlight(block.content, language, dark=colours() is DARK)}</div>"
+            )
+        )
+
+
+class MarkdownView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = ""
+        self._shown: list[tuple[Block, _Prose | _Code]] = []
+        self._layout = column(spacing=10)
+        self.setLayout(self._layout)
+
+    def append(self, text: str) -> None:
+        """More text can change how the last two blocks read, but none before them."""
+        self.text += text
+        self._draw_from(max(len(self._shown) - 2, 0))
+
+    def set_text(self, text: str) -> None:
+        self.text = text
+        self._draw_from(0)
+
+    def _draw_from(self, first: int) -> None:
+        offset = self._shown[first][0].start if first else 0
+        blocks = [
+            Block(offset + block.start, block.content, block.language)
+            for block in split_blocks(self.text[offset:])
+        ]
+        for index, block in enumerate(blocks, first):
+            kind = _Prose if block.language is None else _Code
+            if index < len(self._shown) and not isinstance(self._shown[index][1], kind):
+                self._drop_from(index)
+            if index == len(self._shown):
+                self._shown.append((Block(-1, ""), kind()))
+                self._layout.addWidget(self._shown[index][1])
+            drawn, widget = self._shown[index]
+            if drawn != block:
+                self._shown[index] = (block, widget)
+                widget.show_block(block)
+        self._drop_from(first + len(blocks))
+
+    def _drop_from(self, index: int) -> None:
+        for _, widget in self._shown[index:]:
+            discard(widget)
+        del self._shown[index:]

@@ -1,0 +1,315 @@
+"""One conversation: its messages, the composer, and the commands that they give."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractSlider, QStackedWidget, QWidget
+
+from sidekin.agent.conversations import Opened
+from sidekin.agent.drafts import Draft
+from sidekin.agent.selection import ConsentNeededError
+from sidekin.assistant import Assistant
+from sidekin.core import events
+from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.messages import Conversation, Message, new_conversation_id
+from sidekin.home.settings import Profile, RemoteProfile
+from sidekin.ui.banner import Banner
+from sidekin.ui.chat.commands import COMMANDS, parse_command
+from sidekin.ui.chat.composer import Composer
+from sidekin.ui.chat.dialogs import KeyDialog, ask_export_path
+from sidekin.ui.chat.inspector import Inspector
+from sidekin.ui.chat.message_list import READING_WIDTH, MessageList
+from sidekin.ui.chat.model_bar import ContextMeter, ModelButton
+from sidekin.ui.chat.welcome import Welcome
+from sidekin.ui.session import Session
+from sidekin.ui.widgets import Action, centred, column, frame
+
+Work = Callable[[Assistant], Awaitable[object]]
+
+
+class ChatView(QWidget):
+    changed = Signal()
+    """It shows another conversation, or this one has a new title."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(acceptDrops=True)
+        self.conversation_id = new_conversation_id()
+        self._session = session
+        self._bridge = session.bridge
+        self._new_chat_profile = ""
+        self._editing = 0
+        self._opening = self._running = False
+
+        self.messages = MessageList()
+        self._welcome = Welcome(self._begin_with)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._welcome)
+        self._pages.addWidget(self.messages)
+        self.banner = Banner()
+        self._model = ModelButton(partial(session.wanted.emit, "settings"))
+        self._meter = ContextMeter(self.inspect)
+        self.composer = Composer(self._bridge, self._model, self._meter)
+        bottom = centred(frame(column(self.banner, self.composer)), READING_WIDTH, margins=(12, 0))
+        self.setLayout(column(self._pages, bottom, 12, spacing=0))
+        self.setFocusProxy(self.composer)
+
+        self.messages.earlier_wanted.connect(self._load_earlier)
+        self.messages.edit_wanted.connect(self._edit)
+        self.messages.remedy_wanted.connect(self._apply_remedy)
+        self.composer.changed.connect(self._draft_changed)
+        self.composer.submitted.connect(self._submit)
+        self.composer.stop_wanted.connect(self.stop)
+        self.composer.edit_last_wanted.connect(self._edit_last)
+        self.composer.failed.connect(self._fail)
+        self.composer.editor.page_turned.connect(self._turn_page)
+        self._model.chosen.connect(self._switch_model)
+        self._bridge.happened.connect(self._handle)
+        session.changed.connect(self._refresh)
+        QShortcut(QKeySequence("Ctrl+."), self, self.stop)
+        self._refresh()
+
+    @property
+    def title(self) -> str:
+        return self._conversation.title if self._conversation else "New chat"
+
+    def new_chat(self) -> None:
+        if self._conversation or self.messages.messages:
+            self.open(new_conversation_id())
+        self.setFocus()
+
+    def open(self, conversation_id: str) -> None:
+        """What was typed waits in the conversation that it was meant for."""
+        if self.composer.text or self.composer.attachments or self._new_chat_profile:
+            self._session.unsent.setdefault(self.conversation_id, self._draft())
+        waiting = self._session.unsent.pop(conversation_id, Draft(conversation_id))
+        self.conversation_id, self._new_chat_profile = conversation_id, waiting.profile
+        self._opening, self._editing = True, 0
+        self.banner.hide()
+        self.composer.fill(waiting.text, waiting.attachments)
+        self._call(lambda a: a.conversations.open(conversation_id), self._show_opened)
+        self._refresh()
+
+    def hand_over(self) -> None:
+        """Leave what is typed here for the next view that opens this conversation."""
+        self._session.unsent[self.conversation_id] = self._draft()
+        self.composer.fill()
+
+    def stop(self) -> None:
+        conversation_id = self.conversation_id
+        self._call(lambda assistant: assistant.chat.stop(conversation_id))
+
+    def inspect(self) -> None:
+        Inspector(self._bridge, self._draft(), self).show()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(self.composer.editor.canInsertFromMimeData(event.mimeData()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.composer.editor.insertFromMimeData(event.mimeData())
+
+    @property
+    def _conversation(self) -> Conversation | None:
+        return self._session.conversations.get(self.conversation_id)
+
+    @property
+    def _profile(self) -> Profile | None:
+        settings = self._session.settings
+        name = self._conversation.profile if self._conversation else self._new_chat_profile
+        return settings.profile(name) or settings.profile(settings.default_profile)
+
+    def _draft(self) -> Draft:
+        profile = self._profile.name if self._profile and self._new_chat_profile else ""
+        return Draft(self.conversation_id, self.composer.text, self.composer.attachments, profile)
+
+    def _call(self, work: Work, done: Callable[..., object] | None = None) -> None:
+        """`done` is skipped if the view has moved on to another conversation."""
+        asked_in = self.conversation_id
+
+        def finish(result: object) -> None:
+            if done and self.conversation_id == asked_in:
+                done(result)
+
+        self._bridge.call(
+            self, work, finish, partial(self._fail, then=lambda: self._call(work, done))
+        )
+
+    def _fail(self, error: SidekinError, then: Action | None = None) -> None:
+        if isinstance(error, ConsentNeededError):
+            agree = partial(self._switch_model, error.profile, agreed=True, then=then)
+            self.banner.tell(
+                str(error), actions={"Move it": agree, "Keep it here": self.banner.hide}
+            )
+        else:
+            self.banner.fail(error, {"Dismiss": self.banner.hide})
+
+    def _refresh(self) -> None:
+        self._model.show_profiles(self._session.settings.profiles, self._profile)
+        self._welcome.greet(self._session.user_name, self._profile)
+        self.composer.editor.setPlaceholderText(f"Message {self._session.agent_name}")
+        self.changed.emit()
+
+    def _show_opened(self, opened: Opened) -> None:
+        self._opening = self._running = False
+        self.composer.set_running(False)
+        self._meter.show_use(None)
+        self._pages.setCurrentWidget(self.messages if opened.messages else self._welcome)
+        self.messages.show_messages(opened.messages)
+        for event in opened.events:
+            self._handle(event)
+
+    def _handle(self, event: events.Event) -> None:
+        if getattr(event, "conversation_id", None) != self.conversation_id or self._opening:
+            return
+        match event:
+            case events.ConversationDeleted():
+                self.open(new_conversation_id())
+            case events.ContextMeasured():
+                self._meter.show_use(event)
+            case events.RunStarted() | events.RunFinished():
+                self._running = isinstance(event, events.RunStarted)
+                self.composer.set_running(self._running)
+                self._draft_changed()
+            case events.MessageAdded():
+                self._pages.setCurrentWidget(self.messages)
+        self.messages.handle(event)
+
+    def _load_earlier(self, before_id: int) -> None:
+        conversation_id = self.conversation_id
+        self._call(
+            lambda a: a.conversations.earlier(conversation_id, before_id), self.messages.prepend
+        )
+
+    def _turn_page(self, step: int) -> None:
+        actions = QAbstractSlider.SliderAction
+        action = actions.SliderPageStepAdd if step > 0 else actions.SliderPageStepSub
+        self.messages.verticalScrollBar().triggerAction(action)
+
+    def _draft_changed(self) -> None:
+        draft = self._draft()
+        is_message = not draft.text.startswith("/") and not self._editing
+        if is_message and not self._running and self.composer.editor.hasFocus():
+            self._bridge.call(self, lambda assistant: assistant.chat.drafts.update(draft))
+
+    def _begin_with(self, text: str) -> None:
+        self.composer.fill(text + self.composer.text, self.composer.attachments)
+        self.setFocus()
+
+    def _submit(self) -> None:
+        draft, replacing = self._draft(), self._editing
+        if command := parse_command(draft.text):
+            self._run_command(*command)
+        elif not self._running and (draft.text.strip() or draft.attachments):
+            self._editing = 0
+            self.banner.hide()
+
+            def refused(error: SidekinError) -> None:
+                if self.conversation_id != draft.conversation_id:
+                    self.open(draft.conversation_id)
+                self._editing = replacing
+                self.composer.fill(draft.text + self.composer.text, draft.attachments)
+                self._fail(error, then=self._submit)
+
+            self._bridge.call(
+                self, lambda a: a.chat.send(draft, replacing=replacing), None, refused
+            )
+            with QSignalBlocker(self.composer):  # An empty draft would undo the reading ahead.
+                self.composer.fill()
+
+    def _edit(self, message: Message) -> None:
+        before = self._draft()
+
+        def cancel() -> None:
+            self._editing = 0
+            self.banner.hide()
+            self.composer.fill(before.text, before.attachments)
+
+        self._editing = message.id
+        text = "You are editing a message. Sending replaces it and everything after it."
+        self.banner.tell(text, actions={"Cancel editing": cancel})
+        self.composer.fill(message.text, message.attachments)
+        self.setFocus()
+
+    def _edit_last(self) -> None:
+        if mine := [each for each in self.messages.messages if each.role == "user"]:
+            self._edit(mine[-1])
+
+    def _apply_remedy(self, remedy: Remedy) -> None:
+        conversation_id, profile = self.conversation_id, self._profile
+        if remedy == Remedy.RETRY:
+            self._call(lambda assistant: assistant.chat.regenerate(conversation_id))
+        elif remedy == Remedy.ENTER_KEY and isinstance(profile, RemoteProfile):
+            dialog = KeyDialog(self._bridge, profile, self)
+            dialog.accepted.connect(lambda: self._apply_remedy(Remedy.RETRY))
+            dialog.open()
+        else:
+            self._model.showMenu()
+
+    def _switch_model(self, name: str, *, agreed: bool = False, then: Action | None = None) -> None:
+        conversation_id = self.conversation_id
+        self.banner.hide()
+        if self._conversation:
+            self._bridge.call(
+                self,
+                lambda assistant: assistant.chat.switch_profile(
+                    conversation_id, name, agreed=agreed
+                ),
+                lambda _: then and then(),
+                self._fail,
+            )
+        else:
+            self._new_chat_profile = name
+            self._refresh()
+
+    def _run_command(self, name: str, argument: str) -> None:
+        conversation_id = self.conversation_id
+        if name not in COMMANDS:
+            self._fail(SidekinError(f"There is no command /{name}. Type / to see them all."))
+            return
+        self.banner.hide()
+        self.composer.fill("", self.composer.attachments)
+        match name:
+            case "new":
+                self.new_chat()
+            case "model":
+                profiles = self._session.settings.profiles
+                named = [each for each in profiles if argument.casefold() in each.name.casefold()]
+                if argument and len(named) == 1:
+                    self._switch_model(named[0].name)
+                else:
+                    self._model.showMenu()
+            case "stop":
+                self.stop()
+            case "prompt":
+                self.inspect()
+            case "help":
+                self.composer.fill("/", self.composer.attachments)
+            case "settings" | "setup" | "reset":
+                self._session.wanted.emit(name)
+            case _ if not self._conversation:
+                self._fail(SidekinError("Nothing has been said in this chat yet."))
+            case "retry":
+                self._apply_remedy(Remedy.RETRY)
+            case "compact":
+                self._call(lambda assistant: assistant.chat.compact(conversation_id))
+            case "rename" if not argument:
+                self.composer.fill(f"/rename {self.title}", self.composer.attachments)
+            case "rename":
+                self._call(
+                    lambda assistant: assistant.conversations.rename(conversation_id, argument)
+                )
+            case "export":
+                self.export(conversation_id)
+
+    def export(self, conversation_id: str) -> None:
+        def save(path: Path) -> None:
+            self._call(
+                lambda assistant: assistant.conversations.export(conversation_id, path),
+                lambda _: self.banner.tell(
+                    f"Saved as {path}", "success", {"Done": self.banner.hide}
+                ),
+            )
+
+        ask_export_path(self, self._session.conversations[conversation_id].title, save)

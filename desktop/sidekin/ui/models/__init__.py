@@ -1,0 +1,1 @@
+"""Choosing a model, for the wizard and for Settings."""

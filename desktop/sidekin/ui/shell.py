@@ -1,0 +1,157 @@
+"""Joins the tray to the popup, the main window and the wizard. Each is built when first wanted."""
+
+from functools import cached_property
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon, QWidget
+
+from sidekin.assistant import Assistant
+from sidekin.context.system import INJECTED_FILES
+from sidekin.core.errors import SidekinError
+from sidekin.core.events import Event, RunFinished, SettingsChanged
+from sidekin.home.paths import Paths
+from sidekin.ui.bridge import Bridge
+from sidekin.ui.popup import Popup
+from sidekin.ui.session import Session
+from sidekin.ui.theme import Theme
+from sidekin.ui.tray import Tray
+from sidekin.ui.watcher import FileWatcher
+from sidekin.ui.window import MainWindow
+from sidekin.ui.wizard.wizard import Wizard
+from sidekin.upkeep.onboarding import Answers
+
+
+class Shell(QObject):
+    def __init__(self, bridge: Bridge, paths: Paths, tray: Tray, theme: Theme, first: str) -> None:
+        super().__init__(bridge)
+        self._bridge, self._paths, self._tray, self._theme = bridge, paths, tray, theme
+        self._waiting_request: str | None = first
+        self._wizard: Wizard | None = None
+        self._session = Session(bridge)
+        self._session.changed.connect(self._session_changed)
+        self._session.failed.connect(self._show_error)
+        self._session.wanted.connect(self.request)
+        tray.wanted.connect(self.request)
+        tray.paused_changed.connect(lambda on: bridge.call(self, lambda a: a.set_paused(on)))
+        bridge.happened.connect(self._handle)
+        self._session.refresh()
+
+    @cached_property
+    def popup(self) -> Popup:
+        popup = Popup(self._session)
+        popup.window_wanted.connect(self._move_to_window)
+        return popup
+
+    @cached_property
+    def window(self) -> MainWindow:
+        window = MainWindow(self._session, self._paths.home / "window.ini")
+        window.closed.connect(self._quit_if_unreachable)
+        return window
+
+    def request(self, what: str) -> None:
+        if what == "quit":
+            QApplication.exit(0)
+        elif self._waiting_request:
+            self._waiting_request = what
+        elif what == "setup" or not self._session.settings.profiles:
+            self._bridge.call(self, _answers, self._open_wizard, self._show_error)
+        else:
+            self._session.refresh()  # The command line may have been used meanwhile.
+            self._tray.set_needs_you(False)
+            self._show(what)
+
+    def close(self) -> None:
+        if "window" in vars(self):
+            self.window.remember()
+
+    def _show(self, what: str) -> None:
+        if what in ("toggle", "chat", "new") and QSystemTrayIcon.isSystemTrayAvailable():
+            if what == "toggle" and self.popup.isVisible():
+                self.popup.hide()
+                return
+            if what == "new":
+                self.popup.chat.new_chat()
+            self.popup.show_by(self._tray.geometry())
+            return
+        if what in ("settings", "reset"):
+            self.window.show_page("Settings")
+        if "popup" in vars(self):
+            self.popup.hide()  # It stays on top, and would cover the window.
+        _raise(self.window)
+        if what == "reset":
+            self.window.settings.ask_to_reset()
+
+    def _move_to_window(self) -> None:
+        chat = self.popup.chat
+        conversation_id = chat.conversation_id
+        chat.hand_over()
+        self.window.chat.open(conversation_id)
+        self.window.show_page("Chat")
+        self.request("window")
+
+    def _session_changed(self) -> None:
+        self._theme.choose(self._session.settings.theme)
+        if first := self._waiting_request:
+            self._waiting_request = None
+            files = [self._paths.agent_files / name for name in INJECTED_FILES]
+            FileWatcher(files, self).changed.connect(self._files_edited)
+            self.request(first)
+
+    def _files_edited(self) -> None:
+        self._session.refresh()
+        self._read_prefix()
+
+    def _read_prefix(self) -> None:
+        self._bridge.call(self, lambda assistant: assistant.chat.drafts.read_prefix())
+
+    def _handle(self, event: Event) -> None:
+        self._tray.handle(event)
+        if isinstance(event, SettingsChanged):
+            self._read_prefix()
+        elif isinstance(event, RunFinished) and event.outcome != "stopped":
+            views = (vars(self)[name].chat for name in ("popup", "window") if name in vars(self))
+            if not any(v.isVisible() and v.conversation_id == event.conversation_id for v in views):
+                self._tray.set_needs_you(True)
+
+    def _open_wizard(self, answers: tuple[Answers, Answers]) -> None:
+        if not self._wizard:
+            self._wizard = Wizard(self._session, *answers)
+            self._wizard.finished.connect(self._wizard_closed)
+        if "popup" in vars(self):
+            self.popup.hide()
+        _raise(self._wizard)
+
+    def _wizard_closed(self, finished: int) -> None:
+        self._wizard = None
+        window_is_open = "window" in vars(self) and self.window.isVisible()
+        if finished and not window_is_open:
+            self._show("chat")
+        elif not window_is_open:
+            self._tray.set_needs_you(not self._session.settings.profiles)
+            self._quit_if_unreachable()
+
+    def _quit_if_unreachable(self) -> None:
+        """With no tray and no window, a running app would be lost."""
+        if not QSystemTrayIcon.isSystemTrayAvailable() and not self._wizard:
+            QApplication.exit(0)
+
+    def _show_error(self, error: SidekinError) -> None:
+        box = QMessageBox(QMessageBox.Icon.Warning, "Sidekin", str(error))
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.exec()
+        if self._waiting_request:
+            QApplication.exit(1)
+        elif "window" not in vars(self):
+            self._quit_if_unreachable()
+
+
+async def _answers(assistant: Assistant) -> tuple[Answers, Answers]:
+    current = await assistant.onboarding.current()
+    return current, current.with_presets()
+
+
+def _raise(window: QWidget) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()

@@ -1,0 +1,179 @@
+"""The wizard's frame. It only gathers answers, and writes them all at the last click."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QStackedWidget, QSystemTrayIcon, QWidget
+
+from sidekin.ui.models.picker import ModelPicker
+from sidekin.ui.operation import Operation
+from sidekin.ui.session import Session
+from sidekin.ui.widgets import (
+    STRETCH,
+    Button,
+    caption,
+    clear,
+    column,
+    frame,
+    label,
+    logo,
+    row,
+    scrolling,
+    set_kind,
+)
+from sidekin.ui.wizard.about import AboutPage
+from sidekin.ui.wizard.pages import ApprovalsPage, CharacterPage, InitiativePage
+from sidekin.upkeep.onboarding import Answers
+from sidekin.upkeep.profiles import ModelChoice
+
+
+@dataclass(frozen=True)
+class _Step:
+    name: str
+    title: str
+    subtitle: str
+    page: QWidget
+
+
+class Wizard(QDialog):
+    def __init__(self, session: Session, before: Answers, preset: Answers) -> None:
+        super().__init__()
+        self.setWindowTitle("Set up Sidekin")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(880, 660)
+        self._session, self._before, self._preset = session, before, preset
+        self._choice: ModelChoice | None = None
+        self._operation = Operation(session.bridge)
+        self._about = AboutPage(session.bridge, preset)
+        self._questions = (
+            self._about,
+            CharacterPage(preset),
+            InitiativePage(preset),
+            ApprovalsPage(preset),
+        )
+        self._picker = ModelPicker(session, self._operation)
+        self._keep = QCheckBox(caption(f"Keep using {session.settings.default_profile}"))
+        self._model_page = frame(column(self._keep, self._picker, spacing=16))
+        self._keep.toggled.connect(self._picker.setHidden)
+        self._keep.toggled.connect(self._operation.cancel)
+        self._keep.setChecked(bool(session.settings.profiles))
+        self._keep.setVisible(bool(session.settings.profiles))
+        self._summary = column(spacing=12, margins=(16, 16))
+        about, character, initiative, approvals = self._questions
+        self._steps = (
+            _Step(
+                "About you",
+                "Welcome to Sidekin",
+                "Only your name is needed. The rest helps it to help you.",
+                about,
+            ),
+            _Step(
+                "Character",
+                "Meet your assistant",
+                "Give it a name and a way of speaking.",
+                character,
+            ),
+            _Step(
+                "Initiative",
+                "How proactive should it be?",
+                "You can change this at any time.",
+                initiative,
+            ),
+            _Step(
+                "Approvals",
+                "What needs your approval?",
+                "You can add to this list, but nothing can shorten it.",
+                approvals,
+            ),
+            _Step(
+                "Model",
+                "Choose a model",
+                "The model does the thinking. You can add others later.",
+                self._model_page,
+            ),
+            _Step(
+                "Done",
+                "You are all set",
+                "Finish saves your answers.",
+                frame(self._summary, "card"),
+            ),
+        )
+        self._build()
+        self.finished.connect(self._operation.cancel)
+        self._operation.busy_changed.connect(self._next.setDisabled)
+        self._show(0)
+
+    def _build(self) -> None:
+        self._pages = QStackedWidget()
+        for step in self._steps:
+            heading = (label(step.title, "title"), label(step.subtitle, "muted"))
+            content = column(*heading, 12, step.page, STRETCH, spacing=4, margins=(32, 24))
+            self._pages.addWidget(scrolling(frame(content)))
+        self._marks = [label(step.name, "step", wrap=False) for step in self._steps]
+        brand = row(8, logo(28), label("Sidekin", "heading"), STRETCH)
+        rail = frame(
+            column(brand, 20, *self._marks, STRETCH, spacing=4, margins=(16, 24)), name="sidebar"
+        )
+        rail.setFixedWidth(184)
+        self._back = Button("Back", lambda: self._show(self._pages.currentIndex() - 1))
+        self._next = Button("Next", self._advance, "primary")
+        self._next.setMinimumWidth(104)
+        buttons = row(Button("Not now", self.reject, "quiet"), STRETCH, self._back, self._next)
+        footer = frame(
+            column(self._operation, buttons, spacing=12, margins=(24, 12)), name="footer"
+        )
+        self.setLayout(row(rail, column(self._pages, footer, spacing=0), spacing=0))
+        self._next.setDefault(True)
+
+    def _show(self, index: int) -> None:
+        self._operation.cancel()
+        self._pages.setCurrentIndex(index)
+        for number, mark in enumerate(self._marks):
+            set_kind(mark, "current-step" if number == index else "step")
+        self._back.setVisible(index > 0)
+        self._next.show_text("Finish" if index == len(self._steps) - 1 else "Next")
+        page = self._steps[index].page
+        (page if page.focusProxy() else self._next).setFocus()
+
+    def _advance(self) -> None:
+        index = self._pages.currentIndex()
+        page = self._steps[index].page
+        if page is self._model_page:
+            if self._keep.isChecked():
+                self._review(None)
+            else:
+                self._picker.resolve(self._review)
+        elif index == len(self._steps) - 1:
+            before, after = self._before, self._answers()
+            self._operation.save_model(
+                self._choice,
+                lambda a, choice: a.onboarding.finish(before, after, choice),
+                self.accept,
+            )
+        elif page is not self._about or self._about.validate():
+            self._show(index + 1)
+
+    def _answers(self) -> Answers:
+        answers = self._preset
+        for page in self._questions:
+            answers = page.apply(answers)
+        return answers
+
+    def _review(self, choice: ModelChoice | None) -> None:
+        self._choice = choice
+        answers, settings = self._answers(), self._session.settings
+        profile = choice.profile if choice else settings.profile(settings.default_profile)
+        where = "on this computer" if profile and profile.on_this_machine else "online"
+        has_tray = QSystemTrayIcon.isSystemTrayAvailable()
+        facts = {
+            "You": f"{answers.user.name}, {answers.user.timezone}",
+            "Your assistant": answers.soul.name,
+            "Model": f"{profile.name}, {where}" if profile else "",
+            "Where to find it": "Click the Sidekin icon in the tray, near the clock."
+            if has_tray
+            else "In the window that opens next.",
+        }
+        clear(self._summary)
+        for name, value in facts.items():
+            self._summary.addWidget(frame(column(label(name, "small"), label(value), spacing=2)))
+        self._show(len(self._steps) - 1)

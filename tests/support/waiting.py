@@ -1,0 +1,21 @@
+"""Waiting for something to become true, with a guard against hanging."""
+
+import asyncio
+import time
+
+PATIENCE_SECONDS = 60
+
+
+def until(condition, what="a condition", seconds=PATIENCE_SECONDS):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
+        time.sleep(0.03)
+    return result
+
+
+async def soon(condition):
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not (result := condition()):
+            await asyncio.sleep(0.01)
+    return result
