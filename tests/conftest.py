@@ -1,11 +1,23 @@
 """Fixtures that every test can use."""
 
+import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 
+import platformdirs
 import pytest
 from hypothesis import settings
 
+from sidekin.assistant import Assistant
+from sidekin.home.files import AgentFiles
 from sidekin.home.paths import Paths
+from sidekin.home.secrets import Secrets
+from sidekin.models.local.catalogue import find_entry
+from sidekin.models.local.install import install_model
+from sidekin.upkeep.profiles import ModelChoice
+from tests.support.driver import Driver
+from tests.support.fakes import FakeClock, MemoryKeyring
+from tests.support.provider_server import ProviderServer
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # No test may reach the desktop, or the keyring, of whoever runs it.
@@ -21,3 +33,49 @@ def paths(tmp_path):
     paths = Paths(tmp_path / "home", tmp_path / "models")
     paths.create()
     return paths
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture
+def files(paths, clock):
+    files = AgentFiles(paths, clock)
+    files.seed()
+    return files
+
+
+@pytest.fixture
+def server():
+    with ProviderServer() as server:
+        yield server
+
+
+@pytest.fixture
+async def start(paths, clock):
+    """Starts an assistant on the test's home. Starting another is a restart, or a second copy."""
+    started = []
+    keyring = MemoryKeyring()
+
+    async def start(profile=None, **options):
+        options.setdefault("secrets", Secrets(lambda: keyring))
+        driver = Driver(Assistant(paths, clock=clock, **options), keyring)
+        started.append(driver)
+        if profile:
+            await driver.assistant.profiles.save(ModelChoice(profile))
+        return driver
+
+    yield start
+    for driver in started:
+        await driver.assistant.close()
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    """SmolLM2-135M, fetched and converted as a user's would be, and kept between runs."""
+    folder = platformdirs.user_cache_path("sidekin-test-models")
+    installing = install_model(find_entry("smollm2-135m"), folder, lambda waiting: None)
+    with ThreadPoolExecutor() as elsewhere:  # This thread's event loop is pytest's to manage.
+        return elsewhere.submit(asyncio.run, installing).result()

@@ -158,7 +158,8 @@ class App:
     def quit(self):
         """Any Python or Qt warning on the way counts as a failure."""
         end(self.process)
-        assert (self.process.returncode, self.errors) == (0, "")
+        assert self.process.returncode == 0, self.errors
+        assert not self.errors, self.errors
 
     def _xdotool(self, *arguments):
         self._desktop.run("xdotool", *arguments, check=True)

@@ -54,7 +54,7 @@ def look(app):
         "windows": {
             window.windowTitle(): window.geometry().getRect()
             for window in app.topLevelWidgets()
-            if window.isVisible()
+            if window.isVisible() and window.windowTitle()
         },
         "tray": [centre.x(), centre.y()] if tray.geometry().isValid() else None,
         "tray_tip": tray.toolTip(),

@@ -54,8 +54,8 @@ class ProviderServer:
         """Set once a reply with `hold=True` has sent its text."""
         self.client_left = threading.Event()
         """Set when the client hangs up on a held reply."""
-        self._otherwise = otherwise
-        self._key = key
+        self.otherwise = otherwise
+        self.key = key
         self._queue = deque()
         self._call_numbers = count(1)
         self._released = threading.Event()
@@ -141,7 +141,7 @@ class ProviderServer:
         if is_chat:
             self.requests.append(request)
         page = self.pages.get(request.path.partition("?")[0])
-        if self._key and request.key != self._key:
+        if self.key and request.key != self.key:
             handler.send(401, {"error": {"message": f"Incorrect API key: {request.key}"}})
         elif callable(page):
             page(handler)
@@ -151,8 +151,8 @@ class ProviderServer:
             handler.send(404, {"error": {"message": "Not found"}})
         elif self._queue:
             self._queue.popleft()(handler)
-        elif self._otherwise is not None:
-            self._scripted(self._otherwise)(handler)
+        elif self.otherwise is not None:
+            self._scripted(self.otherwise)(handler)
         else:
             handler.send(400, {"error": {"message": "The test queued no reply for this request."}})
 

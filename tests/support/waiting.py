@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 30
 
 
 def until(condition, what="a condition", seconds=PATIENCE_SECONDS):

@@ -3,8 +3,11 @@
 import asyncio
 import logging
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+
+import psutil
 
 from sidekin.agent.selection import ModelSelection
 from sidekin.agent.transcript import Records, Transcript, storable
@@ -16,7 +19,10 @@ from sidekin.core.tools import Tool
 from sidekin.home.settings import LocalProfile
 from sidekin.models.protocol import Readiness
 
-PAUSE_SECONDS = 0.35
+# How long after a key the tokens that close a message are read too. The next key wastes that work,
+# so on battery it waits for a real pause.
+PAUSE_SECONDS = 0.06
+PAUSE_ON_BATTERY_SECONDS = 0.35
 # The time stands ahead of the text, so changing it means reading the draft again. A message keeps
 # the time at which it was begun, and a slow writer's is renewed well before it is too old to send.
 RENEW_TIME_AFTER = timedelta(seconds=90)
@@ -48,6 +54,7 @@ class Drafts:
         self._tools = tools
         self._latest = Draft("")
         self._begun: datetime | None = None
+        self._on_battery = False
         self._reading: asyncio.Task[None] | None = None
 
     async def update(self, draft: Draft) -> None:
@@ -56,7 +63,7 @@ class Drafts:
         now = self._records.clock()
         fresh_start = previous.conversation_id != draft.conversation_id or not previous.text
         if fresh_start or not self._begun or abs(now - self._begun) > RENEW_TIME_AFTER:
-            self._begun = now
+            self._begun, self._on_battery = now, _is_on_battery()
         pasted = len(draft.text) - len(previous.text) > 8
         self.cancel()
         if not self.paused:
@@ -110,12 +117,11 @@ class Drafts:
             _log.debug("The draft was not read: %s", error)
 
     async def _read_ahead(self, engine: ContextEngine, draft: Draft, *, pasted: bool) -> None:
-        """The tokens that close a message are wasted by the next key, so they wait for a sign."""
         if not pasted and not draft.text.rstrip().endswith(_SENTENCE_ENDS):
             unfinished = _UNFINISHED_WORD.match(draft.text[:-41:-1])
             settled = draft.text[: len(draft.text) - (unfinished.end() if unfinished else 0)]
             await self._prepare(engine, replace(draft, text=settled), "typing")
-            await asyncio.sleep(PAUSE_SECONDS)
+            await asyncio.sleep(PAUSE_ON_BATTERY_SECONDS if self._on_battery else PAUSE_SECONDS)
         if draft.text.strip():
             await self._prepare(engine, draft, "paused")
 
@@ -123,3 +129,10 @@ class Drafts:
         context = await self.context(engine, draft)
         if context.fits:
             await engine.model.prepare(context.request, readiness)
+
+
+def _is_on_battery() -> bool:
+    with suppress(OSError):  # Containers and virtual machines may have no power supply to ask.
+        battery = psutil.sensors_battery()
+        return battery is not None and battery.power_plugged is False
+    return False

@@ -21,13 +21,18 @@ from sidekin.core.events import Event, ReasoningDelta, TextDelta
 if TYPE_CHECKING:
     from sidekin.assistant import Assistant
 
-FRAME_MILLISECONDS = 16
+# Drawing takes a core from a local model, so text is drawn at reading pace, not the screen's.
+FRAME_MILLISECONDS = 100
 CLOSING_SECONDS = 10
 
 T = TypeVar("T")
 Failed = Callable[[SidekinError], object]
 
 _log = logging.getLogger(__name__)
+
+
+def _is_text(item: object) -> bool:
+    return isinstance(item, TextDelta | ReasoningDelta)
 
 
 class Call:
@@ -93,7 +98,9 @@ class Bridge(QObject):
     def post(self, item: Event | Callable[[], object]) -> None:
         """From any thread: an event to announce, or a function to run, on Qt's."""
         self._inbox.append(item)
-        self._arrived.emit()
+        # Text that queues behind other text is fetched by the frame that the other waits for.
+        if not (_is_text(item) and len(self._inbox) > 1):
+            self._arrived.emit()
 
     def close(self) -> None:
         if self._thread.is_alive():
@@ -118,7 +125,11 @@ class Bridge(QObject):
     def _deliver(self) -> None:
         """Text is shown at once after a quiet spell, and then at most once a frame."""
         while self._inbox and not self._closing.is_set():
-            if isinstance(self._inbox[0], TextDelta | ReasoningDelta) and self._frame.isActive():
+            if (
+                self._frame.isActive()
+                and _is_text(self._inbox[0])
+                and all(map(_is_text, list(self._inbox)))
+            ):
                 return
             item = self._inbox.popleft()
             if callable(item):

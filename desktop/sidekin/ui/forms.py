@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QCompleter,
     QFrame,
     QLineEdit,
+    QListView,
     QRadioButton,
     QSpinBox,
     QWidget,
@@ -44,9 +45,12 @@ class Field(QWidget):
 class Dropdown(QComboBox):
     def __init__(self, items: Iterable[str] = (), *, editable: bool = False) -> None:
         super().__init__(editable=editable)
-        self.addItems(list(items))
+        # Otherwise Qt measures every item at once, and loads a font for each script.
+        self.setView(QListView(uniformItemSizes=True))
+        self.setMinimumContentsLength(8)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.addItems(list(items))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         if completer := self.completer():
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
@@ -88,7 +92,7 @@ class _Card(QFrame):
         self.radio.setAccessibleDescription(f"{option.description} {option.note}")
         badge = [label(option.badge, "badge", wrap=False)] if option.badge else []
         top = row(self.radio, *badge, STRETCH, label(option.note, "small", wrap=False))
-        layout = column(top, spacing=2, margins=(14, 10))
+        layout = column(top, spacing=2, margins=(14, 8))
         if option.description:
             layout.addLayout(row(28, label(option.description, "muted"), spacing=0))
         self.setLayout(layout)

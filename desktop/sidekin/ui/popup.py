@@ -1,6 +1,6 @@
 """The chat that opens from the tray icon."""
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QFrame
 
@@ -39,6 +39,11 @@ class Popup(QFrame):
 
     def show_by(self, icon: QRect) -> None:
         """Some trays do not tell where the icon is. The pointer that clicked it is as good."""
+        focus = QGuiApplication.focusWindow() if QGuiApplication.platformName() == "xcb" else None
+        if self.isHidden() and focus and focus is self.windowHandle():
+            # On X11, Qt notes a lost focus 100 ms late. Shown again sooner, it never gets it back.
+            QTimer.singleShot(30, self, lambda: self.show_by(icon))
+            return
         anchor = icon if icon.isValid() else QRect(QCursor.pos(), QCursor.pos())
         screen = QGuiApplication.screenAt(anchor.center()) or QGuiApplication.primaryScreen()
         free = screen.availableGeometry().adjusted(_GAP, _GAP, -_GAP, -_GAP)

@@ -36,14 +36,14 @@ class Cache:
         if conversation and conversation != self._conversation:
             self.save_conversation()
             self._conversation = conversation
+        if self.holds(target):
+            return
         shared = shared_length(self.tokens, target)
-        if self.holds(target) or (shared == len(target) and not sample):
+        if shared == len(target) and not sample:
             return
         # Sampling needs the last token to have been read just now.
         wanted = target[:-1] if sample else target
         keep = self._reachable(min(shared, len(wanted)))
-        if keep < prompt.prefix_end:
-            self.save_conversation()
         self._prefix = prompt.tokens[: prompt.prefix_end]
         if len(wanted) - keep > WORTH_LOADING:
             offers = [
@@ -87,7 +87,8 @@ class Cache:
             self._draft_checkpoints.remove(position)
 
     def save_conversation(self) -> None:
-        if self._conversation and len(self.tokens) - self._on_disk >= WORTH_SAVING:
+        unsaved = len(self.tokens) - max(self._on_disk, len(self._prefix))
+        if self._conversation and unsaved >= WORTH_SAVING:
             if not self._llama.can_rewind:
                 # Templates often rewrite the last reply, so only what came before it is sure to
                 # start the next prompt.

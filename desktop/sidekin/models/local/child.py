@@ -40,7 +40,7 @@ class Child:
         # variable is what marks a worker.
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "sidekin"),
-            env=environment | {WORKER_VARIABLE: module},
+            env=environment | {WORKER_VARIABLE: module, "GGML_NO_BACKTRACE": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors or subprocess.DEVNULL,

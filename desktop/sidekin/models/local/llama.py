@@ -120,7 +120,8 @@ class Llama:
 
     def tokenize(self, text: str, *, special: bool) -> list[int]:
         data = text.encode(errors="replace")
-        tokens = (llama_cpp.llama_token * (len(data) + 2))()
+        # The worst case is a space, which some vocabularies spell in three byte tokens.
+        tokens = (llama_cpp.llama_token * (3 * len(data) + 3))()
         size = api.llama_tokenize(
             self._vocabulary, data, len(data), tokens, len(tokens), False, special
         )

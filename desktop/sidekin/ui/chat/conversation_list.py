@@ -1,6 +1,6 @@
 """The sidebar's list of chats, with search, rename, export and delete."""
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QWidget
 
@@ -28,7 +28,6 @@ class ConversationList(QWidget):
         self.search = QLineEdit(placeholderText="Search chats", clearButtonEnabled=True)
         self.search.setAccessibleName("Search chats")
         self._list = QListWidget()
-        self._list.setUniformItemSizes(True)
         self._list.setAccessibleName("Chats")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setEditTriggers(QListWidget.EditTrigger.DoubleClicked)
@@ -87,6 +86,7 @@ class ConversationList(QWidget):
             self._list.clear()
             for conversation_id, title in listed:
                 item = QListWidgetItem(title, self._list)
+                item.setSizeHint(QSize(0, 32))
                 item.setData(_ID, conversation_id)
                 item.setToolTip(tooltip(title))
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)

@@ -12,13 +12,15 @@ from sidekin.ui.operation import Operation
 from sidekin.ui.theme import fixed_font
 from sidekin.ui.widgets import STRETCH, column, label, row
 
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
 
 class Inspector(QDialog):
     def __init__(self, bridge: Bridge, draft: Draft, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("What the model sees")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(880, 620)
+        self.resize(880, 660)
         self._draft = draft
         self._texts: list[str] = []
         self._operation = Operation(bridge)
@@ -29,7 +31,7 @@ class Inspector(QDialog):
         self._sections.setUniformRowHeights(True)
         self._sections.setAccessibleName("Sections")
         self._sections.setHeaderLabels(["Section", "Tokens"])
-        self._sections.headerItem().setTextAlignment(1, Qt.AlignmentFlag.AlignRight)
+        self._sections.headerItem().setTextAlignment(1, _RIGHT)
         self._sections.setFixedWidth(250)
         self._sections.header().setStretchLastSection(False)
         self._sections.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -69,13 +71,18 @@ class Inspector(QDialog):
             f"{inspection.profile}: {about}{inspection.tokens:,} of "
             f"{inspection.context_tokens:,} tokens. {' '.join(inspection.notices[:3])}"
         )
-        rows = [("The exact request", inspection.tokens, inspection.exact_request)]
-        rows += [(each.name, each.tokens, each.text) for each in inspection.sections]
+        sections = [(each.name, each.tokens, each.text) for each in inspection.sections]
+        everything = "\n\n".join(f"── {name} ──\n{text}" for name, _, text in sections)
+        rows = [
+            ("Everything", inspection.tokens, everything),
+            *sections,
+            ("The exact request", inspection.tokens, inspection.exact_request),
+        ]
         self._sections.clear()
         self._texts = [text for _, _, text in rows]
         for name, tokens, _ in rows:
             item = QTreeWidgetItem(self._sections, [name, f"{tokens:,}"])
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setTextAlignment(1, _RIGHT)
         self._sections.setCurrentIndex(self._sections.model().index(0, 0))
 
     def _show_section(self, item: QTreeWidgetItem | None) -> None:

@@ -94,6 +94,9 @@ def split_blocks(text: str) -> list[Block]:
             prose.clear()
 
     for token in parser.parse(text):
+        if token.type in ("th_open", "td_open"):  # Given a style, Qt drops a cell's borders.
+            alignment = str(token.attrs.pop("style", "left"))
+            token.attrs["align"] = alignment.removeprefix("text-align:")
         if token.level == 0 and token.map:
             position = line_starts[token.map[0]]
             if token.type in ("fence", "code_block"):

@@ -59,7 +59,8 @@ class UserRow(QWidget):
         super().__init__()
         opening = "\n".join(message.text[:SHOWN_CHARACTERS].split("\n")[:SHOWN_LINES])
         shown = opening if opening == message.text else f"{opening}…"
-        content = column(spacing=4, margins=(14, 10))
+        content = column(spacing=4)
+        content.setContentsMargins(14, 11, 14, 7)  # A line's spacing is all below it.
         lines = [f"Attached: {each.name}" for each in message.attachments]
         for line in lines:
             content.addWidget(ElidedLabel(line, "small"))

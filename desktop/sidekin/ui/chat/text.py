@@ -23,6 +23,7 @@ def _style(now: Colours) -> str:
     return f"""
         p, li {{ line-height: 128%; }}
         p, ul, ol, pre {{ margin-top: 0; margin-bottom: 8px; }}
+        ul ul, ul ol, ol ul, ol ol {{ margin-bottom: 0; }}
         li {{ margin-bottom: 2px; }}
         h1, h2, h3, h4, h5, h6 {{ font-weight: 600; margin-top: 10px; margin-bottom: 6px; }}
         h1 {{ font-size: x-large; }} h2 {{ font-size: large; }} h3 {{ font-size: medium; }}
@@ -31,9 +32,9 @@ def _style(now: Colours) -> str:
         blockquote {{ margin-left: 16px; }}
         code {{ font-family: "{fixed_font().family()}"; background: {now.bubble}; }}
         pre {{ white-space: pre-wrap; }}
-        table {{ border-collapse: collapse; margin-bottom: 8px; }}
+        table {{ border-collapse: collapse; margin-top: 6px; margin-bottom: 8px; }}
         th, td {{ border: 1px solid {now.border_strong}; }}
-        th {{ background: {now.surface}; font-weight: 600; text-align: left; }}
+        th {{ background: {now.surface}; font-weight: 600; }}
     """
 
 
@@ -53,8 +54,10 @@ class TextView(QTextBrowser):
 
     def show_html(self, make: Callable[[], str]) -> None:
         """`make` is called again when the theme changes."""
-        self._html, self._drawn_in = make, colours()
-        self.document().setDefaultStyleSheet(_style(self._drawn_in))
+        self._html = make
+        if self._drawn_in is not colours():
+            self._drawn_in = colours()
+            self.document().setDefaultStyleSheet(_style(self._drawn_in))
         self.setHtml(make())
 
     def loadResource(self, kind: int, name: QUrl | str) -> bytes:

@@ -53,7 +53,9 @@ class ChatView(QWidget):
         self._meter = ContextMeter(self.inspect)
         self.composer = Composer(self._bridge, self._model, self._meter)
         bottom = centred(frame(column(self.banner, self.composer)), READING_WIDTH, margins=(12, 0))
-        self.setLayout(column(self._pages, bottom, 12, spacing=0))
+        layout = column(self._pages, bottom, 12, spacing=0)
+        layout.setStretchFactor(self._pages, 1)
+        self.setLayout(layout)
         self.setFocusProxy(self.composer)
 
         self.messages.earlier_wanted.connect(self._load_earlier)

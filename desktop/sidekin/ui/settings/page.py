@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QSystemTrayIcon, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.home.settings import Settings
@@ -13,6 +13,7 @@ from sidekin.ui.banner import Banner
 from sidekin.ui.forms import Field, NumberBox, Segments
 from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
+from sidekin.ui.settings.health import HealthSection
 from sidekin.ui.settings.models import ModelsSection
 from sidekin.ui.widgets import (
     STRETCH,
@@ -26,7 +27,6 @@ from sidekin.ui.widgets import (
     row,
     scrolling,
 )
-from sidekin.upkeep.doctor import Finding, tray_finding
 
 _THEMES = ("system", "light", "dark")
 
@@ -47,7 +47,6 @@ class SettingsPage(QWidget):
         self._session = session
         self._banner = Banner()
         self._files = Operation(session.bridge)
-        self._health = Operation(session.bridge)
         self._theme = Segments(["Follow the system", "Light", "Dark"])
         self._switches = {
             "read_while_typing": QCheckBox(
@@ -88,7 +87,7 @@ class SettingsPage(QWidget):
             _section(
                 "Health",
                 "Try the model, the keyring and the files.",
-                *(row(Button("Run a check", self._check), STRETCH), self._health),
+                HealthSection(session.bridge),
             ),
             STRETCH,
             spacing=28,
@@ -157,14 +156,3 @@ class SettingsPage(QWidget):
         self._session.bridge.call(
             self, folder, lambda path: QDesktopServices.openUrl(QUrl.fromLocalFile(path))
         )
-
-    def _check(self) -> None:
-        def show(findings: list[Finding]) -> None:
-            findings.append(tray_finding(QSystemTrayIcon.isSystemTrayAvailable()))
-            marks = {"ok": "✓", "warning": "!", "problem": "✗"}
-            lines = (f"{marks[each.status]}  {each.detail}" for each in findings)
-            healthy = all(each.status != "problem" for each in findings)
-            self._health.tell("\n".join(lines), "info" if healthy else "failure")
-            reveal(self._health)
-
-        self._health.run("Checking…", lambda assistant: assistant.doctor.examine(), show)

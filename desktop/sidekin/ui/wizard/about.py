@@ -47,29 +47,32 @@ class AboutPage(QWidget):
         for name, text in self._texts.items():
             text.setPlainText(getattr(user, name))
             text.setTabChangesFocus(True)
-            text.setFixedHeight(58)
+            text.setFixedHeight(48)
 
         controls: dict[str, QWidget] = {**self._lines, **self._lists, **self._texts}
         labels = {
             "full_name": "Your name",
-            "preferred_name": "What should I call you?",
+            "preferred_name": "What to call you",
             "location": "Where you live",
             "timezone": "Time zone",
             "language": "Language",
             "job": "Your work",
             "email": "Email",
             "messaging_platform": "Best way to reach you",
+            "response_style": "Length of answers",
             "life_goals": "What you are working towards",
             "personality": "What you are like",
-            "response_style": "Length of answers",
         }
         self._fields = {name: Field(text, controls[name]) for name, text in labels.items()}
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(16)
         grid.setVerticalSpacing(8)
         grid.setContentsMargins(0, 0, 0, 0)
-        for position, field in enumerate(self._fields.values()):
-            grid.addWidget(field, *divmod(position, 2))
+        for position, (name, field) in enumerate(self._fields.items()):
+            if name in self._texts:
+                grid.addWidget(field, grid.rowCount(), 0, 1, 2)
+            else:
+                grid.addWidget(field, *divmod(position, 2))
             grid.setColumnStretch(position % 2, 1)
         self.setFocusProxy(self._lines["full_name"])
 
@@ -86,7 +89,7 @@ class AboutPage(QWidget):
     def validate(self) -> bool:
         zone, email = self._lists["timezone"].currentText(), self._lines["email"].text().strip()
         if not (self._lines["full_name"].text() + self._lines["preferred_name"].text()).strip():
-            self._fields["full_name"].refuse("A name is all that I need.")
+            self._fields["full_name"].refuse("Please give a name. Nothing else is needed.")
             return False
         if email not in ("", self._initial.email) and not re.fullmatch(r"[^@\s]+@[^@\s]+", email):
             self._fields["email"].refuse("That does not look like an email address.")

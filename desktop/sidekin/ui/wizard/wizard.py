@@ -64,7 +64,7 @@ class Wizard(QDialog):
             _Step(
                 "About you",
                 "Welcome to Sidekin",
-                "Only your name is needed. The rest helps it to help you.",
+                "Only your name is needed. The rest makes its answers fit you better.",
                 about,
             ),
             _Step(
@@ -82,7 +82,7 @@ class Wizard(QDialog):
             _Step(
                 "Approvals",
                 "What needs your approval?",
-                "You can add to this list, but nothing can shorten it.",
+                "Some things always do. You can add more.",
                 approvals,
             ),
             _Step(

@@ -1,0 +1,57 @@
+"""Chat on the real small model."""
+
+import pytest
+
+from sidekin.agent.attachments import make_attachment
+from sidekin.agent.drafts import Draft
+from sidekin.context import engine
+from sidekin.core.errors import SidekinError
+from sidekin.home.settings import LocalProfile
+
+
+@pytest.fixture
+async def user(start, small_model, monkeypatch):
+    monkeypatch.setattr(engine, "LONGEST_REPLY", 8)
+    return await start(LocalProfile(name="Small", path=str(small_model), context_tokens=2048))
+
+
+async def test_turn_one_is_a_token_prefix_of_turn_two_minutes_later(user, clock):
+    await user.ask("Say hello.")
+    clock.advance(minutes=9)
+    await user.ask("Again.")
+    first, second = (message.usage for message in await user.messages() if message.usage)
+    assert second.cached_tokens >= first.input_tokens
+
+
+async def test_typing_leaves_nothing_to_read_even_as_the_minute_turns(user, clock):
+    text = "Name a fruit"
+    for length in range(1, len(text) + 1):
+        await user.chat.drafts.update(Draft(user.id, text[:length]))
+        clock.advance(seconds=6)
+    await user.chat.drafts._reading
+    await user.ask(text)
+    (usage,) = (message.usage for message in await user.messages() if message.usage)
+    assert usage.cached_tokens == usage.input_tokens
+
+
+async def test_the_prefix_is_read_ahead_and_survives_a_restart(user, start):
+    await user.chat.drafts.read_prefix()
+    await user.assistant.set_paused(True)
+    restarted = await start()
+    await restarted.ask("hi")
+    (usage,) = (message.usage for message in await restarted.messages() if message.usage)
+    assert usage.input_tokens - usage.cached_tokens < 40 < usage.cached_tokens
+
+
+async def test_a_paste_larger_than_the_context_is_answered_and_the_cut_disclosed(user):
+    await user.ask("The quick brown fox. " * 5000 + "What animal?")
+    (usage,) = (message.usage for message in await user.messages() if message.usage)
+    assert usage.input_tokens < 2048
+    assert "too long for this model" in (await user.notices())[0]
+    assert "What animal?" in (await user.chat.last_sent(user.id)).exact_request
+
+
+async def test_an_image_is_refused_before_anything_is_stored(user):
+    with pytest.raises(SidekinError, match="cannot see images"):
+        await user.send("see", make_attachment("a.png", b"\x89PNG...."))
+    assert await user.messages() == []

@@ -1,0 +1,43 @@
+"""Real widgets on a real core, drawn off screen."""
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from sidekin.assistant import Assistant
+from sidekin.home.secrets import Secrets
+from sidekin.ui.bridge import Bridge
+from sidekin.ui.session import Session
+from sidekin.ui.theme import Theme
+from sidekin.upkeep.profiles import ModelChoice
+from tests.support.fakes import MemoryKeyring
+from tests.support.screen import Screen
+
+
+@pytest.fixture(scope="session")
+def theme(qapp):
+    return Theme(qapp)
+
+
+@pytest.fixture
+def keyrings():
+    """The system's keyring is the first of these. Emptying the list takes it away."""
+    return [MemoryKeyring()]
+
+
+@pytest.fixture
+def screen(qtbot, theme, paths, keyrings):
+    bridge = Bridge(lambda: Assistant(paths, secrets=Secrets(lambda: keyrings[0])))
+    yield Screen(qtbot, Session(bridge))
+    bridge.close()
+    for window in QApplication.topLevelWidgets():
+        window.close()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(screen, server, paths):
+    from sidekin.ui.window import MainWindow
+
+    screen.core(lambda assistant: assistant.profiles.save(ModelChoice(server.profile())))
+    screen.until(lambda: screen.session.settings.profiles)
+    return screen.show(MainWindow(screen.session, paths.home / "window.ini"))
