@@ -26,3 +26,4 @@ setup-tests:
 
 benchmark: setup
 	$(BIN)/python benchmarks/first_token.py
+	$(BIN)/python benchmarks/responsiveness.py

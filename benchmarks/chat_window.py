@@ -18,6 +18,7 @@ from sidekin.ui.session import Session
 
 # Sixty words a minute, at the typist's five keys a word. Enter follows at the same pace.
 KEY_SECONDS = 0.2
+OFF_SCREEN = {"QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "default.warning=false"}
 
 
 def wait(seconds: float) -> None:

@@ -128,8 +128,7 @@ def main() -> None:
     assert all(len(message.split()) == 25 for message in MESSAGES)
     program = arguments.server or llama_server.build()
     with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"SIDEKIN_HOME": home, "QT_QPA_PLATFORM": "offscreen"}
-        os.environ["QT_LOGGING_RULES"] = "default.warning=false"  # The off-screen plugin chatters.
+        os.environ |= {"SIDEKIN_HOME": home, **chat_window.OFF_SCREEN}
         setup = (SIDEKIN, "setup", "--name", "Sam", "--local", arguments.model)
         subprocess.run(setup, check=True, stdout=subprocess.DEVNULL)
         paths = Paths.from_environment()
