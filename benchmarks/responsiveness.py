@@ -25,7 +25,9 @@ from sidekin.store.conversations import ConversationStore
 from sidekin.store.database import Database
 from sidekin.ui.theme import Theme
 
-PARAGRAPH = "The **ferry** left at noon, and the gulls followed it out past the `harbour` wall. " * 4
+PARAGRAPH = (
+    "The **ferry** left at noon, and the gulls followed it out past the `harbour` wall. " * 4
+)
 REPLY = f"{PARAGRAPH}\n\n- one\n- two\n\n```python\nprint(sum(range(10)))\n```\n\n{PARAGRAPH}"
 
 

@@ -63,7 +63,7 @@ class Assistant:
         self._logs = LogQueue(self._database, self.files, clock)
         self._logs.flush()  # Whatever a kill left behind.
         self._pool = pool = ModelPool(paths, settings, secrets)
-        records = Records(store, self._logs, self.files, clock)
+        records = Records(store, self._logs, self.files, clock, paths.locks)
         selection = ModelSelection(settings, store, pool, self.files)
 
         self.chat = Chat(records, selection, tools, self._emit)

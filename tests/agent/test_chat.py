@@ -164,3 +164,26 @@ async def test_a_refused_message_stores_nothing(user, text):
     with pytest.raises(SidekinError):
         await user.chat.send(replace(Draft(user.id), text=text))
     assert await user.assistant.conversations.search() == []
+
+
+async def test_a_failed_regenerate_keeps_the_old_answer(user, server):
+    server.reply("The good answer")
+    await user.ask(" " * 2000 + "hi")
+    server.fail(401)
+    await user.chat.regenerate(user.id)
+    await user.chat.wait()
+    assert [role for role, _ in await user.said()] == ["user", "assistant", "notice"]
+    assert server.requests[1].body == server.requests[0].body
+
+
+async def test_two_copies_cannot_answer_in_one_chat_at_once(start, user, server):
+    server.reply("First", hold=True)
+    await user.send("hi")
+    other = await start()
+    with pytest.raises(SidekinError, match="still being written"):
+        await other.chat.regenerate(user.id)
+    server.release()
+    await user.chat.wait()
+    other.id = user.id
+    server.reply("Second")
+    assert (await other.ask("more")).text == "Second"

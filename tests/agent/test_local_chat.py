@@ -1,12 +1,17 @@
 """Chat on the real small model."""
 
+import asyncio
+
+import psutil
 import pytest
 
 from sidekin.agent.attachments import make_attachment
 from sidekin.agent.drafts import Draft
 from sidekin.context import engine
 from sidekin.core.errors import SidekinError
+from sidekin.core.events import StatusChanged
 from sidekin.home.settings import LocalProfile
+from tests.support.waiting import soon
 
 
 @pytest.fixture
@@ -55,3 +60,28 @@ async def test_an_image_is_refused_before_anything_is_stored(user):
     with pytest.raises(SidekinError, match="cannot see images"):
         await user.send("see", make_attachment("a.png", b"\x89PNG...."))
     assert await user.messages() == []
+
+
+async def test_neither_an_unsent_draft_nor_a_deleted_chat_stays_in_the_cache(user, paths):
+    await user.ask("A long message. " * 60)
+    pausing = asyncio.create_task(user.assistant.set_paused(True))
+    await asyncio.sleep(0.001)
+    await user.assistant.conversations.delete(user.id)
+    await pausing
+    await user.assistant.set_paused(False)
+    await user.chat.drafts.update(Draft("unsent", "A private thought. " * 60))
+    await user.chat.drafts._reading
+    await user.assistant.set_paused(True)
+    assert {path.name.split("-")[1] for path in paths.cache.iterdir()} == {"prefix"}
+
+
+async def test_a_crash_is_named_in_the_chat_and_nothing_restarts_the_worker(user):
+    await user.send("A long message. " * 200)
+    await soon(lambda: any(event.text == "Reading" for event in user.seen(StatusChanged)))
+    (worker,) = psutil.Process().children()
+    worker.kill()
+    await user.chat.wait()
+    await user.chat.drafts.update(Draft(user.id, "Hello?"))
+    await user.chat.drafts._reading
+    assert "memory ran out" in (await user.notices())[-1]
+    assert psutil.Process().children() == []

@@ -73,14 +73,14 @@ async def test_editing_before_a_summary_drops_the_summary(start, server):
 async def test_a_move_to_a_smaller_model_fits_and_says_what_was_lost(start, server):
     server.otherwise = "Noted."
     user = await start(server.profile(context_tokens=100_000))
-    for number in range(12):
+    for number in range(20):
         await user.ask(f"{number} " + "word " * 400)
     await user.assistant.profiles.save(
         ModelChoice(server.profile(name="Small", context_tokens=2048))
     )
     await user.chat.switch_profile(user.id, "Small")
     assert (await user.ask("And now?")).text == "Noted."
-    for request in server.requests[12:]:
+    for request in server.requests[20:]:
         assert_well_formed(request, 2048)
     assert any("did not fit at all" in notice for notice in await user.notices())
 
@@ -92,3 +92,35 @@ async def test_an_overflow_teaches_the_real_size_and_is_retried(start, server):
     assert (await user.ask("word " * 20_000)).text == "Fits now."
     assert size(server.requests[0]) > 20_000
     assert_well_formed(server.requests[1], 4096)
+
+
+async def test_nothing_is_dropped_before_the_model_has_summarised_it(start, server):
+    server.otherwise = "word " * 600
+    user = await start(server.profile(context_tokens=4096))
+    for number in range(6):
+        await user.ask(f"FACT{number}")
+    summarised = [str(each.body) for each in server.requests if "Summarize" in str(each.body)]
+    for number in range(6):
+        assert f"FACT{number}" in "".join(summarised) + str(server.requests[-1].body)
+    assert not any("did not fit" in notice for notice in await user.notices())
+
+
+async def test_an_empty_summary_changes_nothing_and_retry_still_asks_the_question(start, server):
+    user = await start(server.profile())
+    for reply in ("Noted.", "<think>hm</think>", "Again.", "A summary.", "Once more."):
+        server.reply(reply)
+    await user.ask("My code is 4417")
+    for _ in range(2):
+        for command in (user.chat.compact, user.chat.regenerate):
+            await command(user.id)
+            await user.chat.wait()
+        assert server.requests[-1].body == server.requests[0].body
+    assert (await user.said())[-1] == ("assistant", "Once more.")
+
+
+async def test_one_puzzling_overflow_does_not_shrink_the_model_for_good(start, server):
+    user = await start(server.profile(context_tokens=100_000))
+    server.fail(400, "The request exceeds the available context size")
+    assert (await user.ask("hi")).state == "failed"
+    server.reply("Fine.")
+    assert (await user.ask("hi")).text == "Fine."

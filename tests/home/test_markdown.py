@@ -66,6 +66,11 @@ def test_headings_are_read_as_people_type_them(heading):
     assert Markdown(f"{heading}\nSail.\n\n## Next\n").section("Life Goals") == "Sail."
 
 
+def test_a_hashtag_is_no_heading_and_an_address_is_no_label():
+    document = Markdown("## Goals\n#travel more\n- **Job:** writer\n  at https://example.org\n")
+    assert document.value("Job", "Goals") == "writer at https://example.org"
+
+
 def test_nested_bullets_are_the_value():
     document = Markdown("- **Ask:**\n  - mail\n  - money\n- **Job:** x\n")
     assert document.value("Ask") == "mail, money"

@@ -23,10 +23,13 @@ async def test_a_chat_moves_online_only_after_one_consent(start, server):
     with pytest.raises(ConsentNeededError, match=r"USER\.md"):
         await user.chat.switch_profile(user.id, "Online")
     await user.chat.switch_profile(user.id, "Online", agreed=True)
-    await user.chat.switch_profile(user.id, "Test")
-    await user.chat.switch_profile(user.id, "Online")
     assert (await user.ask("shared")).profile == "Online"
     assert [each.body["model"] == "big-cloud" for each in server.requests] == [False, False, True]
+    await user.chat.switch_profile(user.id, "Test")
+    await user.ask("private again")
+    await user.assistant.profiles.remove("Test")
+    with pytest.raises(ConsentNeededError):
+        await user.send("more")
 
 
 @pytest.mark.parametrize("how", ["edited", "removed"])

@@ -4,7 +4,10 @@ import asyncio
 import logging
 import textwrap
 from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+
+from filelock import FileLock, Timeout
 
 from sidekin.agent.attachments import MOST_ATTACHMENTS
 from sidekin.agent.drafts import Draft, Drafts
@@ -20,11 +23,14 @@ from sidekin.home.settings import LocalProfile, Profile
 
 LONGEST_MESSAGE = 2_000_000
 
+Work = Callable[[Run], Awaitable[None]]
+
 _log = logging.getLogger(__name__)
 
 
 @dataclass
 class _Running:
+    claim: ExitStack
     task: asyncio.Task[None] = field(init=False)
     unstored_events: list[events.Event] = field(default_factory=list)
 
@@ -52,33 +58,29 @@ class Chat:
         With `replacing`, that message and all after it give way to this one.
         """
         conversation_id = draft.conversation_id
-        self._require_idle(conversation_id)
         profile = self._selection.profile(conversation_id, draft.profile)
         _check(draft, profile)
-        with self._store.transaction():
+        with self._claim(conversation_id) as claim, self._store.transaction():
             is_new = not self._store.find(conversation_id)
             if is_new:
                 self._store.create(conversation_id, _title(draft), profile.name)
             self._selection.switch(conversation_id, profile.name, agreed=is_new)
-            if replacing:
-                self._store.remove_from(conversation_id, replacing)
+            replaced = self._store.ids_from(conversation_id, replacing) if replacing else ()
+            self._store.remove(replaced)
             transcript = Transcript(conversation_id, self._records, self._emit)
             message = transcript.write(self.drafts.take(draft))
-        if replacing:
-            self._emit(events.MessagesRemoved(conversation_id, replacing))
+            running = _Running(claim.pop_all())
+        if replaced:
+            self._emit(events.MessagesRemoved(conversation_id, replaced))
         self._emit(events.MessageAdded(conversation_id, message))
-        await self._start(conversation_id, profile, Run.answer)
+        await self._start(conversation_id, running, profile, Run.answer)
 
     async def regenerate(self, conversation_id: str) -> None:
         """Answer the last message again. This is also Retry."""
-        profile = self._ready(conversation_id)
-        (asked,) = self._store.messages(conversation_id, last=1, role="user")
-        self._store.remove_from(conversation_id, asked.id + 1)
-        self._emit(events.MessagesRemoved(conversation_id, asked.id + 1))
-        await self._start(conversation_id, profile, Run.answer)
+        await self._resume(conversation_id, Run.answer_again)
 
     async def compact(self, conversation_id: str) -> None:
-        await self._start(conversation_id, self._ready(conversation_id), Run.summarise)
+        await self._resume(conversation_id, Run.summarise)
 
     async def stop(self, conversation_id: str) -> None:
         if running := self._running.get(conversation_id):
@@ -122,21 +124,27 @@ class Chat:
             await self.stop(conversation_id)
         await self.wait()
 
-    def _require_idle(self, conversation_id: str) -> None:
-        if conversation_id in self._running:
-            raise SidekinError("A reply is still being written. Wait for it, or stop it.")
+    def _claim(self, conversation_id: str) -> ExitStack:
+        """A lock on disk, because the app and the command line may share a conversation."""
+        claim = ExitStack()
+        try:
+            lock = FileLock(self._records.locks / f"chat-{conversation_id}.lock", blocking=False)
+            claim.enter_context(lock)
+        except Timeout:
+            raise SidekinError("A reply is still being written. Wait for it, or stop it.") from None
+        return claim
 
-    def _ready(self, conversation_id: str) -> Profile:
-        self._require_idle(conversation_id)
+    async def _resume(self, conversation_id: str, work: Work) -> None:
         if not self._store.find(conversation_id):
             raise SidekinError("Nothing has been said in this chat yet.")
-        name = self._selection.profile(conversation_id).name
-        return self._selection.switch(conversation_id, name)
+        profile = self._selection.profile(conversation_id)
+        self._selection.switch(conversation_id, profile.name)
+        await self._start(conversation_id, _Running(self._claim(conversation_id)), profile, work)
 
     async def _start(
-        self, conversation_id: str, profile: Profile, work: Callable[[Run], Awaitable[None]]
+        self, conversation_id: str, running: _Running, profile: Profile, work: Work
     ) -> None:
-        running = self._running[conversation_id] = _Running()
+        self._running[conversation_id] = running
 
         def emit(event: events.Event) -> None:
             if isinstance(event, events.MessageAdded):
@@ -153,9 +161,7 @@ class Chat:
         self._emit(events.ConversationsChanged())
         await asyncio.sleep(0)  # A task cancelled before its first step would report nothing.
 
-    async def _run(
-        self, transcript: Transcript, profile: Profile, work: Callable[[Run], Awaitable[None]]
-    ) -> None:
+    async def _run(self, transcript: Transcript, profile: Profile, work: Work) -> None:
         run: Run | None = None
         outcome: events.Outcome = "failed"
         try:
@@ -171,7 +177,7 @@ class Chat:
             _log.exception("A run failed")
             transcript.failure(f"Something went wrong ({type(error).__name__}). The log has more.")
         finally:
-            del self._running[transcript.id]
+            self._running.pop(transcript.id).claim.close()
             self._emit(events.RunFinished(transcript.id, outcome, run.usage if run else Usage()))
         self._records.logs.flush()
         if run:
@@ -191,6 +197,6 @@ def _check(draft: Draft, profile: Profile) -> None:
 
 def _title(draft: Draft) -> str:
     """From the opening words, since a model call for it would make the first reply wait."""
-    opening = " ".join(storable(draft.text[:1000]).split()) or draft.attachments[0].name
+    opening = " ".join(storable(draft.text.lstrip()[:1000]).split()) or draft.attachments[0].name
     first_line, *rest = textwrap.wrap(opening, 48)
     return f"{first_line}…" if rest else first_line

@@ -71,7 +71,7 @@ class Conversations:
     async def delete(self, conversation_id: str) -> None:
         await self._chat.stop(conversation_id)
         self._store.delete(conversation_id)
-        self._pool.forget_conversation(conversation_id)
+        await self._pool.forget_conversation(conversation_id)
         self._emit(ConversationDeleted(conversation_id))
         self._emit(ConversationsChanged())
 

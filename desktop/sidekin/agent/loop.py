@@ -55,6 +55,10 @@ class Run:
             await asyncio.gather(*(run_call(call, self._tools, self._transcript) for call in calls))
         raise SidekinError(f"The model was stopped after {MOST_STEPS} steps.", Remedy.RETRY)
 
+    async def answer_again(self) -> None:
+        self._transcript.reopen_last_turn()
+        await self.answer()
+
     async def summarise(self) -> None:
         await self._compact(await self._build(), everything=True)
 
@@ -62,20 +66,21 @@ class Run:
         """Kept for the inspector. It is done afterwards, so that it delays no reply."""
         if self._last_sent:
             with suppress(SidekinError):
+                await self._engine.model.warm_up()  # Raises after a crash, so nothing restarts.
                 sent = await inspect(self._engine, self._last_sent, self._profile)
                 self._transcript.store.set_last_request(self._transcript.id, sent.model_dump_json())
 
     async def _reply_within_size(self) -> Reply:
-        for _ in range(MOST_OVERFLOWS + 1):
-            context = await self._build()
-            try:
-                if not context.fits:
-                    await self._compact(context)
-                    context = await self._build()
-                return await self._reply(context)
-            except ContextOverflowError as overflow:
-                self._engine.learn_from_overflow(context, overflow.context_tokens)
-        raise ContextOverflowError
+        with self._engine.learning():
+            for _ in range(MOST_OVERFLOWS + 1):
+                context = await self._build()
+                try:
+                    while not context.fits and await self._compact(context):
+                        context = await self._build()
+                    return await self._reply(context)
+                except ContextOverflowError as overflow:
+                    self._engine.learn_from_overflow(context, overflow.context_tokens)
+            raise ContextOverflowError
 
     async def _reply(self, context: Context) -> Reply:
         self._transcript.notice_once(context.notices)
@@ -87,13 +92,15 @@ class Run:
             self.usage += reply.message.usage or Usage()
         return reply
 
-    async def _compact(self, context: Context, *, everything: bool = False) -> None:
+    async def _compact(self, context: Context, *, everything: bool = False) -> bool:
+        """False if there was nothing to summarise."""
         if older := older_steps(context, everything=everything):
             self._status("Summarising earlier messages")
             compaction = await compact(self._engine, context, older)
             self.usage += compaction.usage
             self._transcript.store.add_summary(self._transcript.id, compaction.summary)
             self._transcript.notice(compaction.notice)
+        return bool(older)
 
     async def _build(self) -> Context:
         loop = asyncio.get_running_loop()

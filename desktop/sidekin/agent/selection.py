@@ -17,7 +17,7 @@ class ConsentNeededError(SidekinError):
     def __init__(self, profile: RemoteProfile) -> None:
         place = "Ollama's servers" if profile.is_relayed else profile.host
         super().__init__(
-            f"This chat has stayed on your computer so far. Moving it to {profile.name} sends its "
+            f"This chat is on your computer. Moving it to {profile.name} sends its "
             f"messages and attachments, your profile (USER.md), the assistant's character and "
             f"rules (SOUL.md, AGENTS.md) and the workspace's path to {place}."
         )
@@ -45,12 +45,11 @@ class ModelSelection:
     def switch(self, conversation_id: str, name: str, *, agreed: bool = False) -> Profile:
         """Every run passes through here, so an edited or deleted profile cannot move a chat."""
         profile, conversation = self._named(name), self._store.get(conversation_id)
-        may_leave = conversation.may_leave_machine
-        if isinstance(profile, RemoteProfile) and not profile.on_this_machine and not may_leave:
-            if not agreed:
-                raise ConsentNeededError(profile)
-            may_leave = True
-        self._store.save(replace(conversation, profile=name, may_leave_machine=may_leave))
+        leaves = not profile.on_this_machine
+        allowed = agreed or conversation.may_leave_machine
+        if isinstance(profile, RemoteProfile) and leaves and not allowed:
+            raise ConsentNeededError(profile)
+        self._store.save(replace(conversation, profile=name, may_leave_machine=leaves))
         return profile
 
     async def engine(self, profile: Profile) -> ContextEngine:

@@ -1,12 +1,14 @@
 """One conversation's record. What is added is stored, queued for the logs, and announced."""
 
 from dataclasses import dataclass, replace
+from itertools import dropwhile
+from pathlib import Path
 
 from sidekin.context.history import History
 from sidekin.context.system import local_time
 from sidekin.core.clock import Clock
 from sidekin.core.errors import Remedy
-from sidekin.core.events import Emit, MessageAdded
+from sidekin.core.events import Emit, MessageAdded, MessagesRemoved
 from sidekin.core.messages import Message
 from sidekin.home.files import AgentFiles
 from sidekin.home.logs import CONVERSATION_HISTORY, EVENTS, UNPROCESSED_EVENTS, LogEntry
@@ -22,6 +24,7 @@ class Records:
     logs: LogQueue
     files: AgentFiles
     clock: Clock
+    locks: Path
 
 
 class Transcript:
@@ -30,10 +33,20 @@ class Transcript:
         self.emit = emit
         self.store = records.store
         self._records = records
+        self._superseded: tuple[int, ...] = ()
+
+    def reopen_last_turn(self) -> None:
+        """The old answer leaves the history now, but the chat only once there is a new one."""
+        (asked,) = self.store.messages(self.id, last=1, role="user")
+        later = self.store.messages(self.id, after=asked.id)
+        self.store.remove_summaries_from(self.id, asked.id)
+        self._remove(tuple(m.id for m in later if m.role == "notice" and m.state == "failed"))
+        self._superseded = tuple(m.id for m in dropwhile(lambda m: m.role == "notice", later))
 
     def history(self) -> History:
         summary = self.store.summary(self.id)
         messages = self.store.messages(self.id, after=summary.last_message_id)
+        messages = [each for each in messages if each.id not in self._superseded]
         first = next((each for each in messages if each.role != "notice"), None)
         if first and first.role != "user":
             messages[:0] = self.store.messages(self.id, before=first.id, last=1, role="user")
@@ -53,7 +66,11 @@ class Transcript:
 
     def save_progress(self, message: Message) -> Message:
         text, reasoning = storable(message.text), storable(message.reasoning)
-        return self.store.put(self.id, replace(message, text=text, reasoning=reasoning))
+        stored = self.store.put(self.id, replace(message, text=text, reasoning=reasoning))
+        if message.role == "assistant" and (text or message.tool_calls):
+            self._remove(self._superseded)
+            self._superseded = ()
+        return stored
 
     def notice(self, text: str) -> None:
         self.add(Message("notice", text))
@@ -67,6 +84,11 @@ class Transcript:
 
     def failure(self, text: str, remedy: Remedy | None = Remedy.RETRY) -> None:
         self.add(Message("notice", text, state="failed", remedy=remedy))
+
+    def _remove(self, message_ids: tuple[int, ...]) -> None:
+        if message_ids:
+            self.store.remove(message_ids)
+            self.emit(MessagesRemoved(self.id, message_ids))
 
     def _queue_for_logs(self, message: Message) -> None:
         when = local_time(self._records.files, self._records.clock())

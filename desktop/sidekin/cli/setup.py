@@ -9,6 +9,7 @@ from pathlib import Path
 from sidekin.assistant import Assistant
 from sidekin.cli.terminal import show_status
 from sidekin.core.errors import SidekinError
+from sidekin.home.paths import typed_path
 from sidekin.home.places import clean_zone
 from sidekin.home.settings import MINIMUM_CONTEXT_TOKENS, LocalProfile, Profile, RemoteProfile
 from sidekin.models.local.catalogue import find_entry, load_catalogue
@@ -54,7 +55,9 @@ async def _model_choice(assistant: Assistant, arguments: argparse.Namespace) -> 
     else:
         return None
     name = (arguments.profile or "").strip() or profile.name
-    profile = profile.model_copy(update={"name": name, "context_tokens": arguments.context_tokens})
+    old = (await assistant.settings()).profile(name)
+    size = arguments.context_tokens or (old.context_tokens if old else None)
+    profile = profile.model_copy(update={"name": name, "context_tokens": size})
     return ModelChoice(profile, _read_key() if arguments.key_stdin else "", replacing=name)
 
 
@@ -62,7 +65,7 @@ async def _local_profile(models: Path, wanted: str) -> LocalProfile:
     def report(waiting: Waiting) -> None:
         show_status(waiting.text)
 
-    source = Path(wanted).expanduser()
+    source = typed_path(wanted)
     try:
         if entry := find_entry(wanted):
             return LocalProfile(
@@ -71,7 +74,7 @@ async def _local_profile(models: Path, wanted: str) -> LocalProfile:
         if not source.exists():
             ids = ", ".join(each.id for each in load_catalogue())
             raise SidekinError(f"{wanted} is neither a file nor one of these: {ids}.")
-        path = await import_model(source.absolute(), models, report)
+        path = await import_model(source, models, report)
         return LocalProfile(name=path.stem, path=str(path))
     except DownloadRefusedError as refusal:
         offer = f" Try --local {refusal.next_entry.id}" if refusal.next_entry else ""

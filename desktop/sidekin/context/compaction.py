@@ -2,10 +2,12 @@
 
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from sidekin.context.engine import SUMMARY_SHARE, Context, ContextEngine
 from sidekin.context.history import Step, join_steps
 from sidekin.context.registry import fill_prompt
+from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message, Usage
 from sidekin.models.protocol import Completed, TextChunk
 from sidekin.models.thinking import ThinkingSplitter
@@ -14,6 +16,9 @@ from sidekin.store.conversations import Summary
 # Keeping little makes compaction rare, and each one costs a reread of what is kept.
 KEPT_SHARE = 0.25
 LONGEST_SUMMARY_WORDS = 400
+INSTRUCTION_TOKENS = 96
+# After a move to a much smaller model, reading all of a chat could take hours.
+MOST_PASSES = 3
 
 
 @dataclass(frozen=True)
@@ -26,29 +31,33 @@ class Compaction:
 def older_steps(context: Context, *, everything: bool = False) -> list[Step]:
     """The steps to summarise. The newest stays, and what stays begins a turn if it can."""
     steps = context.steps
-    if everything:
-        return steps
-    cut = max(len(steps) - 1, 0)
+    cut = len(steps) if everything else max(len(steps) - 1, 0)
     kept = 0
     for index in reversed(range(1, len(steps))):
         kept += steps[index].tokens
-        if kept > context.room * KEPT_SHARE:
+        if everything or kept > context.room * KEPT_SHARE:
             break
         if steps[index].starts_turn:
             cut = index
-    return steps[:cut]
+    return steps[:cut] if any(not step.is_summarised for step in steps[:cut]) else []
 
 
 async def compact(engine: ContextEngine, context: Context, older: list[Step]) -> Compaction:
-    """The instruction goes at the end of the chat as it stands, which the model has cached."""
+    """The instruction goes at the end of the chat as it stands, which the model has cached.
+
+    It covers as many of the steps as the model can read at once, so it may need repeating.
+    """
     words = min(int(context.room * SUMMARY_SHARE / 2), LONGEST_SUMMARY_WORDS)
     instruction = Step((Message("user", fill_prompt("COMPACTION_PROMPT", words=words)),), 0)
     (summary_tokens,) = await engine.counter.count([context.summary])
-    readable = _newest_that_fit(older, context.room - summary_tokens)
+    worthwhile = _newest_that_fit(older, context.room * MOST_PASSES) or older[-1:]
+    sizes = accumulate(step.tokens for step in worthwhile)
+    fitting = sum(size <= context.room - summary_tokens for size in sizes)
+    readable = worthwhile[: max(fitting, 1 + worthwhile[0].is_summarised)]
     request = replace(
         context.request,
         messages=join_steps(context.summary, [*readable, instruction]),
-        max_reply_tokens=context.request.max_reply_tokens // 2,
+        max_reply_tokens=context.request.max_reply_tokens - INSTRUCTION_TOKENS,
     )
     reply, usage = ThinkingSplitter(), Usage()
     async with aclosing(engine.model.stream(request)) as chunks:
@@ -60,19 +69,20 @@ async def compact(engine: ContextEngine, context: Context, older: list[Step]) ->
                 usage = chunk.usage or Usage(context.tokens, words * 2, estimated=True)
 
     if not reply.answer.strip():
+        if context.fits:
+            raise SidekinError("The model gave no summary, so the chat is as it was.")
         notice = "Earlier messages no longer fit, and the model gave no summary of them."
-    elif len(readable) < len(older):
+    elif len(worthwhile) < len(older):
         notice = "Earlier messages were summarised to make room. The oldest did not fit at all."
     else:
         notice = "Earlier messages were summarised to make room."
     text = (
         reply.answer.strip() or f"{context.summary}\nSome earlier messages were left out.".strip()
     )
-    return Compaction(Summary(text, max(step.last_id for step in older)), notice, usage)
+    return Compaction(Summary(text, max(step.last_id for step in readable)), notice, usage)
 
 
 def _newest_that_fit(steps: list[Step], room: int) -> list[Step]:
-    """Usually all of them. Not so after a move to a smaller model."""
     total = sum(step.tokens for step in steps)
     for index, step in enumerate(steps):
         if total <= room and step.starts_turn:

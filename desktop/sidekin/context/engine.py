@@ -1,7 +1,9 @@
 """The context engine: one way to build a request, for every model, within its real size."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 from sidekin.context.history import (
     MESSAGE_OVERHEAD,
@@ -91,9 +93,8 @@ class ContextEngine:
         for group in group_steps(history.messages):
             summarised = 0 < group[0].id <= history.summary.last_message_id
             allowance = int(room * (OPENING_SHARE if summarised else STEP_SHARE))
-            steps.append(
-                await fit_step(group, self.counter, allowance, sees_images=limits.sees_images)
-            )
+            step = await fit_step(group, self.counter, allowance, sees_images=limits.sees_images)
+            steps.append(replace(step, is_summarised=summarised))
         return Context(
             Request(system.text, join_steps(summary, steps), tools, reply_tokens, conversation_id),
             system,
@@ -105,6 +106,16 @@ class ContextEngine:
             fixed_tokens=fixed,
             history_tokens=sum(await self.counter.count([summary])) + sum(s.tokens for s in steps),
         )
+
+    @contextmanager
+    def learning(self) -> Iterator[None]:
+        """A smaller size is a guess, and is kept only if it leads to a reply."""
+        known = self._learned_size
+        try:
+            yield
+        except BaseException:
+            self._learned_size = known
+            raise
 
     def learn_from_overflow(self, refused: Context, named_size: int | None) -> None:
         """Either the model is smaller than we thought, or our estimate of the text was low."""

@@ -30,6 +30,8 @@ class Step:
     messages: tuple[Message, ...]
     tokens: int
     notices: tuple[str, ...] = ()
+    is_summarised: bool = False
+    """It is only there to open the turn that the summary ends in."""
 
     @property
     def starts_turn(self) -> bool:

@@ -70,10 +70,8 @@ class MessageAdded:
 
 @dataclass(frozen=True)
 class MessagesRemoved:
-    """The message `from_id` and all later ones are gone."""
-
     conversation_id: str
-    from_id: int
+    message_ids: tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ class Conversation:
     profile: str
     updated: datetime
     may_leave_machine: bool
-    """Whether it began on a remote model, or the user agreed to move it to one."""
+    """Whether it began online or was moved there by consent, and has not come back since."""
 
 
 def new_conversation_id() -> str:

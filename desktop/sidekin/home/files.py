@@ -81,7 +81,10 @@ class AgentFiles:
             current = self._bytes(name)
             if _revision(current) != revision:
                 raise ConflictError(f"{name} was changed elsewhere, so nothing was saved.")
-            data = encode_like(text, current)
+            try:
+                data = encode_like(text, current)
+            except UnicodeEncodeError:
+                raise SidekinError(f"The text for {name} is not valid Unicode.") from None
             if data == current:
                 return
             try:

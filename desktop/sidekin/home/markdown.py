@@ -10,16 +10,16 @@ from dataclasses import dataclass
 from sidekin.core.errors import SidekinError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]|(?=[^\W\d]))(.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]|(?<=##)(?=\w))(.*)")  # One bare # is a hashtag.
 _UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})[ \t]*")
 _BULLET = r"(?:[-*+•–]|\d+[.)])\s"
 _LABELLED = re.compile(
     rf"(?P<lead>\s*+(?:{_BULLET}\s*+)?)(?P<mark>\*\*|__)?(?P<label>[^:：*#<]{{1,60}})"
-    r"(?(mark)(?:[:：] ?(?P=mark)|(?P=mark) ?[:：])|[:：])(?P<gap>\s*+)"
+    r"(?(mark)(?:[:：] ?(?P=mark)|(?P=mark) ?[:：])|[:：](?!//))\s*+"
 )
 _INERT = re.compile(
     r"\A---[ \t]*\n(?=\w+:).*?^---[ \t]*$"
-    r"|^ {0,3}(?P<fence>```+|~~~+)[^\n`]*\n.*?^ {0,3}(?P=fence)[`~]*[ \t]*$"
+    r"|^ {0,3}(?P<fence>```+|~~~+)[^\n`]*\n.*?(?:^ {0,3}(?P=fence)[`~]*[ \t]*$|\Z)"
     r"|<!--(?:(?!<!--).)*?-->",
     re.MULTILINE | re.DOTALL,
 )

@@ -17,6 +17,11 @@ def bundled(folder: Literal["templates", "resources"]) -> Path:
     return installed if installed.is_dir() else package.parents[1] / folder
 
 
+def typed_path(text: str) -> Path:
+    """A path as it is typed or pasted. Path.expanduser would raise for an unknown ~name."""
+    return Path(os.path.expanduser(text.strip().strip("\"'"))).absolute()  # noqa: PTH111
+
+
 @dataclass(frozen=True)
 class Paths:
     home: Path
@@ -26,7 +31,7 @@ class Paths:
     def from_environment(cls) -> "Paths":
         def chosen(variable: str, default_name: str) -> Path:
             default = platformdirs.user_data_path(default_name, appauthor=False)
-            return Path(os.environ.get(variable) or default).expanduser().absolute()
+            return typed_path(os.environ.get(variable) or str(default))
 
         return cls(chosen("SIDEKIN_HOME", "sidekin"), chosen("SIDEKIN_MODELS", "sidekin-models"))
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from sidekin.core.errors import SidekinError, describe_invalid
 from sidekin.home.disk import decode, write_atomically
@@ -43,6 +43,12 @@ class RemoteProfile(_Profile):
     base_url: str
     secret_id: str | None = None
     """The keyring entry with its key. None if it needs no key."""
+
+    @field_validator("base_url")
+    @classmethod
+    def _can_be_split(cls, address: str) -> str:
+        urlsplit(address)
+        return address
 
     @property
     def host(self) -> str:
@@ -98,6 +104,8 @@ class SettingsFile:
             text = decode(self._path.read_bytes(), str(self._path))
         except FileNotFoundError:
             return Settings()
+        except OSError as error:
+            raise SidekinError(f"{self._path} cannot be read: {error.strerror}.") from error
         try:
             settings = Settings.model_validate_json(text)
         except ValidationError as error:

@@ -28,10 +28,10 @@ class ModelPool:
                     await other.close()
         return model
 
-    def forget_conversation(self, conversation_id: str) -> None:
+    async def forget_conversation(self, conversation_id: str) -> None:
         """A cache holds a conversation's text in another form, so it goes with it."""
         for model in self._local_models():
-            model.forget_conversation(conversation_id)
+            await model.forget_conversation(conversation_id)
         remove_chat_snapshots(self._paths.cache, conversation_id)
 
     async def close(self) -> None:

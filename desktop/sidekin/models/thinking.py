@@ -5,9 +5,19 @@ from dataclasses import dataclass
 
 from sidekin.models.protocol import ReasoningChunk, TextChunk
 
-_OPENING = ("<think>", "<thinking>", "<thought>")
-_CLOSING = tuple(tag.replace("<", "</") for tag in _OPENING)
-_ANY_CLOSING = re.compile("|".join(_CLOSING))
+_TAGS = {
+    "<think>": "</think>",
+    "<thinking>": "</thinking>",
+    "<thought>": "</thought>",
+    "[THINK]": "[/THINK]",
+    "<|channel>thought": "<channel|>",
+    "<|channel|>analysis<|message|>": "<|end|><|start|>assistant<|channel|>final<|message|>",
+}
+_OPENING = tuple(_TAGS)
+_CLOSING = (*_TAGS.values(), "<|channel|>final<|message|>")
+_ANY_CLOSING = re.compile("|".join(map(re.escape, _CLOSING)))
+_CLOSING_STARTS = {tag[:length] for tag in _CLOSING for length in range(1, len(tag))}
+_LONGEST_TAG = max(map(len, _CLOSING))
 
 
 @dataclass(frozen=True)
@@ -45,9 +55,9 @@ class ThinkingSplitter:
             pieces += self._release(len(self._held))
             self._thinking, self._has_thought = False, True
             return pieces + self.feed(after)
-        start = self._held.rfind("<")
-        may_be_tag = start >= 0 and any(tag.startswith(self._held[start:]) for tag in _CLOSING)
-        return self._release(start if may_be_tag else len(self._held))
+        ends = range(max(len(self._held) - _LONGEST_TAG, 0), len(self._held))
+        possible_tags = (start for start in ends if self._held[start:] in _CLOSING_STARTS)
+        return self._release(next(possible_tags, len(self._held)))
 
     def feed_reasoning(self, text: str) -> list[Piece]:
         """Reasoning that the server has already set apart."""
@@ -63,7 +73,8 @@ class ThinkingSplitter:
         if not closing or self._thinking:
             return closing
         before = self.answer + self._held[: closing.start()]
-        quoted = before.count("`") % 2 or any(tag in before for tag in _OPENING)
+        in_code = before.count("`") % 2 or before.rpartition("\n")[2].startswith(("    ", "\t"))
+        quoted = in_code or before.endswith(("'", '"', "(")) or any(t in before for t in _OPENING)
         return None if self._has_thought or quoted else closing
 
     def _release(self, length: int) -> list[Piece]:

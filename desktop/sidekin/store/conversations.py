@@ -119,9 +119,18 @@ class ConversationStore:
         )
         return [self._message(*row) for row in reversed(rows.fetchall())]
 
-    def remove_from(self, conversation_id: str, message_id: int) -> None:
-        """Summaries that covered the removed messages go with them."""
-        removal = "DELETE FROM messages WHERE conversation_id = ? AND id >= ?"
+    def ids_from(self, conversation_id: str, first_id: int) -> tuple[int, ...]:
+        found = "SELECT id FROM messages WHERE conversation_id = ? AND id >= ?"
+        return tuple(each for (each,) in self._run(found, conversation_id, first_id))
+
+    def remove(self, message_ids: tuple[int, ...]) -> None:
+        """A summary that ends at one of them goes too."""
+        with self.transaction():
+            for message_id in message_ids:
+                self._run("DELETE FROM messages WHERE id = ?", message_id)
+
+    def remove_summaries_from(self, conversation_id: str, message_id: int) -> None:
+        removal = "DELETE FROM summaries WHERE conversation_id = ? AND last_message_id >= ?"
         self._run(removal, conversation_id, message_id)
 
     def summary(self, conversation_id: str) -> Summary:

@@ -22,6 +22,7 @@ def test_the_prefix_and_the_closing_tokens_are_found():
     [
         "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}" + BODY,
         BODY.replace("in messages", "in messages if m.role != 'system'"),
+        BODY.replace("in messages", "in messages[1:] + messages[:1]"),
     ],
 )
 def test_a_template_with_no_system_role_still_gets_the_system_prompt(source):

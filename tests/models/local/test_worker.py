@@ -82,7 +82,7 @@ async def test_the_prefix_and_a_long_chat_come_back_after_other_work_and_a_resta
     assert await unread(model, request("hi", conversation_id="new")) == 7
     assert await unread(model, long_chat) == 1
 
-    model.forget_conversation("a")
+    await model.forget_conversation("a")
     await soon(lambda: not list(paths.cache.glob("*-chat-*")))
 
 

@@ -23,6 +23,8 @@ class Cache:
         self._prefix: list[int] = []
         self._on_disk = 0
         """How many of the tokens a snapshot holds."""
+        self._sent = 0
+        """How many of them are not a draft, which must never reach the disk."""
         # A recurrent model cannot drop its last tokens. It can only return to one of these.
         self._checkpoints: dict[int, bytes] = {}
         self._draft_checkpoints: list[int] = []
@@ -35,7 +37,7 @@ class Cache:
         """Keep, or fetch from disk, the longest usable start of `target`."""
         if conversation and conversation != self._conversation:
             self.save_conversation()
-            self._conversation = conversation
+            self._conversation, self._sent = conversation, 0
         if self.holds(target):
             return
         shared = shared_length(self.tokens, target)
@@ -81,21 +83,19 @@ class Cache:
         self._can_sample = self._llama.evaluate([token])
         self.tokens = [*self.tokens, token]
 
-    def keep_checkpoint(self, position: int) -> None:
-        """The draft was sent, so this is a place that an edit or a retry may return to."""
-        if position in self._draft_checkpoints:
-            self._draft_checkpoints.remove(position)
+    def mark_sent(self, prompt: Prompt) -> None:
+        """It is no longer a draft, so it may go to disk, and an edit or retry may return to it."""
+        self._sent = len(self.tokens)
+        if prompt.content_end in self._draft_checkpoints:
+            self._draft_checkpoints.remove(prompt.content_end)
 
     def save_conversation(self) -> None:
-        unsaved = len(self.tokens) - max(self._on_disk, len(self._prefix))
-        if self._conversation and unsaved >= WORTH_SAVING:
-            if not self._llama.can_rewind:
-                # Templates often rewrite the last reply, so only what came before it is sure to
-                # start the next prompt.
-                sent = set(self._checkpoints) - set(self._draft_checkpoints)
-                self._rewind(max(sent, default=0))
-            if len(self.tokens) > self._on_disk:
-                self._save(chat_name(self._conversation), spare=prefix_name(self._prefix))
+        # Templates often rewrite the last reply. A model that cannot rewind is therefore saved
+        # from before it, which is sure to start the next prompt.
+        length = self._sent if self._llama.can_rewind else self._checkpoint_by(self._sent)
+        if self._conversation and length - max(self._on_disk, len(self._prefix)) >= WORTH_SAVING:
+            self._rewind(length)
+            self._save(chat_name(self._conversation), spare=prefix_name(self._prefix))
 
     def forget(self, conversation: str) -> None:
         if conversation == self._conversation:
@@ -121,7 +121,7 @@ class Cache:
             self._llama.restore_checkpoint(self._checkpoints[length])
         self._llama.truncate(length)
         self.tokens, self._can_sample = self.tokens[:length], False
-        self._on_disk = min(self._on_disk, length)
+        self._on_disk, self._sent = min(self._on_disk, length), min(self._sent, length)
         self._checkpoints = {at: state for at, state in self._checkpoints.items() if at <= length}
         self._draft_checkpoints = [at for at in self._draft_checkpoints if at <= length]
 

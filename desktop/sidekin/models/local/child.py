@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import IO, Any
 
 WORKER_VARIABLE = "SIDEKIN_WORKER"
+ENDING_SECONDS = 2
 LINE_LIMIT = 256 * 2**20
 _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 
@@ -60,7 +61,11 @@ class Child:
 
     async def end(self) -> None:
         self._input.close()
-        await self._process.wait()
+        try:
+            await asyncio.wait_for(self._process.wait(), ENDING_SECONDS)
+        except TimeoutError:
+            self._process.kill()
+            await self._process.wait()
 
     async def cause_of_death(self) -> str:
         status = await self._process.wait()

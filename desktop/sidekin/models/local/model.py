@@ -101,6 +101,7 @@ class LocalModel:
         self._ids = count(1)
         self._users = 0
         self._idle: asyncio.Task[None] | None = None
+        self._closing: asyncio.Task[None] | None = None
 
     @property
     def busy(self) -> bool:
@@ -125,8 +126,6 @@ class LocalModel:
         return list((await self._result({"op": "count", "texts": list(texts)}))["counts"])
 
     async def render(self, request: Request) -> str:
-        if not self.process_id:  # Being inspected after a crash must not start it again.
-            await self.warm_up()
         return str((await self._result({"op": "render", **_packet(request)}))["text"])
 
     async def prepare(self, request: Request, readiness: Readiness) -> None:
@@ -145,7 +144,8 @@ class LocalModel:
                     usage = Usage(*packet["usage"])
                     yield Completed(usage, hit_length_limit=packet["hit_length_limit"])
 
-    def forget_conversation(self, conversation_id: str) -> None:
+    async def forget_conversation(self, conversation_id: str) -> None:
+        await self._closed()
         if self._session and self._session.child and self._session.loaded.is_set():
             self._session.child.send({"op": "forget", "conversation": conversation_id})
 
@@ -155,7 +155,13 @@ class LocalModel:
         if self._idle and self._idle is not asyncio.current_task():
             self._idle.cancel()
         if session:
-            await asyncio.shield(session.close())
+            self._closing = asyncio.create_task(session.close())
+        await self._closed()
+
+    async def _closed(self) -> None:
+        """A worker saves its state as it closes."""
+        if self._closing:
+            await asyncio.wait([self._closing])
 
     async def _loaded(self) -> _Session:
         if not self._session or self._session.failure:

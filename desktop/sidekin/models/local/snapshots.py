@@ -43,6 +43,8 @@ class Snapshots:
         self._folder = folder
         self._identity = model_identity
         self._most_bytes = most_bytes
+        with suppress(OSError):  # The cap may have been lowered.
+            self._make_room(0, replaced=self._path(""), spared=self._path(""))
 
     def has(self, name: str) -> bool:
         return self._path(name).exists() and self._path(name).with_suffix(".json").exists()
@@ -53,8 +55,9 @@ class Snapshots:
         found = []
         for path in (*prefixes, self._path(chat_name(conversation_id))):
             try:
-                found.append(Snapshot(path, **json.loads(path.with_suffix(".json").read_bytes())))
-            except (OSError, ValueError, TypeError):
+                details = json.loads(path.with_suffix(".json").read_bytes())
+                found.append(Snapshot(path, list(details["tokens"]), details["checksum"]))
+            except (OSError, ValueError, TypeError, KeyError):
                 _remove(path)
         return found
 

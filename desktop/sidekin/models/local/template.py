@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -70,7 +69,7 @@ class ChatTemplate:
         environment.filters["tojson"] = _to_json
         environment.globals |= named_tokens | {
             "raise_exception": _refuse,
-            "strftime_now": lambda pattern: datetime.now().astimezone().strftime(pattern),
+            "strftime_now": lambda pattern: "",  # A date there would outdate the cache every day.
             "add_generation_prompt": True,
             "enable_thinking": False,  # It would be minutes before a laptop began to answer.
         }
@@ -82,7 +81,9 @@ class ChatTemplate:
             raise _unusable(error) from error
         self._has_system_role = True
         try:
-            self._has_system_role = "§§§" in self._render("§§§", [_user("a")])
+            # Some templates drop the system prompt, and some move it to the newest turn.
+            turns = [_user("¶¶¶"), {"role": "assistant", "content": "b"}, _user("c")]
+            self._has_system_role = "§§§" in self._render("§§§", turns).partition("¶¶¶")[0]
         except SidekinError:
             self._has_system_role = False
         self._render("a", [_user("a")])

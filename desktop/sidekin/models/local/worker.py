@@ -116,9 +116,9 @@ class Worker:
     def _write_token(self, job: Job) -> None:
         if job.sampler is None:
             job.sampler = self._llama.new_sampler()
-            self._cache.keep_checkpoint(job.prompt.content_end)
             if job.prompt.opens_thinking:
                 self._send(job.id, text="<think>")
+        self._cache.mark_sent(job.prompt)
         token = self._llama.sample(job.sampler)
         if self._llama.ends_reply(token):
             self._finish(job)

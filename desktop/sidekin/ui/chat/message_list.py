@@ -55,7 +55,10 @@ class MessageList(QScrollArea):
         return [message for message, _ in self._rows]
 
     def show_messages(self, messages: list[Message]) -> None:
-        self._remove_from(0)
+        self._remove({message.id for message in self.messages})
+        if self._live:
+            discard(self._live)
+            self._live = None
         self._running, self._from_bottom = False, 0
         self._waiting.hide()
         self.prepend(messages)
@@ -95,8 +98,8 @@ class MessageList(QScrollArea):
                 self._wait("Working")
             case events.MessageAdded(message=message):
                 self._add(message)
-            case events.MessagesRemoved(from_id=from_id):
-                self._remove_from(from_id)
+            case events.MessagesRemoved(message_ids=message_ids):
+                self._remove(set(message_ids))
             case events.RunFinished():
                 self._running = False
                 self._waiting.hide()
@@ -170,12 +173,11 @@ class MessageList(QScrollArea):
     def _remedy(self, remedy: Remedy) -> Action:
         return lambda: self.remedy_wanted.emit(remedy)
 
-    def _remove_from(self, message_id: int) -> None:
-        gone = [widget for message, widget in self._rows if message.id >= message_id]
-        for widget in filter(None, [*gone, self._live]):
-            discard(widget)
-        self._rows = [each for each in self._rows if each[0].id < message_id]
-        self._live = None
+    def _remove(self, message_ids: set[int]) -> None:
+        for message, widget in self._rows:
+            if widget and message.id in message_ids:
+                discard(widget)
+        self._rows = [each for each in self._rows if each[0].id not in message_ids]
 
     def _hold_position(self) -> None:
         bar = self.verticalScrollBar()

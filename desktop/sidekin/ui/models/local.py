@@ -1,13 +1,13 @@
 """Choosing a model that runs on this computer: one from the catalogue, or a file."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.core.errors import SidekinError
+from sidekin.home.paths import typed_path
 from sidekin.home.settings import LocalProfile
 from sidekin.models.local import catalogue
 from sidekin.models.local.catalogue import CatalogueEntry, describe_size
@@ -41,7 +41,7 @@ class LocalPicker(QWidget):
     def resolve(self, ready: Ready) -> None:
         """Download or convert it if need be, and prove that it loads."""
         entry = self._entries.get(self._choices.value)
-        source = Path(self._path.text().strip().strip("\"'")).expanduser()
+        source = typed_path(self._path.text())
         if not entry and not self._path.text().strip():
             self._path_field.refuse("Choose a file.")
             return
@@ -52,7 +52,7 @@ class LocalPicker(QWidget):
             if entry:
                 path = await install_model(entry, folder, report)
             else:
-                path = await import_model(source.absolute(), folder, report)
+                path = await import_model(source, folder, report)
             report(Waiting("Checking that the model loads…"))
             choice = ModelChoice(
                 LocalProfile(name=entry.label if entry else path.stem, path=str(path))
