@@ -63,16 +63,16 @@ def test_5000_messages_and_a_100_kb_paste_leave_stop_and_scrolling_working(
 ):
     with closing(Database(paths.database)) as database, database.transaction():
         store = ConversationStore(database, system_clock)
-        store.create("long", "Long", "Test")
+        store.create("long", "Long", "Big")
         for number in range(5000):
             store.put("long", Message(("user", "assistant")[number % 2], f"Message {number}"))
-    screen.session.refresh()
+    big = server.profile(name="Big", context_tokens=500_000)
+    screen.core(lambda assistant: assistant.profiles.save(ModelChoice(big)))
     window.open_conversation("long")
     screen.sees("Message 4999")
     QGuiApplication.clipboard().setText("0123456789" * 10_000)
     screen.find("Message").paste()
     screen.sees("Pasted text")
-    server.reply("A summary.")
     server.reply("Streaming\n\n" * 60, hold=True)
     screen.say("Read this")
     screen.sees("Streaming")
@@ -117,7 +117,7 @@ def test_moving_online_asks_in_the_chat(screen, window, server):
     screen.click("Keep it here")
     assert screen.find("Model").text() == "Test"
     screen.say("/model onl")
-    screen.click("Move it")
+    screen.click("Send it online")
     screen.until(lambda: screen.find("Model").text() == "Online")
 
 
@@ -206,3 +206,23 @@ def test_settings_are_saved_and_the_window_remembers(screen, window, server, pat
     window.close()
     again = screen.show(MainWindow(screen.session, paths.home / "window.ini"))
     assert (again.height(), again.settings.isVisible()) == (555, True)
+
+
+def test_editing_shows_for_as_long_as_it_lasts_and_loses_no_draft(screen, window, server):
+    server.otherwise = "Fine."
+    composer = window.chat.composer
+    screen.ask("one", "Fine.")
+    first = window.chat.conversation_id
+    composer.fill("set aside")
+    screen.click("Edit and resend")
+    screen.say("/model Test")
+    screen.find("Cancel editing")
+    screen.say("two")
+    screen.until(lambda: said(window) == ["two", "Fine."])
+    assert (composer.text, screen.visible("Cancel editing")) == ("set aside", [])
+
+    screen.click("New chat")
+    composer.fill("never sent")
+    window.open_conversation(first)
+    screen.click("New chat")
+    assert composer.text == "never sent"

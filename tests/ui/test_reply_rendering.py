@@ -9,7 +9,7 @@ from sidekin.ui.chat.text import MarkdownView, TextView, open_link
 
 
 def rendered(text):
-    return "".join(block.content for block in split_blocks(text))
+    return "".join(block.content for block in split_blocks(text) if block.kind != "code")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,9 @@ def test_only_web_and_mail_links_open(theme, monkeypatch):
 
 def test_a_streamed_reply_reads_the_same_as_a_stored_one(theme):
     text = (
-        "# Title\n\n" + "A sentence. " * 150 + "\n\n1. one\n\n2. two\n\n```python\nx = '<b>'\n\n"
+        "# Title\n\n"
+        + "A sentence. " * 150
+        + "\n\n1. one\n\n2. two\n   ```sh\n   ls\n   ```\n3. three\n\n```python\nx = '<b>'\n\n"
         "y = 2\n```\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```\nplain\n```\n"
     ) * 2
     streamed, stored = MarkdownView(), MarkdownView()
@@ -69,5 +71,7 @@ def test_a_streamed_reply_reads_the_same_as_a_stored_one(theme):
         streamed.append(text[start : start + 23])
     stored.set_text(text)
     assert [block for block, _ in streamed._shown] == [block for block, _ in stored._shown]
-    assert len(stored._shown) == 10
+    kinds = ["prose", "prose", "code", "prose", "code", "table", "code"]
+    assert [block.kind for block, _ in stored._shown] == kinds * 2
+    assert '<ol start="3">' in stored._shown[3][0].content
     assert "<table" in rendered(text)

@@ -2,6 +2,7 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
+from PySide6.QtCore import Qt
 
 from sidekin.home.markdown import Markdown
 from sidekin.home.user import read_user
@@ -150,8 +151,17 @@ def test_a_refused_download_offers_the_next_model_in_one_click(
         begin()
         to_the_model_page(screen)
         screen.click(refused.label)
-        screen.click("Next")
+        screen.click("Download 726 MB")
         screen.click(
             f"Get {offered.label} instead ({catalogue.describe_size(offered.download_bytes)})"
         )
         screen.sees(f"{offered.label}, on this computer")
+
+
+def test_enter_presses_the_focused_button_and_escape_discards_nothing(screen, begin, qtbot):
+    wizard = begin()
+    to_the_model_page(screen)
+    screen.until(lambda: any(w.accessibleName().startswith("Download ") for w in screen.visible()))
+    qtbot.keyClick(screen.find("Back"), Qt.Key.Key_Return)
+    qtbot.keyClick(wizard, Qt.Key.Key_Escape)
+    screen.sees("What needs your approval?")

@@ -20,7 +20,7 @@ async def test_a_chat_moves_online_only_after_one_consent(start, server):
     await user.ask("private")
     await user.assistant.profiles.save(ModelChoice(online(server)))
     await user.ask("still private")
-    with pytest.raises(ConsentNeededError, match=r"USER\.md"):
+    with pytest.raises(ConsentNeededError, match="your profile"):
         await user.chat.switch_profile(user.id, "Online")
     await user.chat.switch_profile(user.id, "Online", agreed=True)
     assert (await user.ask("shared")).profile == "Online"

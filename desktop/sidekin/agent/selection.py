@@ -17,9 +17,8 @@ class ConsentNeededError(SidekinError):
     def __init__(self, profile: RemoteProfile) -> None:
         place = "Ollama's servers" if profile.is_relayed else profile.host
         super().__init__(
-            f"This chat is on your computer. Moving it to {profile.name} sends its "
-            f"messages and attachments, your profile (USER.md), the assistant's character and "
-            f"rules (SOUL.md, AGENTS.md) and the workspace's path to {place}."
+            f"Moving this chat to {profile.name} sends it to {place}, with its attachments, your "
+            "profile, the assistant's instructions and the path of its folder."
         )
         self.profile = profile.name
 

@@ -26,6 +26,7 @@ class Banner(QFrame):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._progress = ProgressBar()
+        self._offered: dict[str, Button] = {}
         self._buttons = row()
         self._actions = frame(self._buttons)
         self.setLayout(column(self.message, self._progress, self._actions, margins=(14, 12)))
@@ -42,10 +43,17 @@ class Banner(QFrame):
 
     def offer(self, actions: Mapping[str, Action]) -> None:
         clear(self._buttons)
-        for text, action in actions.items():
-            self._buttons.addWidget(Button(text, action))
+        self._offered = {text: Button(text, action) for text, action in actions.items()}
+        for button in self._offered.values():
+            self._buttons.addWidget(button)
         self._buttons.addStretch(1)
         self._actions.setVisible(bool(actions))
+
+    def offers(self, action: str) -> bool:
+        return action in self._offered
+
+    def focus_last_action(self) -> None:
+        [*self._offered.values()][-1].setFocus()
 
     def fail(self, error: Exception, actions: Mapping[str, Action] = {}) -> None:
         self.tell(str(error), "failure", actions)

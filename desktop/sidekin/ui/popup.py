@@ -34,7 +34,7 @@ class Popup(QFrame):
         )
         self.setLayout(column(frame(header, name="header"), self.chat, spacing=0))
         self.chat.changed.connect(lambda: title.setText(self.chat.title))
-        QShortcut(QKeySequence("Esc"), self, self.hide)
+        QShortcut(QKeySequence("Esc"), self, self._escape)
         QShortcut(QKeySequence("Ctrl+N"), self, self.chat.new_chat)
 
     def show_by(self, icon: QRect) -> None:
@@ -61,6 +61,10 @@ class Popup(QFrame):
         self.raise_()
         self.activateWindow()
         self.chat.setFocus()
+
+    def _escape(self) -> None:
+        if not self.chat.back_out():
+            self.hide()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.position().y() < self.chat.y():  # The header stands in for a title bar.

@@ -124,10 +124,10 @@ class Shell(QObject):
     def _wizard_closed(self, finished: int) -> None:
         self._wizard = None
         window_is_open = "window" in vars(self) and self.window.isVisible()
+        self._tray.set_needs_you(not finished and not self._session.settings.profiles)
         if finished and not window_is_open:
             self._show("chat")
         elif not window_is_open:
-            self._tray.set_needs_you(not self._session.settings.profiles)
             self._quit_if_unreachable()
 
     def _quit_if_unreachable(self) -> None:

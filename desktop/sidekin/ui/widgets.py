@@ -6,9 +6,10 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -113,6 +114,15 @@ def reveal(widget: QWidget) -> None:
         QTimer.singleShot(30, widget, partial(area.ensureWidgetVisible, widget))
 
 
+def present(dialog: QDialog) -> None:
+    """Open it over its parent, even when that is the popup, which stays on top."""
+    on_top = Qt.WindowType.WindowStaysOnTopHint
+    if (parent := dialog.parentWidget()) and parent.window().windowFlags() & on_top:
+        dialog.setWindowFlag(on_top)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
 def discard(widget: QWidget) -> None:
     widget.hide()
     if (parent := widget.parentWidget()) and (layout := parent.layout()):
@@ -155,6 +165,12 @@ class Button(QPushButton):
         self._icon = (name, colour)
         self.setIconSize(QSize(18, 18))
         self.setIcon(icon(name, colour))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()  # A dialog would press its default button instead.
+        else:
+            super().keyPressEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._icon:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Signal
+from PySide6.QtCore import QByteArray, QSettings, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
             QShortcut(QKeySequence(keys), self, action)
         geometry = self._memory.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(1080, 720)
+            self.resize(QSize(1080, 720).boundedTo(self.screen().availableSize() * 0.9))
         remembered = str(self._memory.value("page"))
         self.show_page(remembered if remembered in self._pages else "Chat")
         self._refresh()

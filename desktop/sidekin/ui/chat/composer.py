@@ -13,7 +13,17 @@ from sidekin.core.messages import Attachment
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.chat.commands import COMMANDS, suggestions
 from sidekin.ui.chat.editor import Editor
-from sidekin.ui.widgets import STRETCH, Button, ElidedLabel, clear, column, frame, row, set_kind
+from sidekin.ui.widgets import (
+    STRETCH,
+    Button,
+    ElidedLabel,
+    clear,
+    column,
+    frame,
+    present,
+    row,
+    set_kind,
+)
 
 _SUGGESTIONS_SHOWN = 6
 
@@ -95,9 +105,8 @@ class Composer(QFrame):
     def _pick_files(self) -> None:
         dialog = QFileDialog(self, "Attach images or text files")
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.filesSelected.connect(self._attach_files)
-        dialog.open()
+        present(dialog)
 
     def _attach_files(self, names: list[str]) -> None:
         for name in names:

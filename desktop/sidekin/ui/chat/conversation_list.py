@@ -29,13 +29,14 @@ class ConversationList(QWidget):
         self.search.setAccessibleName("Search chats")
         self._list = QListWidget()
         self._list.setAccessibleName("Chats")
+        self._list.setObjectName("chats")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setEditTriggers(QListWidget.EditTrigger.DoubleClicked)
         self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._empty = label(kind="small")
         self._empty.setContentsMargins(8, 8, 8, 0)
         self._banner = Banner()
-        self.setLayout(column(self.search, self._banner, self._empty, self._list))
+        self.setLayout(column(self.search, self._empty, self._list, self._banner))
 
         self.menu = QMenu(self)
         for name, keys, action in (
@@ -53,6 +54,7 @@ class ConversationList(QWidget):
         self._list.itemClicked.connect(self._picked)
         self._list.itemChanged.connect(self._renamed)
         self.search.textChanged.connect(self._refresh)
+        self.search.returnPressed.connect(lambda: self._list.setCurrentRow(0))
         session.changed.connect(self._refresh)
         self._refresh()
 
@@ -129,3 +131,4 @@ class ConversationList(QWidget):
 
         question = f"Delete “{doomed.title}”? This cannot be undone."
         self._banner.tell(question, "failure", {"Delete": delete, "Keep": self._banner.hide})
+        self._banner.focus_last_action()

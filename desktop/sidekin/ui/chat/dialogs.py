@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
 from sidekin.assistant import Assistant
@@ -12,27 +12,25 @@ from sidekin.home.settings import RemoteProfile
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.forms import Field
 from sidekin.ui.operation import Operation
-from sidekin.ui.widgets import STRETCH, Button, column, label, row
+from sidekin.ui.widgets import STRETCH, Button, column, label, present, row
 from sidekin.upkeep.profiles import ModelChoice
 
 
 def ask_export_path(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     dialog = QFileDialog(parent, "Export chat", folder, "Markdown (*.md);;JSON (*.json)")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix("md")
     dialog.selectFile(re.sub(r"[^\w -]+", "", title).strip()[:60] or "Chat")
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind[:-1].split(".")[-1]))
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
-    dialog.open()
+    present(dialog)
 
 
 class KeyDialog(QDialog):
     def __init__(self, bridge: Bridge, profile: RemoteProfile, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Enter key")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(440)
         self._profile = profile
         self._key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)

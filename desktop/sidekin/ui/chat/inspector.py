@@ -19,7 +19,6 @@ class Inspector(QDialog):
     def __init__(self, bridge: Bridge, draft: Draft, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("What the model sees")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(880, 660)
         self._draft = draft
         self._texts: list[str] = []

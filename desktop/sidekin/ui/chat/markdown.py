@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
@@ -14,16 +14,17 @@ from markdown_it.token import Token
 # Prose is cut into blocks of about this size, so that streaming redraws only the last.
 BLOCK_CHARACTERS = 1500
 LONGEST_HIGHLIGHTED = 12_000
+_TASK_MARKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
 @dataclass(frozen=True)
 class Block:
     start: int
-    """Where it begins in the text."""
+    """Where in the text parsing can begin again and still give this block."""
     content: str
     """HTML, or the code itself."""
-    language: str | None = None
-    """None for prose."""
+    kind: Literal["prose", "table", "code"] = "prose"
+    language: str = ""
 
 
 def link_target(address: str) -> str | None:
@@ -63,6 +64,12 @@ def _inline(renderer: Any, tokens: Sequence[Token], options: Any, env: Any) -> s
         elif token.type == "image":
             name = html.escape(f"Image: {token.content}".removesuffix(": "))
             output.append(name if opened else _link(str(token.attrs["src"]), name, ""))
+        elif token.type == "text":
+            text = html.escape(token.content)
+            if index == 0 and text[:4] in _TASK_MARKS:
+                text = _TASK_MARKS[text[:4]] + text[4:]
+            # A table's cell has no other way to break a line.
+            output.append(re.sub("&lt;br ?/?&gt;", "<br>", text) if env.get("table") else text)
         elif rule := renderer.rules.get(token.type):
             output.append(rule(tokens, index, options, env))
         else:
@@ -81,36 +88,70 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def split_blocks(text: str) -> list[Block]:
-    parser = _parser()
-    line_starts = [0, *(ending.end() for ending in re.finditer(r"\r\n|\r|\n", text))]
-    blocks: list[Block] = []
-    prose: list[Token] = []
-    start = 0
+class _Splitter:
+    """Code and tables get blocks of their own. A list that one interrupts carries on after it."""
 
-    def end_prose() -> None:
-        if prose:
-            blocks.append(Block(start, parser.renderer.render(prose, parser.options, {})))
-            prose.clear()
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.start = 0
+        self._tokens: list[Token] = []
+        self._lists: list[Token] = []
+        self._lists_written = 0
 
-    for token in parser.parse(text):
-        if token.type in ("th_open", "td_open"):  # Given a style, Qt drops a cell's borders.
-            alignment = str(token.attrs.pop("style", "left"))
-            token.attrs["align"] = alignment.removeprefix("text-align:")
-        if token.level == 0 and token.map:
-            position = line_starts[token.map[0]]
-            if token.type in ("fence", "code_block"):
-                end_prose()
+    def begin_top_level(self, token: Token, position: int) -> None:
+        stands_alone = token.type in ("fence", "code_block", "table_open")
+        if stands_alone or position - self.start > BLOCK_CHARACTERS:
+            self.end_block()
+        if not self._has_content:
+            self.start, self._tokens = position, []
+
+    def add(self, token: Token) -> None:
+        match token.type:
+            case "fence" | "code_block":
+                self.end_block()
                 language = "".join(token.info.split()[:1])
-                blocks.append(Block(position, token.content.rstrip("\n"), language))
-                continue
-            if position - start > BLOCK_CHARACTERS:
-                end_prose()
-            if not prose:
-                start = position
-        prose.append(token)
-    end_prose()
-    return blocks
+                self.blocks.append(Block(self.start, token.content.rstrip("\n"), "code", language))
+                return
+            case "table_open":
+                self.end_block()
+            case "th_open" | "td_open":  # Given a style, Qt drops a cell's borders.
+                alignment = str(token.attrs.pop("style", "left"))
+                token.attrs["align"] = alignment.removeprefix("text-align:")
+            case "bullet_list_open" | "ordered_list_open":
+                self._lists.append(token)
+                return
+            case "list_item_open" if self._lists_written < len(self._lists):
+                self._lists[-1].attrs["start"] = token.info or 1
+                self._tokens += self._lists[self._lists_written :]
+                self._lists_written = len(self._lists)
+            case "bullet_list_close" | "ordered_list_close":
+                self._lists.pop()
+                self._lists_written = min(self._lists_written, len(self._lists))
+        self._tokens.append(token)
+        if token.type == "table_close":
+            self.end_block("table")
+
+    def end_block(self, kind: Literal["prose", "table"] = "prose") -> None:
+        if self._has_content:
+            parser = _parser()
+            content = parser.renderer.render(self._tokens, parser.options, {kind: True})
+            self.blocks.append(Block(self.start, content, kind))
+        self._tokens, self._lists_written = [], 0
+
+    @property
+    def _has_content(self) -> bool:
+        return any(token.type in ("inline", "hr") for token in self._tokens)
+
+
+def split_blocks(text: str) -> list[Block]:
+    line_starts = [0, *(ending.end() for ending in re.finditer(r"\r\n|\r|\n", text))]
+    splitter = _Splitter()
+    for token in _parser().parse(text):
+        if token.level == 0 and token.map:
+            splitter.begin_top_level(token, line_starts[token.map[0]])
+        splitter.add(token)
+    splitter.end_block()
+    return splitter.blocks
 
 
 def highlight(code: str, language: str, *, dark: bool) -> str:

@@ -19,6 +19,7 @@ class ModelButton(Button):
 
     def __init__(self, manage: Action) -> None:
         super().__init__("Model", kind="quiet")
+        self.setObjectName("model")
         self._manage = manage
         self._menu = QMenu(self)
         self.setMenu(self._menu)
@@ -35,7 +36,7 @@ class ModelButton(Button):
         self._menu.addAction("Manage models…").triggered.connect(lambda: self._manage())
         name = current.name if current else "Choose a model"
         self.setText(
-            caption(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 180))
+            caption(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 160))
         )
         self.setAccessibleDescription(name)
         if current:

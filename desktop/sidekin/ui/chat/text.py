@@ -2,9 +2,17 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import QCursor, QDesktopServices, QGuiApplication, QTextCursor, QWheelEvent
+from PySide6.QtGui import (
+    QCursor,
+    QDesktopServices,
+    QGuiApplication,
+    QTextCursor,
+    QTextOption,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextBrowser, QToolTip, QWidget
 
 from sidekin.ui.chat.markdown import Block, highlight, link_target, split_blocks
@@ -31,8 +39,8 @@ def _style(now: Colours) -> str:
         .aside, blockquote {{ color: {now.muted}; }}
         blockquote {{ margin-left: 16px; }}
         code {{ font-family: "{fixed_font().family()}"; background: {now.bubble}; }}
-        pre {{ white-space: pre-wrap; }}
-        table {{ border-collapse: collapse; margin-top: 6px; margin-bottom: 8px; }}
+        hr {{ background-color: {now.border_strong}; }}
+        table {{ border-collapse: collapse; }}
         th, td {{ border: 1px solid {now.border_strong}; }}
         th {{ background: {now.surface}; font-weight: 600; }}
     """
@@ -129,6 +137,15 @@ class _Prose(TextView):
         self.show_html(lambda: block.content)
 
 
+class _Table(_Prose):
+    """It scrolls sideways sooner than split a word."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)
+        self.document().setDocumentMargin(1)
+
+
 class _Code(QFrame):
     def __init__(self) -> None:
         super().__init__()
@@ -143,7 +160,7 @@ class _Code(QFrame):
         self.setLayout(layout)
 
     def show_block(self, block: Block) -> None:
-        self._code, language = block.content, block.language or ""
+        self._code, language = block.content, block.language
         self._language.setText(language[:24])
         style = f"white-space: pre; margin: 0; font: 13px '{fixed_font().family()}'"
         self._view.show_html(
@@ -152,6 +169,9 @@ class _Code(QFrame):
                 f"{highlight(block.content, language, dark=colours() is DARK)}</div>"
             )
         )
+
+
+_WIDGETS: dict[str, type[_Prose | _Code]] = {"prose": _Prose, "table": _Table, "code": _Code}
 
 
 class MarkdownView(QWidget):
@@ -165,7 +185,8 @@ class MarkdownView(QWidget):
     def append(self, text: str) -> None:
         """More text can change how the last two blocks read, but none before them."""
         self.text += text
-        self._draw_from(max(len(self._shown) - 2, 0))
+        starts = [block.start for block, _ in self._shown]
+        self._draw_from(starts.index(starts[-2]) if len(starts) > 1 else 0)
 
     def set_text(self, text: str) -> None:
         self.text = text
@@ -174,15 +195,13 @@ class MarkdownView(QWidget):
     def _draw_from(self, first: int) -> None:
         offset = self._shown[first][0].start if first else 0
         blocks = [
-            Block(offset + block.start, block.content, block.language)
-            for block in split_blocks(self.text[offset:])
+            replace(block, start=offset + block.start) for block in split_blocks(self.text[offset:])
         ]
         for index, block in enumerate(blocks, first):
-            kind = _Prose if block.language is None else _Code
-            if index < len(self._shown) and not isinstance(self._shown[index][1], kind):
+            if index < len(self._shown) and self._shown[index][0].kind != block.kind:
                 self._drop_from(index)
             if index == len(self._shown):
-                self._shown.append((Block(-1, ""), kind()))
+                self._shown.append((Block(-1, ""), _WIDGETS[block.kind]()))
                 self._layout.addWidget(self._shown[index][1])
             drawn, widget = self._shown[index]
             if drawn != block:

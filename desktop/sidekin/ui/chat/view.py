@@ -20,12 +20,13 @@ from sidekin.ui.banner import Banner
 from sidekin.ui.chat.commands import COMMANDS, parse_command
 from sidekin.ui.chat.composer import Composer
 from sidekin.ui.chat.dialogs import KeyDialog, ask_export_path
+from sidekin.ui.chat.editing import Editing
 from sidekin.ui.chat.inspector import Inspector
 from sidekin.ui.chat.message_list import READING_WIDTH, MessageList
 from sidekin.ui.chat.model_bar import ContextMeter, ModelButton
 from sidekin.ui.chat.welcome import Welcome
 from sidekin.ui.session import Session
-from sidekin.ui.widgets import Action, centred, column, frame
+from sidekin.ui.widgets import Action, centred, column, frame, present
 
 Work = Callable[[Assistant], Awaitable[object]]
 
@@ -40,7 +41,6 @@ class ChatView(QWidget):
         self._session = session
         self._bridge = session.bridge
         self._new_chat_profile = ""
-        self._editing = 0
         self._opening = self._running = False
 
         self.messages = MessageList()
@@ -52,14 +52,17 @@ class ChatView(QWidget):
         self._model = ModelButton(partial(session.wanted.emit, "settings"))
         self._meter = ContextMeter(self.inspect)
         self.composer = Composer(self._bridge, self._model, self._meter)
-        bottom = centred(frame(column(self.banner, self.composer)), READING_WIDTH, margins=(12, 0))
+        self._editing = Editing(self.composer)
+        bottom = centred(
+            frame(column(self.banner, self._editing, self.composer)), READING_WIDTH, margins=(12, 0)
+        )
         layout = column(self._pages, bottom, 12, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.composer)
 
         self.messages.earlier_wanted.connect(self._load_earlier)
-        self.messages.edit_wanted.connect(self._edit)
+        self.messages.edit_wanted.connect(self._editing.begin)
         self.messages.remedy_wanted.connect(self._apply_remedy)
         self.composer.changed.connect(self._draft_changed)
         self.composer.submitted.connect(self._submit)
@@ -79,16 +82,20 @@ class ChatView(QWidget):
 
     def new_chat(self) -> None:
         if self._conversation or self.messages.messages:
-            self.open(new_conversation_id())
+            begun = (
+                each for each in self._session.unsent if each not in self._session.conversations
+            )
+            self.open(next(begun, new_conversation_id()))
         self.setFocus()
 
     def open(self, conversation_id: str) -> None:
         """What was typed waits in the conversation that it was meant for."""
+        self._editing.end()
         if self.composer.text or self.composer.attachments or self._new_chat_profile:
             self._session.unsent.setdefault(self.conversation_id, self._draft())
         waiting = self._session.unsent.pop(conversation_id, Draft(conversation_id))
         self.conversation_id, self._new_chat_profile = conversation_id, waiting.profile
-        self._opening, self._editing = True, 0
+        self._opening = True
         self.banner.hide()
         self.composer.fill(waiting.text, waiting.attachments)
         self._call(lambda a: a.conversations.open(conversation_id), self._show_opened)
@@ -96,15 +103,26 @@ class ChatView(QWidget):
 
     def hand_over(self) -> None:
         """Leave what is typed here for the next view that opens this conversation."""
+        self._editing.end()
         self._session.unsent[self.conversation_id] = self._draft()
         self.composer.fill()
+
+    def back_out(self) -> bool:
+        """What Esc does first. False if there was nothing to back out of."""
+        if self.composer.editor.arrows_pick:
+            self.composer.fill("", self.composer.attachments)
+        elif self._editing.message_id:
+            self._editing.end()
+        else:
+            return False
+        return True
 
     def stop(self) -> None:
         conversation_id = self.conversation_id
         self._call(lambda assistant: assistant.chat.stop(conversation_id))
 
     def inspect(self) -> None:
-        Inspector(self._bridge, self._draft(), self).show()
+        present(Inspector(self._bridge, self._draft(), self))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(self.composer.editor.canInsertFromMimeData(event.mimeData()))
@@ -142,7 +160,7 @@ class ChatView(QWidget):
         if isinstance(error, ConsentNeededError):
             agree = partial(self._switch_model, error.profile, agreed=True, then=then)
             self.banner.tell(
-                str(error), actions={"Move it": agree, "Keep it here": self.banner.hide}
+                str(error), actions={"Send it online": agree, "Keep it here": self.banner.hide}
             )
         else:
             self.banner.fail(error, {"Dismiss": self.banner.hide})
@@ -174,6 +192,8 @@ class ChatView(QWidget):
                 self._running = isinstance(event, events.RunStarted)
                 self.composer.set_running(self._running)
                 self._draft_changed()
+                if self.banner.offers("Stop it"):
+                    self.banner.hide()
             case events.MessageAdded():
                 self._pages.setCurrentWidget(self.messages)
         self.messages.handle(event)
@@ -191,7 +211,7 @@ class ChatView(QWidget):
 
     def _draft_changed(self) -> None:
         draft = self._draft()
-        is_message = not draft.text.startswith("/") and not self._editing
+        is_message = not draft.text.startswith("/") and not self._editing.message_id
         if is_message and not self._running and self.composer.editor.hasFocus():
             self._bridge.call(self, lambda assistant: assistant.chat.drafts.update(draft))
 
@@ -200,52 +220,46 @@ class ChatView(QWidget):
         self.setFocus()
 
     def _submit(self) -> None:
-        draft, replacing = self._draft(), self._editing
-        if command := parse_command(draft.text):
+        if command := parse_command(self.composer.text):
             self._run_command(*command)
-        elif not self._running and (draft.text.strip() or draft.attachments):
-            self._editing = 0
-            self.banner.hide()
+        elif not self.composer.text.strip() and not self.composer.attachments:
+            return
+        elif self._running:
+            self.banner.tell("Wait for the reply, or stop it.", actions={"Stop it": self.stop})
+        else:
+            self._send(self._draft(), self._editing.message_id)
 
-            def refused(error: SidekinError) -> None:
-                if self.conversation_id != draft.conversation_id:
-                    self.open(draft.conversation_id)
-                self._editing = replacing
+    def _send(self, draft: Draft, replacing: int) -> None:
+        def refused(error: SidekinError) -> None:
+            if self.conversation_id != draft.conversation_id:
+                self.open(draft.conversation_id)
+            if replacing:
+                self._editing.begin(
+                    Message("user", draft.text, "", draft.attachments, id=replacing)
+                )
+            else:
                 self.composer.fill(draft.text + self.composer.text, draft.attachments)
-                self._fail(error, then=self._submit)
+            self._fail(error, then=self._submit)
 
-            self._bridge.call(
-                self, lambda a: a.chat.send(draft, replacing=replacing), None, refused
-            )
-            with QSignalBlocker(self.composer):  # An empty draft would undo the reading ahead.
-                self.composer.fill()
-
-    def _edit(self, message: Message) -> None:
-        before = self._draft()
-
-        def cancel() -> None:
-            self._editing = 0
-            self.banner.hide()
-            self.composer.fill(before.text, before.attachments)
-
-        self._editing = message.id
-        text = "You are editing a message. Sending replaces it and everything after it."
-        self.banner.tell(text, actions={"Cancel editing": cancel})
-        self.composer.fill(message.text, message.attachments)
-        self.setFocus()
+        self.banner.hide()
+        self._bridge.call(self, lambda a: a.chat.send(draft, replacing=replacing), None, refused)
+        with QSignalBlocker(self.composer):  # An empty draft would undo the reading ahead.
+            self.composer.fill()
+            self._editing.end()
 
     def _edit_last(self) -> None:
         if mine := [each for each in self.messages.messages if each.role == "user"]:
-            self._edit(mine[-1])
+            self._editing.begin(mine[-1])
 
     def _apply_remedy(self, remedy: Remedy) -> None:
         conversation_id, profile = self.conversation_id, self._profile
+        self.setFocus()
         if remedy == Remedy.RETRY:
             self._call(lambda assistant: assistant.chat.regenerate(conversation_id))
         elif remedy == Remedy.ENTER_KEY and isinstance(profile, RemoteProfile):
             dialog = KeyDialog(self._bridge, profile, self)
             dialog.accepted.connect(lambda: self._apply_remedy(Remedy.RETRY))
-            dialog.open()
+            present(dialog)
         else:
             self._model.showMenu()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from sidekin.assistant import Assistant
@@ -16,7 +16,7 @@ from sidekin.models.protocol import Waiting
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.forms import Choices, Field, Option
 from sidekin.ui.operation import Operation
-from sidekin.ui.widgets import STRETCH, Action, Button, column, reveal
+from sidekin.ui.widgets import STRETCH, Action, Button, column, present, reveal
 from sidekin.upkeep.profiles import ModelChoice
 
 _OWN_FILE = "file"
@@ -26,10 +26,13 @@ Ready = Callable[[ModelChoice], object]
 
 
 class LocalPicker(QWidget):
+    changed = Signal()
+
     def __init__(self, bridge: Bridge, operation: Operation) -> None:
         super().__init__()
         self._operation = operation
         self._entries: dict[str, CatalogueEntry] = {}
+        self._present: list[CatalogueEntry] = []
         self._choices = Choices([])
         self._path = QLineEdit(placeholderText="A .gguf file, or a publisher's safetensors")
         self._path_field = Field("Model file", self._path, Button("Browse…", self._browse))
@@ -37,6 +40,12 @@ class LocalPicker(QWidget):
         self._path_field.hide()
         self._choices.chosen.connect(self._chosen)
         bridge.call(self, _survey, self._list, operation.fail)
+
+    @property
+    def download_label(self) -> str:
+        entry = self._entries.get(self._choices.value)
+        missing = entry and entry not in self._present
+        return f"Download {describe_size(entry.download_bytes)}" if entry and missing else ""
 
     def resolve(self, ready: Ready) -> None:
         """Download or convert it if need be, and prove that it loads."""
@@ -66,6 +75,8 @@ class LocalPicker(QWidget):
                 offer = f"Get {other.label} instead ({describe_size(other.download_bytes)})"
                 actions = {offer: lambda: self._take(other, ready)} | actions
             self._operation.fail(error, actions)
+            if not entry:
+                reveal(self._path_field)
 
         self._operation.run("Getting the model…", obtain, ready, failed)
 
@@ -73,39 +84,37 @@ class LocalPicker(QWidget):
         self._choices.choose(entry.id)
         self.resolve(ready)
 
-    def _list(self, survey: tuple[list[tuple[CatalogueEntry, Option]], str]) -> None:
-        options, first_choice = survey
-        for entry, option in options:
+    def _list(self, survey: tuple[list[CatalogueEntry], list[CatalogueEntry]]) -> None:
+        """A model that is here already comes first, and is the first choice."""
+        entries, self._present = survey
+        recommended = catalogue.recommended_entry()
+        for entry in sorted(entries, key=lambda each: each not in self._present):
+            size = f"{describe_size(entry.download_bytes)} download"
+            note = (
+                f"{'Downloaded' if entry in self._present else size} · {_FIT[catalogue.fit(entry)]}"
+            )
+            badge = "Recommended" if entry == recommended else ""
             self._entries[entry.id] = entry
-            self._choices.add(option)
+            self._choices.add(Option(entry.id, entry.label, entry.description, badge, note))
         self._choices.add(Option(_OWN_FILE, "A model file that I already have"))
-        self._choices.choose(first_choice)
+        self._choices.choose([*self._present, recommended][0].id)
+        self.changed.emit()
 
     def _chosen(self, value: str) -> None:
         self._path_field.setVisible(value == _OWN_FILE)
+        self.changed.emit()
         if value == _OWN_FILE:
             self._path.setFocus()
             reveal(self._path_field)
 
     def _browse(self) -> None:
         dialog = QFileDialog(self, "Choose a model", "", "Models (*.gguf *.safetensors)")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(self._path.setText)
-        dialog.open()
+        present(dialog)
 
 
-async def _survey(assistant: Assistant) -> tuple[list[tuple[CatalogueEntry, Option]], str]:
-    """The catalogue as it suits this machine. A model that is here already is the first choice."""
-    recommended = catalogue.recommended_entry()
+async def _survey(assistant: Assistant) -> tuple[list[CatalogueEntry], list[CatalogueEntry]]:
+    """The catalogue, and those of it that are installed."""
     entries = catalogue.load_catalogue()
-    present = [entry for entry in entries if entry.path_in(assistant.paths.models).exists()]
-    options = []
-    for entry in sorted(entries, key=lambda each: each not in present):
-        size = (
-            "Downloaded" if entry in present else f"{describe_size(entry.download_bytes)} download"
-        )
-        badge = "Recommended" if entry == recommended else ""
-        note = f"{size} · {_FIT[catalogue.fit(entry)]}"
-        options.append((entry, Option(entry.id, entry.label, entry.description, badge, note)))
-    return options, [*present, recommended][0].id
+    return entries, [each for each in entries if each.path_in(assistant.paths.models).exists()]

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from itertools import count
 
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from sidekin.home.settings import Profile
 from sidekin.ui.forms import Segments
@@ -22,6 +24,8 @@ _EXPLANATIONS = (
 
 
 class ModelPicker(QWidget):
+    changed = Signal()
+
     def __init__(self, session: Session, operation: Operation) -> None:
         super().__init__()
         self._session = session
@@ -31,8 +35,15 @@ class ModelPicker(QWidget):
         self._forms = (LocalPicker(session.bridge, operation), RemoteForm(operation))
         self.setLayout(column(self._kind, self._explanation, *self._forms, STRETCH, spacing=12))
         self._kind.chosen.connect(self._show)
-        operation.busy_changed.connect(self.setDisabled)
+        self._forms[0].changed.connect(self.changed)
+        self._had_focus: QWidget | None = None
+        operation.busy_changed.connect(self._set_busy)
         self._show(0)
+
+    @property
+    def download_label(self) -> str:
+        """What going ahead would download, for the button that does it. Empty if nothing."""
+        return "" if self._kind.index else self._forms[0].download_label
 
     def resolve(self, ready: Ready) -> None:
         self._forms[self._kind.index].resolve(lambda choice: ready(self._named(choice)))
@@ -42,6 +53,18 @@ class ModelPicker(QWidget):
         self._explanation.setText(_EXPLANATIONS[index])
         for number, form in enumerate(self._forms):
             form.setVisible(number == index)
+        self.changed.emit()
+
+    def _set_busy(self, busy: bool) -> None:
+        if busy:
+            self._had_focus = self.window().focusWidget()
+        self.setDisabled(busy)
+        if not busy and self._had_focus and isValid(self._had_focus):
+            QTimer.singleShot(0, self._had_focus, self._refocus)
+
+    def _refocus(self) -> None:
+        if self._had_focus and self._had_focus.isVisible():
+            self._had_focus.setFocus()
 
     def _named(self, choice: ModelChoice) -> ModelChoice:
         """The same model again takes its old profile's place. A namesake gets a number."""

@@ -82,7 +82,6 @@ class RemoteForm(QWidget):
             self._key_field.refuse(f"{provider.label} needs a key.")
             return None
         if needs_model and not model:
-            self._model_field.refuse("Choose a model.")
             self._list_models()
             return None
         profile = RemoteProfile(
@@ -127,6 +126,8 @@ class RemoteForm(QWidget):
             # The first of a service's many models is an arbitrary one, and may be the dearest.
             self._model.setEditText(typed or (models[0].id if len(models) == 1 else ""))
             self._operation.tell(f"Connected. {_count(len(models))} on offer.", "success")
+            if not self._model.currentText():
+                self._model_field.refuse("Choose a model.")
 
         if choice := self._choice(needs_model=False):
             self._operation.run(

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from sidekin.assistant import Assistant
@@ -21,8 +20,7 @@ class ModelDialog(QDialog):
         title = "Edit model" if editing else "Add a model"
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._editing = editing
+        self._session, self._editing = session, editing
         self._operation = Operation(session.bridge)
         self._form: ModelPicker | RemoteForm | None = None
         content = column(label(title, "title"), spacing=12, margins=(24, 24))
@@ -47,6 +45,8 @@ class ModelDialog(QDialog):
         self.setLayout(column(scrolling(frame(content)), footer, spacing=0))
         self.resize(680, 640 if self._form else 320)
         save.setDefault(True)
+        if isinstance(picker := self._form, ModelPicker):
+            picker.changed.connect(lambda: save.show_text(picker.download_label or "Add"))
         self._operation.busy_changed.connect(save.setDisabled)
         self.finished.connect(self._operation.cancel)
 
@@ -65,6 +65,8 @@ class ModelDialog(QDialog):
     def _validate(self) -> bool:
         if not self._name.text().strip():
             self._name_field.refuse("Give it a name.")
+        elif self._session.settings.profile(self._name.text().strip()) not in (None, self._editing):
+            self._name_field.refuse("Another model has that name.")
         elif self._digits and not (
             self._digits.isdecimal() and int(self._digits) >= MINIMUM_CONTEXT_TOKENS
         ):

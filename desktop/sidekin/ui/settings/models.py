@@ -11,7 +11,17 @@ from sidekin.home.settings import LocalProfile, Profile
 from sidekin.ui.banner import Banner
 from sidekin.ui.session import Session
 from sidekin.ui.settings.model_dialog import ModelDialog
-from sidekin.ui.widgets import STRETCH, Button, ElidedLabel, clear, column, frame, label, row
+from sidekin.ui.widgets import (
+    STRETCH,
+    Button,
+    ElidedLabel,
+    clear,
+    column,
+    frame,
+    label,
+    present,
+    row,
+)
 
 
 class ModelsSection(QWidget):
@@ -47,19 +57,21 @@ class ModelsSection(QWidget):
             if is_default
             else Button("Make default", make_default, "quiet")
         )
+        remove = Button(f"Remove {name}", partial(self._ask_to_remove, profile), "icon", "trash")
+        remove.setEnabled(len(self._session.settings.profiles) > 1)
         return frame(
             row(
                 column(ElidedLabel(name, "strong"), ElidedLabel(detail, "small"), spacing=2),
                 default,
                 Button(f"Edit {name}", partial(self._edit, profile), "icon", "pencil-simple"),
-                Button(f"Remove {name}", partial(self._ask_to_remove, profile), "icon", "trash"),
+                remove,
                 margins=(14, 10),
             ),
             "card",
         )
 
     def _edit(self, profile: Profile | None) -> None:
-        ModelDialog(self._session, profile, self).open()
+        present(ModelDialog(self._session, profile, self))
 
     def _change(self, work: Callable[[Assistant], Awaitable[None]]) -> None:
         self._banner.hide()

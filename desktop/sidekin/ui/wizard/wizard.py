@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QStackedWidget, QSystemTrayIcon, QWidget
 
 from sidekin.ui.models.picker import ModelPicker
@@ -52,7 +53,9 @@ class Wizard(QDialog):
             ApprovalsPage(preset),
         )
         self._picker = ModelPicker(session, self._operation)
-        self._keep = QCheckBox(caption(f"Keep using {session.settings.default_profile}"))
+        self._keep = QCheckBox(
+            caption(f"Keep using {session.settings.default_profile} (untick to choose another)")
+        )
         self._model_page = frame(column(self._keep, self._picker, spacing=16))
         self._keep.toggled.connect(self._picker.setHidden)
         self._keep.toggled.connect(self._operation.cancel)
@@ -101,7 +104,13 @@ class Wizard(QDialog):
         self._build()
         self.finished.connect(self._operation.cancel)
         self._operation.busy_changed.connect(self._next.setDisabled)
+        self._picker.changed.connect(self._label_next)
+        self._keep.toggled.connect(self._label_next)
         self._show(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:  # One stray key must not discard every answer.
+            super().keyPressEvent(event)
 
     def _build(self) -> None:
         self._pages = QStackedWidget()
@@ -131,9 +140,15 @@ class Wizard(QDialog):
         for number, mark in enumerate(self._marks):
             set_kind(mark, "current-step" if number == index else "step")
         self._back.setVisible(index > 0)
-        self._next.show_text("Finish" if index == len(self._steps) - 1 else "Next")
+        self._label_next()
         page = self._steps[index].page
         (page if page.focusProxy() else self._next).setFocus()
+
+    def _label_next(self) -> None:
+        index = self._pages.currentIndex()
+        choosing = self._steps[index].page is self._model_page and not self._keep.isChecked()
+        usual = "Finish" if index == len(self._steps) - 1 else "Next"
+        self._next.show_text((choosing and self._picker.download_label) or usual)
 
     def _advance(self) -> None:
         index = self._pages.currentIndex()
