@@ -28,26 +28,36 @@ def answer_the_questions(app):
 
 
 def chat_from_the_tray(app):
-    """Returns the reply, having seen it grow."""
+    """Returns the reply's first word, having seen the reply grow."""
     app.find("Message")
     app.press("Escape")
     until(lambda: not windows(app), "Esc to hide the popup")
     app.click_tray()
-    app.fill("Message", "Write a long story about a lighthouse keeper and the sea.")
-    app.press("Return")
+    for _ in range(5):  # So small a model sometimes says too little to need a second frame.
+        app.click("New chat")
+        app.sees("Ask me anything")
+        app.fill("Message", "Write a long story about a lighthouse keeper and the sea.")
+        app.press("Return")
+        drawn = watch_the_reply(app)
+        app.press("ctrl+period")
+        app.find("Regenerate")
+        if len(drawn) >= 2:
+            break
+    assert len(drawn) >= 2
+    assert windows(app) == {POPUP}
+    return min(drawn, key=len).split()[0]
+
+
+def watch_the_reply(app):
     drawn = set()
 
     def has_grown():
-        prose = "".join(widget["text"] for widget in app.all(kind="_Prose"))
+        prose = "".join(widget["text"] for widget in app.all(kind="_Prose")).strip()
         drawn.update([prose] if prose else [])
         return len(drawn) >= 3 or app.all(name="Regenerate")
 
     until(has_grown, "the reply to stream")
-    assert len(drawn) >= 2
-    app.press("ctrl+period")
-    app.find("Regenerate")
-    assert windows(app) == {POPUP}
-    return min(drawn, key=len).strip()
+    return drawn
 
 
 def test_wizard_to_a_streamed_local_reply_and_back_after_a_restart(paths, small_model):
@@ -71,7 +81,8 @@ def test_wizard_to_a_streamed_local_reply_and_back_after_a_restart(paths, small_
         app.sees("Hello, Ada")
         x, y = app.find("Search chats")["at"]
         app.click_at((x, y + 40))
-        app.sees(opening)
+        app.find("Regenerate")
+        assert any(opening in widget["text"] for widget in app.all(kind="_Prose"))
         app.quit()
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sidekin.core.errors import SidekinError, describe_invalid
 from sidekin.home.disk import decode, write_atomically
@@ -44,15 +44,12 @@ class RemoteProfile(_Profile):
     secret_id: str | None = None
     """The keyring entry with its key. None if it needs no key."""
 
-    @field_validator("base_url")
-    @classmethod
-    def _can_be_split(cls, address: str) -> str:
-        urlsplit(address)
-        return address
-
     @property
     def host(self) -> str:
-        return urlsplit(self.base_url).hostname or ""
+        try:
+            return urlsplit(self.base_url).hostname or ""
+        except ValueError:  # A hand edit, which is reported when the model is used.
+            return ""
 
     @property
     def is_relayed(self) -> bool:
