@@ -85,3 +85,14 @@ async def test_a_crash_is_named_in_the_chat_and_nothing_restarts_the_worker(user
     await user.chat.drafts._reading
     assert "memory ran out" in (await user.notices())[-1]
     assert psutil.Process().children() == []
+
+
+async def test_after_stop_the_stopped_message_is_not_read_ahead(user):
+    await user.send("A long message. " * 150)
+    await soon(lambda: any(event.text == "Reading" for event in user.seen(StatusChanged)))
+    await user.chat.stop(user.id)
+    await user.chat.drafts.update(Draft(user.id))
+    await user.chat.drafts._reading
+    await user.ask("Go on.")
+    (usage,) = (message.usage for message in await user.messages() if message.usage)
+    assert usage.cached_tokens < usage.input_tokens - 400

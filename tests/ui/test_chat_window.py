@@ -79,9 +79,12 @@ def test_5000_messages_and_a_100_kb_paste_leave_stop_and_scrolling_working(
 
     bar = window.chat.messages.verticalScrollBar()
     screen.until(lambda: 0 < bar.value() == bar.maximum())
-    bar.triggerAction(bar.SliderAction.SliderToMinimum)
-    screen.sees("Message 4960")
-    qtbot.wait(100)
+    screen.until(
+        lambda: (
+            bar.triggerAction(bar.SliderAction.SliderToMinimum) or "Message 4960" in said(window)
+        )
+    )
+    qtbot.wait(1000)
     position = bar.value()
     screen.click("Stop")
     screen.sees("Stopped")

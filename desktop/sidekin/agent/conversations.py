@@ -19,7 +19,8 @@ from sidekin.core.messages import Conversation, Message
 from sidekin.home.disk import write_atomically
 from sidekin.models.pool import ModelPool
 
-PAGE = 24
+# Few enough to draw without holding up the window, which fetches more as it needs them.
+PAGE = 6
 _SPEAKERS = {"user": "You", "assistant": "Assistant"}
 
 

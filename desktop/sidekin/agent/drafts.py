@@ -127,7 +127,10 @@ class Drafts:
 
     async def _prepare(self, engine: ContextEngine, draft: Draft, readiness: Readiness) -> None:
         context = await self.context(engine, draft)
-        if context.fits:
+        # Stop must leave the processor alone, so a message that was stopped before its reply began
+        # is read again only once the user writes on.
+        was_stopped = len(context.steps) > 1 and context.steps[-2].starts_turn
+        if context.fits and (draft.text or not was_stopped):
             await engine.model.prepare(context.request, readiness)
 
 

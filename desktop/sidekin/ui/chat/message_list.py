@@ -1,6 +1,9 @@
 """The messages of one conversation. It holds the newest page, and fetches more on scrolling up."""
 
-from PySide6.QtCore import Qt, Signal
+from itertools import takewhile
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from sidekin.core import events
@@ -22,6 +25,7 @@ from sidekin.ui.widgets import (
 
 READING_WIDTH = 760
 _NEAR = 24
+_LAYOUT_MILLISECONDS = 40
 _REMEDIES = {Remedy.ENTER_KEY: "Enter key", Remedy.CHOOSE_MODEL: "Choose a model"}
 
 
@@ -73,9 +77,11 @@ class MessageList(QScrollArea):
         for position, widget in enumerate(widget for _, widget in earlier if widget):
             self._layout.insertWidget(position, widget)
         self._rows[:0] = earlier
-        for message in self.messages[: len(messages) + 1]:
+        waiting = takewhile(lambda each: each.role == "tool", self.messages[len(messages) :])
+        for message in (*messages, *waiting):
             self._attach_result(message)
         self._offer_redo()
+        QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
 
     def handle(self, event: events.Event) -> None:
         if self._from_bottom:  # Growth below must not move what is being read.
@@ -179,6 +185,10 @@ class MessageList(QScrollArea):
                 discard(widget)
         self._rows = [each for each in self._rows if each[0].id not in message_ids]
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
+
     def _hold_position(self) -> None:
         bar = self.verticalScrollBar()
         if self._from_bottom is not None:
@@ -188,6 +198,10 @@ class MessageList(QScrollArea):
         """Only the user's own scrolling comes here."""
         bar = self.verticalScrollBar()
         self._from_bottom = 0 if bar.maximum() - bar.sliderPosition() < _NEAR else None
-        if bar.sliderPosition() < bar.pageStep() and self._may_have_earlier and self._rows:
+        self._fetch_if_near_top()
+
+    def _fetch_if_near_top(self) -> None:
+        near_top = self.verticalScrollBar().sliderPosition() < self.height()
+        if near_top and self.isVisible() and self._may_have_earlier and self._rows:
             self._may_have_earlier = False
             self.earlier_wanted.emit(self._rows[0][0].id)
