@@ -16,7 +16,7 @@ from sidekin.agent.selection import ModelSelection
 from sidekin.agent.transcript import Records, Transcript, storable
 from sidekin.context.inspection import Inspection, inspect
 from sidekin.core import events
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import SidekinError, unexpected
 from sidekin.core.messages import Usage
 from sidekin.core.tools import Tool
 from sidekin.home.settings import LocalProfile, Profile
@@ -175,7 +175,7 @@ class Chat:
                 transcript.failure(str(error), error.remedy)
         except Exception as error:
             _log.exception("A run failed")
-            transcript.failure(f"Something went wrong ({type(error).__name__}). The log has more.")
+            transcript.failure(str(unexpected(error)))
         finally:
             self._running.pop(transcript.id).claim.close()
             self._emit(events.RunFinished(transcript.id, outcome, run.usage if run else Usage()))

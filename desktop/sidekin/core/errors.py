@@ -23,6 +23,12 @@ class SidekinError(Exception):
         self.remedy = remedy
 
 
+def unexpected(error: Exception) -> SidekinError:
+    """Only its kind is shown, because its text could hold anything."""
+    text = f"Something went wrong ({type(error).__name__}). The log has more."
+    return SidekinError(text, Remedy.RETRY)
+
+
 def describe_invalid(error: "ValidationError") -> str:
     """Each wrong field and why, without its value."""
     return "; ".join(

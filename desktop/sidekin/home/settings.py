@@ -88,6 +88,9 @@ class Settings(_Stored):
     def profile(self, name: str) -> Profile | None:
         return next((profile for profile in self.profiles if profile.name == name), None)
 
+    def profile_or_default(self, name: str = "") -> Profile | None:
+        return self.profile(name) or self.profile(self.default_profile)
+
 
 class SettingsFile:
     """Read afresh each time, because the app and the command line may both be running."""

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
-from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.errors import SidekinError, unexpected
 from sidekin.core.events import Event, ReasoningDelta, TextDelta
 
 if TYPE_CHECKING:
@@ -88,8 +88,7 @@ class Bridge(QObject):
                 self.post(partial(answer, failed, error))
             except Exception as error:
                 _log.exception("A command failed")
-                text = f"Something went wrong ({type(error).__name__}). The log has more."
-                self.post(partial(answer, failed, SidekinError(text, Remedy.RETRY)))
+                self.post(partial(answer, failed, unexpected(error)))
 
         if not self._closing.is_set():
             call.future = asyncio.run_coroutine_threadsafe(run(), self._loop)

@@ -15,6 +15,7 @@ from sidekin.ui.bridge import Bridge, Call, Failed
 from sidekin.upkeep.profiles import ModelChoice
 
 T = TypeVar("T")
+Choice = TypeVar("Choice", ModelChoice, ModelChoice | None)
 
 
 class Operation(Banner):
@@ -47,8 +48,8 @@ class Operation(Banner):
 
     def save_model(
         self,
-        choice: ModelChoice | None,
-        save: Callable[[Assistant, ModelChoice | None], Awaitable[None]],
+        choice: Choice,
+        save: Callable[[Assistant, Choice], Awaitable[None]],
         done: Callable[[], object],
     ) -> None:
         """Saving may need the keyring. Without one, the key can be kept until quit."""

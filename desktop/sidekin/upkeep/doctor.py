@@ -64,8 +64,7 @@ class Doctor:
         )
 
     async def _model(self) -> str:
-        settings = self._settings.read()
-        profile = settings.profile(settings.default_profile)
+        profile = self._settings.read().profile_or_default()
         if not profile:
             raise SidekinError("No model is set up yet.")
         await self._profiles.check(ModelChoice(profile, replacing=profile.name))

@@ -51,7 +51,7 @@ class _Session:
         self.loaded.set()
 
     async def _live(self, profile: LocalProfile, options: LocalOptions, paths: Paths) -> None:
-        failure = SidekinError("The model was unloaded.", Remedy.RETRY)
+        failure = _unloaded()
         try:
             if not Path(profile.path).is_file():
                 raise SidekinError(
@@ -139,7 +139,7 @@ class LocalModel:
                 elif "text" in packet:
                     yield TextChunk(packet["text"])
                 elif packet["cancelled"]:
-                    raise SidekinError("The model was unloaded.", Remedy.RETRY)
+                    raise _unloaded()
                 else:
                     usage = Usage(*packet["usage"])
                     yield Completed(usage, hit_length_limit=packet["hit_length_limit"])
@@ -173,7 +173,7 @@ class LocalModel:
         finally:
             self._end_use()
         if session.failure or not session.child:
-            raise _again(session.failure or SidekinError("The model was unloaded.", Remedy.RETRY))
+            raise _again(session.failure or _unloaded())
         return session
 
     async def _result(self, packet: Packet) -> Packet:
@@ -217,6 +217,10 @@ class LocalModel:
     async def _unload_later(self) -> None:
         await asyncio.sleep(self._options.unload_after_minutes * 60)
         await self.close()
+
+
+def _unloaded() -> SidekinError:
+    return SidekinError("The model was unloaded.", Remedy.RETRY)
 
 
 def _again(failure: SidekinError) -> SidekinError:

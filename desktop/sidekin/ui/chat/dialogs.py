@@ -54,8 +54,7 @@ class KeyDialog(QDialog):
         self.finished.connect(self._operation.cancel)
 
     def _save(self) -> None:
-        async def save(assistant: Assistant, choice: ModelChoice | None) -> None:
-            assert choice is not None
+        async def save(assistant: Assistant, choice: ModelChoice) -> None:
             await assistant.profiles.enter_key(
                 choice.profile.name, choice.key, until_quit=choice.key_until_quit
             )

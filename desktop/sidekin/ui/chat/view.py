@@ -136,9 +136,8 @@ class ChatView(QWidget):
 
     @property
     def _profile(self) -> Profile | None:
-        settings = self._session.settings
         name = self._conversation.profile if self._conversation else self._new_chat_profile
-        return settings.profile(name) or settings.profile(settings.default_profile)
+        return self._session.settings.profile_or_default(name)
 
     def _draft(self) -> Draft:
         profile = self._profile.name if self._profile and self._new_chat_profile else ""

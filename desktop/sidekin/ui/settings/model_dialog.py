@@ -76,8 +76,7 @@ class ModelDialog(QDialog):
         return False
 
     def _save(self, choice: ModelChoice) -> None:
-        async def save(assistant: Assistant, choice: ModelChoice | None) -> None:
-            assert choice is not None
+        async def save(assistant: Assistant, choice: ModelChoice) -> None:
             await assistant.profiles.save(choice)
 
         profile = choice.profile

@@ -177,7 +177,7 @@ class Wizard(QDialog):
     def _review(self, choice: ModelChoice | None) -> None:
         self._choice = choice
         answers, settings = self._answers(), self._session.settings
-        profile = choice.profile if choice else settings.profile(settings.default_profile)
+        profile = choice.profile if choice else settings.profile_or_default()
         where = "on this computer" if profile and profile.on_this_machine else "online"
         has_tray = QSystemTrayIcon.isSystemTrayAvailable()
         facts = {
