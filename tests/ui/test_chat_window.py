@@ -8,6 +8,7 @@ from sidekin.core.clock import system_clock
 from sidekin.core.messages import Message
 from sidekin.store.conversations import ConversationStore
 from sidekin.store.database import Database
+from sidekin.ui.chat.view import ChatView
 from sidekin.ui.window import MainWindow
 from sidekin.upkeep.profiles import ModelChoice
 
@@ -229,3 +230,13 @@ def test_editing_shows_for_as_long_as_it_lasts_and_loses_no_draft(screen, window
     window.open_conversation(first)
     screen.click("New chat")
     assert composer.text == "never sent"
+
+
+def test_drafts_for_one_chat_in_both_views_are_both_kept(screen, window):
+    other = ChatView(screen.session)
+    other.open(window.chat.conversation_id)
+    other.composer.fill("from the popup")
+    window.chat.composer.fill("from the window")
+    other.hand_over()
+    window.chat.open(other.conversation_id)
+    assert window.chat.composer.text == "from the popup\nfrom the window"

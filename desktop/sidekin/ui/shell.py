@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon, QWidge
 from sidekin.assistant import Assistant
 from sidekin.context.system import INJECTED_FILES
 from sidekin.core.errors import SidekinError
-from sidekin.core.events import Event, RunFinished, SettingsChanged
+from sidekin.core.events import Event, RunFinished
 from sidekin.home.paths import Paths
+from sidekin.home.settings import Profile
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.popup import Popup
 from sidekin.ui.session import Session
@@ -27,6 +28,7 @@ class Shell(QObject):
         self._bridge, self._paths, self._tray, self._theme = bridge, paths, tray, theme
         self._waiting_request: str | None = first
         self._wizard: Wizard | None = None
+        self._default_profile: Profile | None = None
         self._session = Session(bridge)
         self._session.changed.connect(self._session_changed)
         self._session.failed.connect(self._show_error)
@@ -91,11 +93,15 @@ class Shell(QObject):
 
     def _session_changed(self) -> None:
         self._theme.choose(self._session.settings.theme)
+        default = self._session.settings.profile_or_default()
+        previous, self._default_profile = self._default_profile, default
         if first := self._waiting_request:
             self._waiting_request = None
             files = [self._paths.agent_files / name for name in INJECTED_FILES]
             FileWatcher(files, self).changed.connect(self._files_edited)
             self.request(first)
+        elif default != previous:  # Edits to the injected files come through the watcher.
+            self._read_prefix()
 
     def _files_edited(self) -> None:
         self._session.refresh()
@@ -106,9 +112,7 @@ class Shell(QObject):
 
     def _handle(self, event: Event) -> None:
         self._tray.handle(event)
-        if isinstance(event, SettingsChanged):
-            self._read_prefix()
-        elif isinstance(event, RunFinished) and event.outcome != "stopped":
+        if isinstance(event, RunFinished) and event.outcome != "stopped":
             views = (vars(self)[name].chat for name in ("popup", "window") if name in vars(self))
             if not any(v.isVisible() and v.conversation_id == event.conversation_id for v in views):
                 self._tray.set_needs_you(True)

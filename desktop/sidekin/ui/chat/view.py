@@ -1,6 +1,7 @@
 """One conversation: its messages, the composer, and the commands that they give."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -92,7 +93,7 @@ class ChatView(QWidget):
         """What was typed waits in the conversation that it was meant for."""
         self._editing.end()
         if self.composer.text or self.composer.attachments or self._new_chat_profile:
-            self._session.unsent.setdefault(self.conversation_id, self._draft())
+            self._set_draft_aside()
         waiting = self._session.unsent.pop(conversation_id, Draft(conversation_id))
         self.conversation_id, self._new_chat_profile = conversation_id, waiting.profile
         self._opening = True
@@ -104,7 +105,7 @@ class ChatView(QWidget):
     def hand_over(self) -> None:
         """Leave what is typed here for the next view that opens this conversation."""
         self._editing.end()
-        self._session.unsent[self.conversation_id] = self._draft()
+        self._set_draft_aside()
         self.composer.fill()
 
     def back_out(self) -> bool:
@@ -142,6 +143,14 @@ class ChatView(QWidget):
     def _draft(self) -> Draft:
         profile = self._profile.name if self._profile and self._new_chat_profile else ""
         return Draft(self.conversation_id, self.composer.text, self.composer.attachments, profile)
+
+    def _set_draft_aside(self) -> None:
+        """The other view may have left one for the same conversation, and both are kept."""
+        draft = self._draft()
+        if other := self._session.unsent.get(self.conversation_id):
+            text = "\n".join(filter(None, [other.text, draft.text]))
+            draft = replace(draft, text=text, attachments=other.attachments + draft.attachments)
+        self._session.unsent[self.conversation_id] = draft
 
     def _call(self, work: Work, done: Callable[..., object] | None = None) -> None:
         """`done` is skipped if the view has moved on to another conversation."""
