@@ -5,13 +5,14 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(
-    build-essential libgomp1 fonts-dejavu-core fonts-inter libdbus-1-3 libegl1 libfontconfig1 libgl1
-    libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0
-    libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0
+    bubblewrap build-essential libgomp1 fonts-dejavu-core fonts-inter libdbus-1-3 libegl1
+    libfontconfig1 libgl1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1
+    libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0
 )
 python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
 if [[ ${1:-} == --tests ]]; then
     packages+=(dbus-daemon git gnome-keyring openbox trayer xdotool xvfb)
+    command -v npm >/dev/null || packages+=(npm)  # For an MCP server that the tests start.
 fi
 
 install_system_packages() {

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from sidekin.core import events
-from sidekin.core.tools import Effect, tool
+from sidekin.core.actions import Effect
+from sidekin.core.tools import tool
 from tests.support.driver import assert_only_grows
 from tests.support.waiting import soon
 

@@ -1,6 +1,7 @@
 import json
 
-from sidekin.core.tools import Effect, tool
+from sidekin.core.actions import Effect
+from sidekin.core.tools import tool
 from sidekin.models.protocol import estimate_tokens
 from sidekin.upkeep.profiles import ModelChoice
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from sidekin.agent.transcript import Transcript
+from sidekin.core.actions import Effect
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import ToolFinished, ToolStarted
 from sidekin.core.messages import Message, State, ToolCall
-from sidekin.core.tools import Effect, Tool
+from sidekin.core.tools import Tool, complete
 
 _log = logging.getLogger(__name__)
 
@@ -32,9 +33,10 @@ async def run_call(call: ToolCall, tools: Sequence[Tool], transcript: Transcript
             raise SidekinError(f"There is no tool named {call.name}.")
         if arguments is None:
             raise SidekinError("The arguments must be a JSON object.")
-        if tool.effect > Effect.UNDOABLE:
+        action = await tool.plan(None, arguments)
+        if action.effect > Effect.UNDOABLE:
             raise SidekinError("This needs the user's approval, and none was given.")
-        result, state = await tool.run(arguments), "complete"
+        result, state = await complete(action.perform), "complete"
     except SidekinError as error:
         result = str(error)
     except Exception as error:

@@ -104,6 +104,11 @@ class SettingsChanged:
     """Settings, model profiles, or who the user and the agent are."""
 
 
+@dataclass(frozen=True)
+class ServersChanged:
+    """An MCP server was added or removed, or its status or tools changed."""
+
+
 Event = (
     RunStarted
     | StatusChanged
@@ -119,6 +124,7 @@ Event = (
     | ConversationDeleted
     | ConversationsChanged
     | SettingsChanged
+    | ServersChanged
 )
 Emit = Callable[[Event], None]
 

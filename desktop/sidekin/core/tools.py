@@ -1,25 +1,26 @@
-"""Tools are typed functions: the signature gives the schema and the validation."""
+"""Tools are typed functions: the signature gives the schema and the validation.
+
+A call is first planned, which changes nothing, and the plan is what the approval policy judges.
+A function whose effect depends on its arguments returns that plan, an `Action`, itself. Any other
+function is simply not run until it is allowed.
+"""
 
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from enum import IntEnum
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, get_type_hints
 
-from pydantic import ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
+from sidekin.core.actions import Action, Effect, describe_arguments
 from sidekin.core.errors import SidekinError, describe_invalid
 
-
-class Effect(IntEnum):
-    """What a tool can do to the world. The value is its approval tier."""
-
-    READS = 0
-    UNDOABLE = 1
-    REACHES_OUTSIDE = 2
-    IRREVERSIBLE = 3
+Arguments = dict[str, Any]
+Example = tuple[str, Arguments]
+"""What a user might say, and the call for it. Models that know no tools learn from these."""
 
 
 @dataclass(frozen=True)
@@ -28,39 +29,69 @@ class Tool:
     description: str
     parameters: dict[str, Any]
     """A JSON schema."""
-    effect: Effect
-    run: Callable[[dict[str, Any]], Awaitable[str]]
+    plan: Callable[[Any, Arguments], Awaitable[Action]]
+    """Takes the run's scope and the call's arguments."""
+    examples: tuple[Example, ...] = ()
 
 
-class _SchemaWithoutTitles(GenerateJsonSchema):
-    """A title only repeats the parameter's name, and every token is paid for."""
+class _LeanSchema(GenerateJsonSchema):
+    """Titles and defaults tell a model little, and every token is paid for."""
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
 
-def tool(effect: Effect) -> Callable[[Callable[..., Any]], Tool]:
-    """Turn a function that returns text into a Tool, described by its docstring."""
+
+def tool(least_effect: Effect, *examples: Example) -> Callable[[Callable[..., Any]], Tool]:
+    """Turn a function into a Tool, described by its docstring.
+
+    A parameter named `scope` is filled by the run, and hidden from the model.
+    """
 
     def decorate(function: Callable[..., Any]) -> Tool:
-        hints = get_type_hints(function, include_extras=True)
-        fields: dict[str, Any] = {
-            name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
-            for name, parameter in inspect.signature(function).parameters.items()
-        }
-        signature = create_model(function.__name__, __config__=ConfigDict(extra="forbid"), **fields)
-        schema = signature.model_json_schema(schema_generator=_SchemaWithoutTitles)
+        name, parameters = function.__name__, inspect.signature(function).parameters
+        plans_itself = get_type_hints(function).get("return") is Action
+        signature = _signature(function)
+        schema = signature.model_json_schema(schema_generator=_LeanSchema)
         del schema["title"], schema["additionalProperties"]
 
-        async def run(arguments: dict[str, Any]) -> str:
+        async def plan(scope: Any, arguments: Arguments) -> Action:
+            # Some models fill every optional parameter, with null where they have nothing to say.
+            given = {key: value for key, value in arguments.items() if value is not None}
             try:
-                values = dict(signature.model_validate(arguments))
+                values = dict(signature.model_validate(given))
             except ValidationError as error:
                 raise SidekinError(f"Wrong arguments. {describe_invalid(error)}") from None
-            if inspect.iscoroutinefunction(function):
-                return str(await function(**values))
-            return str(await asyncio.to_thread(function, **values))
+            call = partial(function, **values, **{"scope": scope} if "scope" in parameters else {})
+            if plans_itself:
+                action: Action = await complete(call)
+            else:
+                action = Action(f"Use {name}", call, detail=describe_arguments(given))
+            return replace(
+                action,
+                effect=max(action.effect, least_effect),
+                read_only=action.read_only and least_effect == Effect.READS,
+            )
 
-        return Tool(function.__name__, inspect.getdoc(function) or "", schema, effect, run)
+        description = " ".join((inspect.getdoc(function) or "").split())
+        return Tool(name, description, schema, plan, examples)
 
     return decorate
+
+
+async def complete(work: Callable[[], Any]) -> Any:
+    """Plain functions get a thread, so that a slow disk holds up no other chat."""
+    return await (work() if inspect.iscoroutinefunction(work) else asyncio.to_thread(work))
+
+
+def _signature(function: Callable[..., Any]) -> type[BaseModel]:
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {
+        name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+        for name, parameter in inspect.signature(function).parameters.items()
+        if name != "scope"
+    }
+    config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    return create_model(function.__name__, __config__=config, **fields)

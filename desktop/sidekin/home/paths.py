@@ -37,9 +37,9 @@ class Paths:
 
     def create(self) -> None:
         # Each folder is private too, because a home that the user made may not be.
-        inner = (self.agent_files, self.logs, self.locks, self.revisions, self.backups, self.cache)
+        inner = (self.agent_files, self.logs, self.locks, self.revisions, self.backups)
         try:
-            for folder in (self.home, *inner):
+            for folder in (self.home, *inner, self.undo, self.cache):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise SidekinError(f"{error.filename} cannot be made: {error.strerror}.") from error
@@ -75,6 +75,10 @@ class Paths:
     @property
     def backups(self) -> Path:
         return self.home / "backups"
+
+    @property
+    def undo(self) -> Path:
+        return self.home / "undo"
 
     @property
     def cache(self) -> Path:

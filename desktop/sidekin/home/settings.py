@@ -78,12 +78,24 @@ class LocalOptions(_Stored):
     cache_megabytes: int = Field(default=2048, ge=0)
 
 
+class AgentOptions(_Stored):
+    search_address: str = ""
+    """A SearXNG server. Empty uses public engines, which need no key."""
+    command_seconds: int = Field(default=60, ge=1, le=3600)
+    most_steps: int = Field(default=40, ge=1, le=1000)
+    most_tokens: int = Field(default=400_000, ge=1000)
+    """Tokens that a cache serves are not counted."""
+    most_minutes: int = Field(default=30, ge=1, le=1440)
+    disabled_skills: tuple[str, ...] = ()
+
+
 class Settings(_Stored):
     version: int = SETTINGS_VERSION
     profiles: tuple[Annotated[Profile, Field(discriminator="kind")], ...] = ()
     default_profile: str = ""
     theme: Literal["system", "light", "dark"] = "system"
     local: LocalOptions = Field(default_factory=LocalOptions)
+    agent: AgentOptions = Field(default_factory=AgentOptions)
 
     def profile(self, name: str) -> Profile | None:
         return next((profile for profile in self.profiles if profile.name == name), None)

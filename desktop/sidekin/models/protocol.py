@@ -3,7 +3,7 @@
 import math
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.messages import Echo, Message, ToolCall, Usage
@@ -25,6 +25,8 @@ class Request:
     """Names the cache that this request extends."""
     background: bool = False
     """Waits while someone is chatting."""
+    reply_schema: dict[str, Any] | None = None
+    """A JSON schema that a local model's reply is held to. The prompt must ask for it as well."""
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 
+from sidekin.core.actions import Effect
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Attachment, Message
-from sidekin.core.tools import Effect, tool
+from sidekin.core.tools import tool
 from sidekin.models.protocol import Request, TextChunk
 
 KEY = "sk-marker-0123456789abcdef"

@@ -1,0 +1,1 @@
+"""Exact sums and date arithmetic, so that no model has to guess them."""

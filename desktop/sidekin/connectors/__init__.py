@@ -1,0 +1,1 @@
+"""Other programs and services that give the agent tools."""
