@@ -1,7 +1,9 @@
 """What the rest of Sidekin knows of a model."""
 
+import json
 import math
-from collections.abc import AsyncGenerator, Sequence
+from collections import deque
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -82,6 +84,10 @@ class Model(Protocol):
 
     async def count_tokens(self, texts: Sequence[str]) -> list[int]: ...
 
+    async def describe_tools(self, tools: tuple[Tool, ...]) -> str:
+        """The text that these tools add to a request. It is cheap to ask again."""
+        ...
+
     def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         """The reply. Cancelling the task or closing the generator stops the model."""
         ...
@@ -99,6 +105,37 @@ class Model(Protocol):
         ...
 
     async def close(self) -> None: ...
+
+
+class ToolDescriptions:
+    """Remembers the text for the sets of tools last asked about."""
+
+    _MOST = 16
+
+    def __init__(self, describe: Callable[[tuple[Tool, ...]], Awaitable[str]]) -> None:
+        self._describe = describe
+        # A tool holds a dict, so a set of them can be compared but not hashed.
+        self._known: deque[tuple[tuple[Tool, ...], str]] = deque(maxlen=self._MOST)
+
+    async def get(self, tools: tuple[Tool, ...]) -> str:
+        if not tools:
+            return ""
+        for known, text in self._known:
+            if known == tools:
+                return text
+        text = await self._describe(tools)
+        self._known.append((tools, text))
+        return text
+
+
+async def tools_as_json(tools: tuple[Tool, ...]) -> str:
+    return "\n".join(
+        json.dumps(
+            {"name": tool.name, "description": tool.description, "parameters": tool.parameters},
+            ensure_ascii=False,
+        )
+        for tool in tools
+    )
 
 
 def estimate_tokens(text: str) -> int:

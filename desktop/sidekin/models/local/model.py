@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.messages import Usage
+from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
 from sidekin.home.settings import LocalOptions, LocalProfile
 from sidekin.models.local.child import Child, Packet
@@ -20,7 +21,9 @@ from sidekin.models.protocol import (
     Readiness,
     Request,
     TextChunk,
+    ToolDescriptions,
     Waiting,
+    tools_as_json,
 )
 
 # Time to save the open conversation's state before the worker is ended regardless.
@@ -99,6 +102,7 @@ class LocalModel:
         self._paths = paths
         self._session: _Session | None = None
         self._ids = count(1)
+        self._descriptions = ToolDescriptions(tools_as_json)
         self._users = 0
         self._idle: asyncio.Task[None] | None = None
         self._closing: asyncio.Task[None] | None = None
@@ -124,6 +128,9 @@ class LocalModel:
 
     async def count_tokens(self, texts: Sequence[str]) -> list[int]:
         return list((await self._result({"op": "count", "texts": list(texts)}))["counts"])
+
+    async def describe_tools(self, tools: tuple[Tool, ...]) -> str:
+        return await self._descriptions.get(tools)
 
     async def render(self, request: Request) -> str:
         return str((await self._result({"op": "render", **_packet(request)}))["text"])

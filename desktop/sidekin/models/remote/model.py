@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.tools import Tool
 from sidekin.home.settings import RemoteProfile
 from sidekin.models.protocol import (
     Chunk,
@@ -14,8 +15,10 @@ from sidekin.models.protocol import (
     Limits,
     Readiness,
     Request,
+    ToolDescriptions,
     Waiting,
     estimate_tokens,
+    tools_as_json,
 )
 from sidekin.models.remote import anthropic_request, openai_request
 from sidekin.models.remote.anthropic_reply import AnthropicReader
@@ -53,6 +56,7 @@ class RemoteModel:
         self._dialect = _DIALECTS[self._provider.dialect]
         self._quirks = Quirks(profile)
         self._pauses = pauses
+        self._descriptions = ToolDescriptions(tools_as_json)
         self._details: ListedModel | None = None
         self._asking = asyncio.Lock()
         self._has_replied = False
@@ -71,6 +75,9 @@ class RemoteModel:
 
     async def count_tokens(self, texts: Sequence[str]) -> list[int]:
         return [estimate_tokens(text) for text in texts]
+
+    async def describe_tools(self, tools: tuple[Tool, ...]) -> str:
+        return await self._descriptions.get(tools if self._quirks.takes_tools else ())
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         pauses = list(self._pauses)
