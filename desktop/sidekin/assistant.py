@@ -24,6 +24,7 @@ from sidekin.home.paths import Paths
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import Settings, SettingsFile
 from sidekin.models.pool import ModelPool
+from sidekin.skills.library import Skills
 from sidekin.store.conversations import ConversationStore
 from sidekin.store.database import Database
 from sidekin.store.log_queue import LogQueue
@@ -66,6 +67,7 @@ class Assistant:
         records = Records(store, self._logs, self.files, clock, paths.locks)
         selection = ModelSelection(settings, store, pool, self.files)
 
+        self.skills = Skills(self.files, settings, self._emit)
         self.chat = Chat(records, selection, tools, self._emit)
         self.conversations = Conversations(records, self.chat, pool, self._emit)
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)

@@ -15,6 +15,7 @@ from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
 from sidekin.ui.settings.health import HealthSection
 from sidekin.ui.settings.models import ModelsSection
+from sidekin.ui.settings.skills import SkillsSection
 from sidekin.ui.widgets import (
     STRETCH,
     Button,
@@ -76,6 +77,11 @@ class SettingsPage(QWidget):
                 "You and your assistant",
                 "Your profile and its character are plain text files that you can edit.",
                 *(files, self._files),
+            ),
+            _section(
+                "Skills",
+                "Ways to do a job. Type one's name in a chat, or let your assistant choose.",
+                SkillsSection(session),
             ),
             _section("Appearance", "Light or dark colours.", row(self._theme, STRETCH)),
             _section(
