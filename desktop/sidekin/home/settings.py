@@ -89,6 +89,24 @@ class AgentOptions(_Stored):
     disabled_skills: tuple[str, ...] = ()
 
 
+class McpServer(_Stored):
+    """A program to run, or an address. Secrets in `args` and `url` are blanked out."""
+
+    name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*$", max_length=32)
+    enabled: bool = True
+    command: str = ""
+    args: tuple[str, ...] = ()
+    cwd: str = ""
+    url: str = ""
+    secret_id: str | None = None
+    """The keyring entry with its variables, headers and whatever is blanked out."""
+
+    @property
+    def target(self) -> list[str]:
+        """All that decides which program or service this is."""
+        return [self.url, self.cwd, self.command, *self.args]
+
+
 class Settings(_Stored):
     version: int = SETTINGS_VERSION
     profiles: tuple[Annotated[Profile, Field(discriminator="kind")], ...] = ()
@@ -96,6 +114,7 @@ class Settings(_Stored):
     theme: Literal["system", "light", "dark"] = "system"
     local: LocalOptions = Field(default_factory=LocalOptions)
     agent: AgentOptions = Field(default_factory=AgentOptions)
+    mcp_servers: tuple[McpServer, ...] = ()
 
     def profile(self, name: str) -> Profile | None:
         return next((profile for profile in self.profiles if profile.name == name), None)

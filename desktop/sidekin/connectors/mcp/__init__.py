@@ -1,0 +1,1 @@
+"""Tools from MCP servers. `session` and `process` import the SDK, so they load on first use."""
