@@ -14,6 +14,7 @@ from sidekin.agent.chat import Chat
 from sidekin.agent.conversations import Conversations
 from sidekin.agent.selection import ModelSelection
 from sidekin.agent.transcript import Records
+from sidekin.connectors.mcp.servers import McpServers
 from sidekin.context.registry import load_installed_prompts
 from sidekin.core.clock import Clock, system_clock
 from sidekin.core.errors import SidekinError
@@ -68,6 +69,7 @@ class Assistant:
         selection = ModelSelection(settings, store, pool, self.files)
 
         self.skills = Skills(self.files, settings, self._emit)
+        self.mcp = McpServers(settings, secrets, paths, self._emit)
         self.chat = Chat(records, selection, tools, self._emit)
         self.conversations = Conversations(records, self.chat, pool, self._emit)
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)
@@ -100,6 +102,7 @@ class Assistant:
 
     async def close(self) -> None:
         await self.set_paused(True)
+        await self.mcp.close()
         self._database.close()
         _log.removeHandler(self._log_file)
         self._log_file.close()
