@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from sidekin.assistant import Assistant
-from sidekin.cli import skills
+from sidekin.cli import mcp, skills
 from sidekin.cli.ask import ask
 from sidekin.cli.doctor import doctor
 from sidekin.cli.prompt import prompt
@@ -69,6 +69,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--json", action="store_true", help="print JSON")
 
     skills.add_commands(commands)
+    mcp.add_commands(commands)
     commands.add_parser("reset", help="back up, then restore the templates").set_defaults(run=reset)
     return parser
 
