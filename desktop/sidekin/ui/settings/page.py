@@ -15,6 +15,7 @@ from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
 from sidekin.ui.settings.health import HealthSection
 from sidekin.ui.settings.models import ModelsSection
+from sidekin.ui.settings.servers import ServersSection
 from sidekin.ui.settings.skills import SkillsSection
 from sidekin.ui.widgets import (
     STRETCH,
@@ -82,6 +83,11 @@ class SettingsPage(QWidget):
                 "Skills",
                 "Ways to do a job. Type one's name in a chat, or let your assistant choose.",
                 SkillsSection(session),
+            ),
+            _section(
+                "Connected tools (MCP)",
+                "Programs and services that give your assistant more to work with.",
+                ServersSection(session),
             ),
             _section("Appearance", "Light or dark colours.", row(self._theme, STRETCH)),
             _section(
