@@ -44,7 +44,7 @@ class SkillsSection(QWidget):
         self._operation = Operation(session.bridge)
         buttons = row(
             Button("Install from a folder", partial(self._choose, True), icon_name="folder-plus"),
-            Button("Install from a zip", partial(self._choose, False), icon_name="file-zip"),
+            Button("Install from a zip", partial(self._choose, False), icon_name="archive"),
             STRETCH,
         )
         self.setLayout(column(self._rows, self._operation, buttons))
