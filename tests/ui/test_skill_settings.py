@@ -1,6 +1,7 @@
 """The Skills section of Settings."""
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from sidekin.home.settings import SettingsFile
@@ -47,11 +48,18 @@ def test_the_switch_is_saved_and_follows_changes_from_elsewhere(screen, page, pa
     assert not screen.visible("Remove tidy-folder")
 
 
+def test_tab_goes_from_the_skills_to_the_install_buttons(screen, page):
+    screen.find("Use tidy-folder").setFocus()
+    for name in ("Open the folder of tidy-folder", "Install from a folder", "Install from a zip"):
+        screen.qtbot.keyClick(page.focusWidget(), Qt.Key.Key_Tab)
+        assert page.focusWidget().accessibleName() == name
+
+
 def test_problems_are_shown_in_place(screen, page, paths, tmp_path):
     screen.sees("/tidy-folder")
     write_tree(paths.agent_files / "skills", {"bad/SKILL.md": "---\nname: bad\n---\n"})
     page.hide()
-    screen.show(page)
+    page.show()
     screen.sees("needs a description")
     assert not screen.visible("Use bad")[0].isEnabled()
     choose(screen, "Install from a zip", write_zip(tmp_path / "a.zip", {"a.txt": ""}))

@@ -140,7 +140,8 @@ def _parse(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=make_object, strict=False)
     except json.JSONDecodeError as error:
-        raise _problem(error.lineno, f"this is not valid JSON ({error.msg})") from None
+        advice = "Check the commas, quotes and brackets up to here, and remove any comment"
+        raise _problem(error.lineno, f"this is not valid JSON. {advice}") from None
     except (RecursionError, ValueError):
         raise SidekinError(f"{TODOS_FILE} is nested too deeply, or has a huge number.") from None
 

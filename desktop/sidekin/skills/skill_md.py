@@ -83,7 +83,7 @@ def read_skill_text(data: bytes) -> SkillText:
     fields = _fields(front[1], first_line=text.count("\n", 0, front.start(1)) + 1)
     description = fields.get("description", _Field()).prose()
     if not description:
-        raise SidekinError(f"{SKILL_FILE} needs a description: line that says when to use it.")
+        raise SidekinError(f"{SKILL_FILE} needs a description that says when to use it.")
     if len(description) > LONGEST_DESCRIPTION:
         description = f"{description[: LONGEST_DESCRIPTION - 1]}…"
     user_only = fields.get("disable-model-invocation", _Field())

@@ -178,4 +178,4 @@ def _name(package: Package, root: PurePosixPath, source_name: str) -> str:
         raise SidekinError(f"In {root}: {error}" if root.name else str(error)) from None
     if name := text.name or skill_name(root.name or source_name):
         return name
-    raise SidekinError(f"{SKILL_FILE} needs a name: line.")
+    raise SidekinError(f"{SKILL_FILE} needs a name.")

@@ -3,11 +3,12 @@
 import asyncio
 import textwrap
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QWidget
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFileDialog, QFrame, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.core.errors import SidekinError
@@ -42,12 +43,11 @@ class SkillsSection(QWidget):
         self._switches: dict[str, QCheckBox] = {}
         self._rows = column()
         self._operation = Operation(session.bridge)
-        buttons = row(
+        self._installers = (
             Button("Install from a folder", partial(self._choose, True), icon_name="folder-plus"),
             Button("Install from a zip", partial(self._choose, False), icon_name="archive"),
-            STRETCH,
         )
-        self.setLayout(column(self._rows, self._operation, buttons))
+        self.setLayout(column(self._rows, self._operation, row(*self._installers, STRETCH)))
         session.bridge.happened.connect(self._handle)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -74,8 +74,13 @@ class SkillsSection(QWidget):
         if shown != self._shown:
             self._shown, self._switches = shown, {}
             clear(self._rows)
-            for skill in skills:
-                self._rows.addWidget(self._row(skill))
+            controls: list[QAbstractButton] = []
+            for card in map(self._row, skills):
+                self._rows.addWidget(card)
+                controls += card.findChildren(QAbstractButton)
+            # Qt would reach new widgets last on the page, so they are moved up to the buttons.
+            for pair in pairwise([self._installers[0], *controls, *self._installers]):
+                self.setTabOrder(*pair)
         for skill in skills:
             with QSignalBlocker(switch := self._switches[skill.name]):
                 switch.setChecked(skill.enabled and not skill.problem)
