@@ -138,6 +138,14 @@ async def tools_as_json(tools: tuple[Tool, ...]) -> str:
     )
 
 
+def json_object(text: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
 def estimate_tokens(text: str) -> int:
     """For models whose tokenizer we lack. It errs high, and is fair to other scripts."""
     return math.ceil(len(text.encode(errors="replace")) / 3.5)

@@ -35,14 +35,14 @@ class Cache:
 
     def seek(self, conversation: str, prompt: Prompt, target: list[int], *, sample: bool) -> None:
         """Keep, or fetch from disk, the longest usable start of `target`."""
-        if conversation and conversation != self._conversation:
+        # Work with no name, such as routing, must not overwrite the chat that it interrupts.
+        is_read = not sample and self.tokens[: len(target)] == target
+        if conversation != self._conversation and (conversation or not is_read):
             self.save_conversation()
             self._conversation, self._sent = conversation, 0
-        if self.holds(target):
+        if is_read or self.holds(target):
             return
         shared = shared_length(self.tokens, target)
-        if shared == len(target) and not sample:
-            return
         # Sampling needs the last token to have been read just now.
         wanted = target[:-1] if sample else target
         keep = self._reachable(min(shared, len(wanted)))

@@ -1,13 +1,12 @@
 """The worker's queue. One thread adds to it, and the model's thread takes the most urgent."""
 
-import codecs
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
 
+from sidekin.models.local.reply import Reply
 from sidekin.models.local.template import Prompt
 
 # Each change of job swaps the model's state, so background work waits for typing to end.
@@ -32,13 +31,10 @@ class Job:
     tokens: list[int]
     """What has to be read. The reply is added as it is written, so a job can be resumed."""
     most_reply_tokens: int = 0
-    """Zero only reads."""
+    reply: Reply | None = None
+    """Without one, the job only reads."""
     cancelled: bool = False
     cached_tokens: int | None = None
-    sampler: Any = None
-    decoder: codecs.IncrementalDecoder = field(
-        default_factory=lambda: codecs.getincrementaldecoder("utf-8")("replace")
-    )
 
     @property
     def reply_tokens(self) -> int:

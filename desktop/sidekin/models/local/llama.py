@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import llama_cpp
+import numpy as np
 import psutil
 
 from sidekin.core.errors import Remedy, SidekinError
@@ -55,7 +56,8 @@ class Llama:
                 raise
             on_gpu = False  # Too large for the graphics card, but perhaps not for main memory.
             self._load(path, context_tokens, threads or _default_threads(), on_gpu)
-        self._vocabulary = api.llama_model_get_vocab(self._model)
+        self.vocabulary = api.llama_model_get_vocab(self._model)
+        self.vocabulary_size: int = api.llama_vocab_n_tokens(self.vocabulary)
         self._memory = api.llama_get_memory(self._context)
         self.context_tokens: int = api.llama_n_ctx(self._context)
         self.can_rewind = not (
@@ -92,28 +94,27 @@ class Llama:
         cause = _errors[0].rpartition("error loading model: ")[2] if _errors else "no cause given"
         raise SidekinError(f"{path.name} could not be loaded: {cause}.", Remedy.CHOOSE_MODEL)
 
-    @property
-    def chat_template(self) -> str:
-        return bytes(api.llama_model_chat_template(self._model, None) or b"").decode()
+    def chat_template(self, name: bytes | None = None) -> str:
+        return bytes(api.llama_model_chat_template(self._model, name) or b"").decode()
 
     @property
     def opening_token(self) -> int | None:
         """The token that this model wants at the start of every text, if it wants one."""
-        wanted = api.llama_vocab_get_add_bos(self._vocabulary)
-        return int(api.llama_vocab_bos(self._vocabulary)) if wanted else None
+        wanted = api.llama_vocab_get_add_bos(self.vocabulary)
+        return int(api.llama_vocab_bos(self.vocabulary)) if wanted else None
 
     def named_tokens(self) -> dict[str, str]:
         """What chat templates call bos_token and eos_token."""
         tokens = {"bos_token": api.llama_vocab_bos, "eos_token": api.llama_vocab_eos}
-        return {name: self._text(find(self._vocabulary)) for name, find in tokens.items()}
+        return {name: self._text(find(self.vocabulary)) for name, find in tokens.items()}
 
     def control_texts(self) -> list[str]:
         """The spellings that the tokenizer would turn into tokens with a special meaning."""
         special = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
         texts = (
             self._text(token)
-            for token in range(api.llama_vocab_n_tokens(self._vocabulary))
-            if api.llama_vocab_get_attr(self._vocabulary, token) & special
+            for token in range(self.vocabulary_size)
+            if api.llama_vocab_get_attr(self.vocabulary, token) & special
         )
         # Some vocabularies list runs of blanks as special, and those are harmless.
         return [text for text in texts if len(text.strip("\n\t ▁")) > 1]
@@ -123,17 +124,26 @@ class Llama:
         # The worst case is a space, which some vocabularies spell in three byte tokens.
         tokens = (llama_cpp.llama_token * (3 * len(data) + 3))()
         size = api.llama_tokenize(
-            self._vocabulary, data, len(data), tokens, len(tokens), False, special
+            self.vocabulary, data, len(data), tokens, len(tokens), False, special
         )
         return list(tokens[:size])
 
+    def continuation(self, written: str, more: str) -> list[int]:
+        """The tokens of `more` as they would follow `written`. Empty if one would span both."""
+        tokens, wanted = self.tokenize(written + more, special=True), more.encode(errors="replace")
+        start, spelt = len(tokens), b""
+        while start and len(spelt) < len(wanted):
+            start -= 1
+            spelt = self.piece(tokens[start]) + spelt
+        return tokens[start:] if spelt == wanted else []
+
     def piece(self, token: int) -> bytes:
         buffer = ctypes.create_string_buffer(512)
-        size = api.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        size = api.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, True)
         return buffer.raw[: max(size, 0)]
 
     def ends_reply(self, token: int) -> bool:
-        return bool(api.llama_vocab_is_eog(self._vocabulary, token))
+        return bool(api.llama_vocab_is_eog(self.vocabulary, token))
 
     def evaluate(
         self, tokens: Sequence[int], should_stop: Callable[[], bool] | None = None
@@ -149,25 +159,13 @@ class Llama:
             raise RuntimeError(f"llama_decode returned {status}")
         return bool(status == 0)
 
-    def new_sampler(self) -> Any:
-        sampler = api.llama_sampler_chain_init(api.llama_sampler_chain_default_params())
-        vocabulary_size = api.llama_vocab_n_tokens(self._vocabulary)
-        # Cool, and a little averse to repeating itself, as small models need to be.
-        for stage in (
-            api.llama_sampler_init_top_k(40),
-            api.llama_sampler_init_penalties(vocabulary_size, 64, 1.1, 0.0, 0.0),
-            api.llama_sampler_init_min_p(0.1, 1),
-            api.llama_sampler_init_temp(0.5),
-            api.llama_sampler_init_dist(llama_cpp.LLAMA_DEFAULT_SEED),
-        ):
-            api.llama_sampler_chain_add(sampler, stage)
-        return sampler
+    def logits(self) -> np.ndarray:
+        """For the next token. It is llama.cpp's own memory, so a change reaches its samplers."""
+        row = api.llama_get_logits_ith(self._context, -1)
+        return np.ctypeslib.as_array(row, (self.vocabulary_size,))
 
     def sample(self, sampler: Any) -> int:
         return int(api.llama_sampler_sample(sampler, self._context, -1))
-
-    def free_sampler(self, sampler: Any) -> None:
-        api.llama_sampler_free(sampler)
 
     def truncate(self, length: int) -> None:
         if not api.llama_memory_seq_rm(self._memory, _SEQUENCE, length, -1):
@@ -205,5 +203,5 @@ class Llama:
         )
 
     def _text(self, token: int) -> str:
-        text = api.llama_vocab_get_text(self._vocabulary, token) if token >= 0 else b""
+        text = api.llama_vocab_get_text(self.vocabulary, token) if token >= 0 else b""
         return bytes(text).decode(errors="replace")

@@ -8,14 +8,13 @@ from itertools import count
 from pathlib import Path
 
 from sidekin.core.errors import Remedy, SidekinError
-from sidekin.core.messages import Usage
 from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
 from sidekin.home.settings import LocalOptions, LocalProfile
 from sidekin.models.local.child import Child, Packet
+from sidekin.models.local.packets import completed, request_packet, tool_packets
 from sidekin.models.protocol import (
     Chunk,
-    Completed,
     ContextOverflowError,
     Limits,
     Readiness,
@@ -23,7 +22,6 @@ from sidekin.models.protocol import (
     TextChunk,
     ToolDescriptions,
     Waiting,
-    tools_as_json,
 )
 
 # Time to save the open conversation's state before the worker is ended regardless.
@@ -102,7 +100,7 @@ class LocalModel:
         self._paths = paths
         self._session: _Session | None = None
         self._ids = count(1)
-        self._descriptions = ToolDescriptions(tools_as_json)
+        self._descriptions = ToolDescriptions(self._describe)
         self._users = 0
         self._idle: asyncio.Task[None] | None = None
         self._closing: asyncio.Task[None] | None = None
@@ -133,13 +131,13 @@ class LocalModel:
         return await self._descriptions.get(tools)
 
     async def render(self, request: Request) -> str:
-        return str((await self._result({"op": "render", **_packet(request)}))["text"])
+        return str((await self._result({"op": "render", **request_packet(request)}))["text"])
 
     async def prepare(self, request: Request, readiness: Readiness) -> None:
-        await self._result({"op": "prepare", "readiness": readiness, **_packet(request)})
+        await self._result({"op": "prepare", "readiness": readiness, **request_packet(request)})
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
-        async with aclosing(self._ask({"op": "reply", **_packet(request)})) as packets:
+        async with aclosing(self._ask({"op": "reply", **request_packet(request)})) as packets:
             async for packet in packets:
                 if "progress" in packet:
                     yield Waiting("Reading", packet["progress"])
@@ -148,8 +146,7 @@ class LocalModel:
                 elif packet["cancelled"]:
                     raise _unloaded()
                 else:
-                    usage = Usage(*packet["usage"])
-                    yield Completed(usage, hit_length_limit=packet["hit_length_limit"])
+                    yield completed(packet)
 
     async def forget_conversation(self, conversation_id: str) -> None:
         await self._closed()
@@ -182,6 +179,9 @@ class LocalModel:
         if session.failure or not session.child:
             raise _again(session.failure or _unloaded())
         return session
+
+    async def _describe(self, tools: tuple[Tool, ...]) -> str:
+        return str((await self._result({"op": "describe", "tools": tool_packets(tools)}))["text"])
 
     async def _result(self, packet: Packet) -> Packet:
         async with aclosing(self._ask(packet)) as packets:
@@ -233,23 +233,3 @@ def _unloaded() -> SidekinError:
 def _again(failure: SidekinError) -> SidekinError:
     """A fresh copy, since raising one exception many times piles up its traceback."""
     return SidekinError(str(failure), failure.remedy)
-
-
-def _packet(request: Request) -> Packet:
-    """Calls made while the chat was on a remote model are retold as plain text."""
-    turns: list[dict[str, str]] = []
-    for message in request.messages:
-        role = "assistant" if message.role == "assistant" else "user"
-        calls = [f"(Called {call.name} with {call.arguments})" for call in message.tool_calls]
-        text = f"(Result: {message.text})" if message.role == "tool" else message.text
-        content = "\n".join(filter(None, [text, *calls]))
-        if turns and turns[-1]["role"] == role:
-            content = f"{turns.pop()['content']}\n\n{content}"
-        turns.append({"role": role, "content": content})
-    return {
-        "system": request.system,
-        "turns": turns,
-        "conversation": request.conversation_id,
-        "background": request.background,
-        "max_reply_tokens": request.max_reply_tokens,
-    }

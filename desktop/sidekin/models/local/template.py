@@ -12,7 +12,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from sidekin.core.errors import Remedy, SidekinError
 
-Turns = list[dict[str, str]]
+Turns = list[dict[str, Any]]
+Tools = Sequence[dict[str, Any]]
 
 # Put inside any control token's spelling in a message. The text is tokenized in pieces, cut at
 # these marks, so the spelling can only become ordinary tokens. It is a Unicode noncharacter.
@@ -30,16 +31,25 @@ class Prompt:
     opens_thinking: bool = False
 
 
-def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def broken(value: Any, pattern: re.Pattern[str]) -> Any:
+    """A copy of some JSON in which no token can span the end of a match."""
+    if isinstance(value, dict):
+        return {broken(key, pattern): broken(each, pattern) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [broken(each, pattern) for each in value]
+    return pattern.sub(rf"\g<0>{_BREAK}", value) if isinstance(value, str) else value
 
 
 def _refuse(message: str) -> NoReturn:
     raise jinja2.TemplateError(message)
 
 
-def _to_json(value: Any, **options: Any) -> str:
+def to_json(value: Any, **options: Any) -> str:
     return json.dumps(value, **{"ensure_ascii": False, **options})
 
 
@@ -61,12 +71,13 @@ class ChatTemplate:
         self._tokenize = tokenize
         self._opening = [] if opening_token is None else [opening_token]
         spellings = "|".join(map(re.escape, control_texts)) or "(?!)"
+        self._whole_control = re.compile(spellings)
         self._control = re.compile(f"(?={spellings}).", re.DOTALL)
         # The template comes from a downloaded file, so it runs in a sandbox.
         environment = ImmutableSandboxedEnvironment(
             trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
         )
-        environment.filters["tojson"] = _to_json
+        environment.filters["tojson"] = to_json
         environment.globals |= named_tokens | {
             "raise_exception": _refuse,
             "strftime_now": lambda pattern: "",  # A date there would outdate the cache every day.
@@ -88,35 +99,44 @@ class ChatTemplate:
             self._has_system_role = False
         self._render("a", [_user("a")])
 
-    def text(self, system: str, turns: Turns) -> str:
-        return self._render(system, turns).replace(_BREAK, "")
+    def text(self, system: str, turns: Turns, tools: Tools = ()) -> str:
+        return self._render(system, turns, tools).replace(_BREAK, "")
 
-    def prompt(self, system: str, turns: Turns) -> Prompt:
-        rendered = self._render(system, turns)
+    def without_controls(self, text: str) -> str:
+        """Tags such as <tool_call> are kept, since they read as text whatever their tokens."""
+        return self._whole_control.sub(lambda found: found[0] * ("tool" in found[0]), text)
+
+    def prompt(
+        self, system: str, turns: Turns, tools: Tools = (), *, may_think: bool = True
+    ) -> Prompt:
+        rendered = self._render(system, turns, tools)
         tokens = self._tokens(rendered)
-        prefix, closing = self._landmarks(system)
+        examples = [turn for turn in turns if turn.get("example")]
+        prefix, closing = self._landmarks(json.dumps([system, examples, tools]))
         prefix_end = shared_length(prefix, tokens)
+        content_end = max(len(tokens) - closing, prefix_end)
         thinking = rendered.rstrip().endswith("<think>")
-        return Prompt(tokens, prefix_end, max(len(tokens) - closing, prefix_end), thinking)
+        if thinking and not may_think:
+            tokens += self._tokenize("</think>\n\n")
+        return Prompt(tokens, prefix_end, content_end, thinking and may_think)
 
-    def _find_landmarks(self, system: str) -> tuple[list[int], int]:
+    def _find_landmarks(self, fixed_part: str) -> tuple[list[int], int]:
         """Found by trying messages that differ, which works for any template."""
+        system, examples, tools = json.loads(fixed_part)
         first, other, longer = (
-            self._tokens(self._render(system, [_user(text)])) for text in ("a", "1", "a b")
+            self._tokens(self._render(system, [*examples, _user(text)], tools))
+            for text in ("a", "1", "a b")
         )
         return first[: shared_length(first, other)], len(first) - shared_length(first, longer)
 
-    def _render(self, system: str, turns: Turns) -> str:
+    def _render(self, system: str, turns: Turns, tools: Tools = ()) -> str:
         if self._has_system_role:
             turns = [{"role": "system", "content": system}, *turns]
         else:
             turns = [_user(f"{system}\n\n{turns[0]['content']}"), *turns[1:]]
-        messages = [
-            turn | {"content": self._control.sub(rf"\g<0>{_BREAK}", turn["content"])}
-            for turn in turns
-        ]
+        given = {"messages": turns} | ({"tools": [*tools]} if tools else {})
         try:
-            return self._template.render(messages=messages)
+            return self._template.render(broken(given, self._control))
         except Exception as error:  # A template is a program, and can fail in any way.
             raise _unusable(error) from error
 
@@ -125,7 +145,7 @@ class ChatTemplate:
         return tokens if tokens[: len(self._opening)] == self._opening else self._opening + tokens
 
 
-def _user(text: str) -> dict[str, str]:
+def _user(text: str) -> dict[str, Any]:
     return {"role": "user", "content": text}
 
 

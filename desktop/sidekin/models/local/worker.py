@@ -6,14 +6,17 @@ that id, the last of which has `done` or `error`.
 
 import os
 import queue
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from sidekin.core.errors import SidekinError
 from sidekin.models.local.cache import Cache
+from sidekin.models.local.calls.prompter import Prompter
 from sidekin.models.local.child import Packet, Parent
 from sidekin.models.local.jobs import Job, Jobs, Urgency
 from sidekin.models.local.llama import Llama
+from sidekin.models.local.reply import Reply, ReplyRules
 from sidekin.models.local.snapshots import Snapshots, remove_chat_snapshots
 from sidekin.models.local.template import ChatTemplate
 
@@ -28,13 +31,17 @@ class Worker:
         self._llama = llama = Llama(
             Path(order["path"]), order["context_tokens"], order["threads"], order["use_gpu"]
         )
-        self._template = ChatTemplate(
-            llama.chat_template,
-            llama.named_tokens(),
-            llama.control_texts(),
-            partial(llama.tokenize, special=True),
-            llama.opening_token,
+        template = partial(
+            ChatTemplate,
+            named_tokens=llama.named_tokens(),
+            control_texts=llama.control_texts(),
+            tokenize=partial(llama.tokenize, special=True),
+            opening_token=llama.opening_token,
         )
+        self._prompter = Prompter(template(llama.chat_template()))
+        if for_tools := llama.chat_template(b"tool_use"):
+            with suppress(SidekinError):  # The model is still of use without it.
+                self._prompter = Prompter(template(llama.chat_template()), template(for_tools))
         self._folder = Path(order["cache"])
         self._cache = Cache(llama, Snapshots(self._folder, llama.identity, order["cache_bytes"]))
         self._jobs = Jobs()
@@ -48,7 +55,10 @@ class Worker:
                     tokens = (self._llama.tokenize(text, special=False) for text in packet["texts"])
                     self._send(packet["id"], done=True, counts=[*map(len, tokens)])
                 case "render":
-                    text = self._template.text(packet["system"], packet["turns"])
+                    text = self._prompter.text(packet["system"], packet["turns"], packet["tools"])
+                    self._send(packet["id"], done=True, text=text)
+                case "describe":
+                    text = self._prompter.describe(packet["tools"])
                     self._send(packet["id"], done=True, text=text)
                 case "prepare" | "reply":
                     self._add_job(packet)
@@ -63,18 +73,22 @@ class Worker:
         except SidekinError as error:
             self._send(packet["id"], error=str(error))
 
-    def run(self) -> None:
-        while True:
-            work = self._jobs.take()
-            if not isinstance(work, Job):
-                work()
-            elif work.cancelled:
-                self._finish(work)
-            else:
+    def step(self) -> None:
+        work = self._jobs.take()
+        if not isinstance(work, Job):
+            work()
+        elif work.cancelled:
+            self._finish(work)
+        else:
+            try:
                 self._advance(work)
+            except SidekinError as error:
+                self._send(work.id, error=str(error))
+                work.cancelled = True
 
     def _add_job(self, packet: Packet) -> None:
-        prompt = self._template.prompt(packet["system"], packet["turns"])
+        turns, tools, schema = packet["turns"], packet["tools"], packet["reply_schema"]
+        prompt = self._prompter.prompt(packet["system"], turns, tools, may_think=schema is None)
         room = self.context_tokens - len(prompt.tokens)
         if room <= 0:
             self._send(packet["id"], error="", context_tokens=self.context_tokens)
@@ -84,25 +98,30 @@ class Worker:
         urgency = _URGENCY.get(
             readiness, Urgency.BACKGROUND if packet["background"] else Urgency.CHAT
         )
-        most = 0 if readiness else min(packet["max_reply_tokens"], room)
-        self._jobs.add(
-            Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end], most)
-        )
+        job = Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end])
+        if not readiness:
+            dialect = self._prompter.dialect(tools)
+            has_seen_calls = any(turn.get("calls") for turn in turns)
+            rules = ReplyRules(dialect, tools, schema, dialect.threshold(turns), has_seen_calls)
+            job.reply = Reply(self._llama, rules)
+            job.most_reply_tokens = min(packet["max_reply_tokens"], room)
+        self._jobs.add(job)
 
     def _advance(self, job: Job) -> None:
         cache = self._cache
         if job.reply_tokens > 0 and cache.tokens == job.tokens[:-1]:
             cache.append(job.tokens[-1])
-        cache.seek(job.conversation, job.prompt, job.tokens, sample=job.most_reply_tokens > 0)
+        cache.seek(job.conversation, job.prompt, job.tokens, sample=job.reply is not None)
         if job.cached_tokens is None:
             job.cached_tokens = len(cache.tokens)
         if len(cache.tokens) < len(job.tokens):
             unread = len(job.tokens) - job.cached_tokens
-            if job.most_reply_tokens and unread >= PROGRESS_FROM_TOKENS:
+            in_prompt = len(cache.tokens) < len(job.prompt.tokens)
+            if job.reply and in_prompt and unread >= PROGRESS_FROM_TOKENS:
                 self._send(job.id, progress=max(len(cache.tokens) - job.cached_tokens, 0) / unread)
             cache.read_batch(job.prompt, job.tokens, partial(self._should_stop, job))
-        elif job.most_reply_tokens:
-            self._write_token(job)
+        elif job.reply:
+            self._write(job, job.reply)
         else:
             self._finish(job)
 
@@ -113,32 +132,28 @@ class Worker:
             return False
         return successor is None or successor.tokens[: len(afterwards)] != afterwards
 
-    def _write_token(self, job: Job) -> None:
-        if job.sampler is None:
-            job.sampler = self._llama.new_sampler()
-            if job.prompt.opens_thinking:
-                self._send(job.id, text="<think>")
+    def _write(self, job: Job, reply: Reply) -> None:
+        if job.reply_tokens == 0 and job.prompt.opens_thinking:
+            self._send(job.id, text="<think>")
         self._cache.mark_sent(job.prompt)
-        token = self._llama.sample(job.sampler)
-        if self._llama.ends_reply(token):
-            self._finish(job)
-            return
-        job.tokens = [*job.tokens, token]
-        if text := job.decoder.decode(self._llama.piece(token)):
+        tokens, text = reply.write()
+        job.tokens = [*job.tokens, *tokens[: job.most_reply_tokens - job.reply_tokens]]
+        if text:
             self._send(job.id, text=text)
-        if job.reply_tokens >= job.most_reply_tokens:
+        if reply.ended or job.reply_tokens >= job.most_reply_tokens:
             self._finish(job)
 
     def _finish(self, job: Job) -> None:
         self._jobs.remove(job)
-        if job.sampler is not None:
-            self._llama.free_sampler(job.sampler)
+        if job.reply:
+            job.reply.close()
         self._send(
             job.id,
             done=True,
             cancelled=job.cancelled,
             usage=[len(job.prompt.tokens), job.reply_tokens, job.cached_tokens],
             hit_length_limit=job.reply_tokens >= job.most_reply_tokens,
+            calls=job.reply.calls() if job.reply else [],
         )
 
     def _forget(self, conversation: str) -> None:
@@ -164,4 +179,5 @@ def serve(parent: Parent) -> None:
         parent.send({"error": str(error)})
         return
     parent.send({"context_tokens": worker.context_tokens})
-    worker.run()
+    while True:
+        worker.step()

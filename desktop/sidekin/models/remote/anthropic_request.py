@@ -1,8 +1,8 @@
 """A request in Anthropic's messages format, marked for prompt caching."""
 
 from sidekin.core.messages import Message
-from sidekin.models.protocol import Request
-from sidekin.models.remote.dialect import EncodeImage, Json, json_object
+from sidekin.models.protocol import Request, json_object
+from sidekin.models.remote.dialect import EncodeImage, Json
 from sidekin.models.remote.quirks import Quirks
 
 

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
@@ -10,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from sidekin.core.messages import Attachment, Message, ToolCall
-from sidekin.models.protocol import Completed, ReasoningChunk, Request, TextChunk
+from sidekin.models.protocol import Completed, ReasoningChunk, Request, TextChunk, json_object
 from sidekin.models.remote.providers import find_provider
 from sidekin.models.remote.quirks import Quirks
 
@@ -43,14 +42,6 @@ def in_base64(image: Attachment) -> str:
 
 def elided(image: Attachment) -> str:
     return f"[{len(image.data):,} bytes of image data]"
-
-
-def json_object(text: str) -> Json | None:
-    try:
-        value = json.loads(text, parse_constant=str)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
 
 
 def new_call_id(seed: str) -> str:

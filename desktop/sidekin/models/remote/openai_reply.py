@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sidekin.core.messages import ToolCall, Usage
-from sidekin.models.protocol import Completed, ReasoningChunk, TextChunk
-from sidekin.models.remote.dialect import Json, json_object, new_call_id
+from sidekin.models.protocol import Completed, ReasoningChunk, TextChunk, json_object
+from sidekin.models.remote.dialect import Json, new_call_id
 from sidekin.models.remote.failures import ServerError
 from sidekin.models.remote.quirks import Quirks
 

@@ -1,0 +1,1 @@
+"""Tool calls on local models: how they are shown to a model, constrained and read back."""

@@ -1,0 +1,130 @@
+"""The real worker on a tiny real model, whose logits are pushed towards a given reply."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from sidekin.core.messages import Message
+from sidekin.core.tools import Tool
+from sidekin.models.local.calls.prompter import Prompter
+from sidekin.models.local.packets import completed, request_packet
+from sidekin.models.local.template import ChatTemplate
+from sidekin.models.local.worker import Worker
+from sidekin.models.protocol import Completed, Request
+from tests.support.tiny_hybrid import CHATML, write_hybrid
+
+END, FIRST_BYTE = 2, 3
+
+
+def template_with_calls(call):
+    return (
+        "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}"
+        "{% if loop.first %}{% for t in tools %}{{ t | tojson }}{% endfor %}{% endif %}"
+        "{% for c in m.tool_calls %}{{ '\\n' if m.content or not loop.first }}"
+        + call
+        + "{% endfor %}<|im_end|>\n{% endfor %}{{ '<|im_start|>assistant\\n' }}"
+    )
+
+
+TEMPLATES = {
+    "guided": CHATML,
+    "json": template_with_calls(
+        '<tool_call>\n{"name": "{{ c.function.name }}", '
+        '"arguments": {{ c.function.arguments | tojson }}}\n</tool_call>'
+    ),
+    "function": template_with_calls(
+        "<tool_call>\n<function={{ c.function.name }}>\n"
+        "{% for key, value in c.function.arguments | items %}"
+        "<parameter={{ key }}>\n{{ value }}\n</parameter>\n{% endfor %}</function>\n</tool_call>"
+    ),
+}
+
+
+def make_tool(name, required=(), **properties):
+    schema = {"type": "object", "properties": properties, "required": [*required]}
+    return Tool(name, f"The tool {name}.", schema, plan=None)
+
+
+def asking(*tools, text="Go.", **options):
+    options = {"conversation_id": "chat", "max_reply_tokens": 600} | options
+    return Request("Be brief.", (Message("user", text),), tools, **options)
+
+
+@dataclass
+class Outcome:
+    chunks: list[str]
+    completed: Completed
+    written: str
+    """All that the model wrote, calls included."""
+
+    @property
+    def text(self):
+        return "".join(self.chunks)
+
+
+class Steered:
+    def __init__(self, folder, template=CHATML, path=None):
+        self._packets = []
+        order = {
+            "path": path or write_hybrid(folder / "tiny.gguf", template),
+            "context_tokens": 8192,
+            "threads": 1,
+            "use_gpu": False,
+            "cache": folder,
+            "cache_bytes": 2**30,
+        }
+        self._worker = Worker(self, order)
+        self.llama, self.cache = self._worker._llama, self._worker._cache
+        if path:
+            tokenize = partial(self.llama.tokenize, special=True)
+            controls = self.llama.control_texts()
+            self._worker._prompter = Prompter(ChatTemplate(template, {}, controls, tokenize, None))
+
+    def send(self, packet):
+        self._packets.append(packet)
+
+    def prompt(self, request):
+        packet = request_packet(request)
+        return self._worker._prompter.prompt(
+            packet["system"], packet["turns"], packet["tools"], may_think=True
+        )
+
+    def spelling(self, tokens):
+        return b"".join(map(self.llama.piece, tokens)).decode(errors="replace").replace("▁", " ")
+
+    def reply(self, request, wish="", dice=None):
+        """It says `wish` as far as it is let, and then stops, or rambles if it has dice."""
+        self._packets.clear()
+        self._worker.handle({"id": 1, "op": "reply", **request_packet(request)})
+        job = self._worker._jobs.most_urgent()
+        written = b""
+        while not any("done" in packet for packet in self._packets):
+            written = b"".join(map(self.llama.piece, job.tokens[len(job.prompt.tokens) :]))
+            self._steer(wish.encode(), written, dice)
+            self._worker.step()
+        assert not [packet for packet in self._packets if "error" in packet]
+        chunks = [packet["text"] for packet in self._packets if "text" in packet]
+        return Outcome(chunks, completed(self._packets[-1]), written.decode(errors="replace"))
+
+    def _steer(self, wish, written, dice):
+        def evaluate(*arguments):
+            finished = type(self.llama).evaluate(self.llama, *arguments)
+            logits = self.llama.logits()
+            if dice:
+                logits[:] = dice.normal(size=len(logits))
+                logits[[FIRST_BYTE + byte for byte in b'"]})<\n\\']] += 1.5
+            if wish.startswith(written) and wish != written:
+                logits[self._first_token(wish[len(written) :])] = 200
+            elif written.endswith((b"<", b"</")) or b"</" in written[-11:]:
+                begun = written[written.rindex(b"<") :]
+                logits[self._first_token(b"</parameter>"[len(begun) :] or b"\n")] = 50
+            logits[END] = 100 if not dice or written.endswith((b")", b"call>")) else -np.inf
+            return finished
+
+        self.llama.evaluate = evaluate
+
+    def _first_token(self, wanted):
+        if self.llama.vocabulary_size == FIRST_BYTE + 256:
+            return FIRST_BYTE + wanted[0]
+        return self.llama.tokenize(wanted.decode(), special=False)[0]
