@@ -3,11 +3,11 @@
 import asyncio
 import importlib
 import platform
-import shutil
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Literal
 
+from sidekin.computer.shell import sandbox_problem
 from sidekin.core.errors import SidekinError
 from sidekin.home.files import AgentFiles, templates
 from sidekin.home.logs import LOGS
@@ -104,13 +104,6 @@ async def _processor() -> str:
 
 
 async def _sandbox() -> str:
-    program = shutil.which("bwrap")
-    if not program:
-        raise SidekinError("bubblewrap is not installed. Chat does not need it.")
-    quiet = asyncio.subprocess.DEVNULL
-    trial = await asyncio.create_subprocess_exec(
-        program, "--unshare-all", "--ro-bind", "/", "/", "true", stdout=quiet, stderr=quiet
-    )
-    if await trial.wait():
-        raise SidekinError("This system forbids bubblewrap's sandbox. Chat does not need it.")
+    if problem := await sandbox_problem():
+        raise SidekinError(f"{problem} Each command asks first, and says so.")
     return "bubblewrap works."
