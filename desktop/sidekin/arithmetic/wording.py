@@ -1,0 +1,30 @@
+"""What sums and dates share: tidying the question, and adding notes to the answer."""
+
+import re
+import unicodedata
+
+from sidekin.core.errors import SidekinError
+
+LONGEST_EXPRESSION = 5000
+MOST_NOTES = 3
+
+_DASHES = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
+
+
+def tidy(expression: str) -> str:
+    """Lower case, single spaces, plain digits and dashes, and no question around it."""
+    if len(expression) > LONGEST_EXPRESSION:
+        raise SidekinError(f"That is over {LONGEST_EXPRESSION:,} characters. Work it out in parts.")
+    text = " ".join(expression.lower().translate(_DASHES).split())
+    # Only some characters are folded, because folding all would turn 5² into 52.
+    text = re.sub(r"[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+    text = re.sub(r"^(?:what is|what's|calculate) ", "", text.strip("=? "))
+    if not text:
+        raise SidekinError("Say what to work out, such as 15% of 80 or today + 90 days.")
+    return text
+
+
+def with_notes(answer: str, notes: list[str]) -> str:
+    shown = list(dict.fromkeys(notes))[:MOST_NOTES]
+    return f"{answer} ({'; '.join(shown)})" if shown else answer
