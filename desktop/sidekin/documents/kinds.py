@@ -73,7 +73,8 @@ def plain_text(name: str, data: bytes) -> str:
             raise _not_a_document(name) from None
         raise
     if "\0" in text:
-        raise _not_a_document(name)
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise _not_a_document(name, f" (line {line} has a null character)")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -98,9 +99,9 @@ def locked(name: str) -> SidekinError:
     return SidekinError(f"{name} is protected by a password. Open it and save a copy without one.")
 
 
-def _not_a_document(name: str) -> SidekinError:
+def _not_a_document(name: str, why: str = "") -> SidekinError:
     return SidekinError(
-        f"{name} is not a kind of file that can be read. "
+        f"{name} is not a kind of file that can be read{why}. "
         "Save it as text, CSV, HTML, PDF, DOCX, XLSX or PPTX."
     )
 

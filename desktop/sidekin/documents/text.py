@@ -21,6 +21,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _NOT_PLAIN.sub(lambda found: _PLAIN[found[0]], text))
 
 
+def label_key(text: str) -> str:
+    """The same for labels that differ only in case, spacing or a final full stop."""
+    return one_line(unicodedata.normalize("NFKC", text).casefold()).removesuffix(".")
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

@@ -1,0 +1,135 @@
+"""Filtering, grouping and adding up the rows of a CSV file or a sheet, exactly."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from decimal import localcontext
+
+from sidekin.core.errors import SidekinError
+from sidekin.documents.cells import EXACT, Row, Sheet
+from sidekin.documents.kinds import Kind, identify, plain_text, reporting_damage
+from sidekin.documents.read_csv import read_csv
+from sidekin.documents.read_html import html_rows
+from sidekin.documents.read_sheets import read_workbook
+from sidekin.documents.recent import RecentFiles
+from sidekin.documents.table_answers import Totals, counted, list_groups, list_rows, sort_rows
+from sidekin.documents.table_columns import Column, Conventions
+from sidekin.documents.table_conditions import Condition, parse_conditions, select_rows
+from sidekin.documents.table_dates import ORDERS
+from sidekin.documents.table_header import name_key
+from sidekin.documents.table_layout import Table, UnknownColumnError, listed
+from sidekin.documents.table_names import column_finder
+from sidekin.documents.text import shorten
+
+MOST_SHOWN = 500
+
+
+def query_table(
+    name: str,
+    data: bytes,
+    *,
+    sheet: str = "",
+    where: Sequence[str] = (),
+    group_by: str = "",
+    total: str = "",
+    sort: str = "",
+    limit: int = 25,
+    decimal: str = "",
+    date_order: str = "",
+) -> str:
+    """The rows that meet every condition: listed, or counted and added up.
+
+    `sort` orders listed rows by a column, or by "-column" for the largest first. `decimal` and
+    `date_order` are needed only when an error asks for them.
+    """
+    if decimal not in ("", ".", ",") or date_order not in ("", *ORDERS):
+        raise SidekinError('decimal must be "." or ",", and date_order "dmy", "mdy" or "ymd".')
+    if not 1 <= limit <= MOST_SHOWN:
+        raise SidekinError(f"limit must be from 1 to {MOST_SHOWN}.")
+    conditions = parse_conditions(where)
+    wanted = list(filter(None, [total, group_by, *(condition.column for condition in conditions)]))
+    sheets = [each for each in _recent(name, data) if each.rows]
+    if not sheets:
+        raise SidekinError(f"{name} has no rows.")
+    failures = []
+    for chosen in _candidates(sheets, sheet):
+        conventions = Conventions(decimal, date_order)
+        if len(sheets) > 1 and not sheet:
+            others = listed([other.name for other in sheets if other is not chosen])
+            conventions.notes.append(f"This is only the sheet {chosen.name}. Others: {others}.")
+        try:
+            with localcontext(EXACT):
+                table = Table(chosen, wanted, conventions)
+                lines = _answer(table, conditions, group_by.strip(), total.strip(), sort, limit)
+            return "\n".join([*lines, *dict.fromkeys(conventions.notes)])
+        except UnknownColumnError as error:
+            failures.append(f"Sheet {chosen.name}: {error}" if len(sheets) > 1 else str(error))
+    raise SidekinError("\n".join(failures[:5]))
+
+
+def _answer(
+    table: Table, conditions: list[Condition], group_by: str, total: str, sort: str, limit: int
+) -> list[str]:
+    find = column_finder(table)
+    summed = find(total) if total else None
+    names = [group_by] if table.named_exactly(group_by) else group_by.split(",")
+    by = [find(name) for name in names if name.strip()]
+    rows = select_rows(len(table.rows), conditions, find)
+    count = counted(len(table.rows), "row")
+    lines = [f"Matching: {len(rows)} of {count}." if conditions else f"{count}."]
+    if not rows:
+        return lines + _what_is_there(table, conditions, find)
+    totals = Totals(table, summed, rows) if summed else None
+    if by:
+        lines += list_groups(rows, by, totals, limit)
+        with suppress(SidekinError):  # Groups in different currencies have no overall sum.
+            lines += [f"Overall {totals.describe(rows)}"] if totals else []
+    elif totals:
+        lines.append(totals.describe(rows))
+    else:
+        if order := re.fullmatch(r"(?is)(-?)(.+?)(?: (asc|desc)(?:ending)?)?", sort.strip()):
+            descending = bool(order[1]) or (order[3] or "").lower() == "desc"
+            rows = sort_rows(rows, find(order[2]), descending)
+        lines += list_rows(table, rows, limit)
+    return lines
+
+
+def _what_is_there(
+    table: Table, conditions: list[Condition], find: Callable[[str], Column]
+) -> list[str]:
+    """When nothing matches, some real values show how to ask again."""
+    if not table.rows:
+        return [f"Columns: {listed([column.name for column in table.columns])}."]
+    columns = {column.name: column for column in (find(each.column) for each in conditions)}
+    return [
+        f"{name} has: {listed(list(dict.fromkeys(filter(None, column.cells))), 8) or 'nothing'}."
+        for name, column in columns.items()
+    ]
+
+
+def _candidates(sheets: list[Sheet], wanted: str) -> list[Sheet]:
+    """With no sheet named, the first that has the columns will answer."""
+    if not wanted.strip() or not sheets[0].name:
+        return sorted(sheets, key=lambda sheet: sheet.hidden)
+    for simplify in (str, name_key):
+        if named := [sheet for sheet in sheets if simplify(sheet.name) == simplify(wanted)]:
+            return named[:1]
+    names = listed([sheet.name for sheet in sheets])
+    raise SidekinError(f'There is no sheet "{shorten(wanted)}" with rows. Use one of: {names}.')
+
+
+def _read_sheets(name: str, data: bytes) -> list[Sheet]:
+    with reporting_damage(name):
+        match identify(name, data):
+            case Kind.TEXT:
+                return [Sheet("", read_csv(name, plain_text(name, data)))]
+            case Kind.XLSX | Kind.XLS:
+                return read_workbook(name, data)
+            case Kind.HTML:  # What many banks' "Excel" download really is.
+                rows = enumerate(html_rows(plain_text(name, data)), 1)
+                return [Sheet("", [Row(line, cells) for line, cells in rows if any(cells)])]
+    raise SidekinError(f"{name} is not a CSV file or a workbook. Read it as text instead.")
+
+
+# Only one, because a table's rows take many times the memory of its file.
+_recent = RecentFiles(_read_sheets, most=1)
