@@ -39,7 +39,7 @@ _SECRET_PARTS = [
 ]
 _WORD = re.compile(r"([\w+=-]{20,})")
 _RANDOM = re.compile(
-    r"(?=[a-z\d]*\d)(?=[a-z\d]*[a-z])[a-z\d]{20}|[\da-f]{8}(?:-[\da-f]{4}){3}", re.IGNORECASE
+    r"(?=[a-z]{0,19}\d)(?=\d{0,19}[a-z])[a-z\d]{20}|[\da-f]{8}(?:-[\da-f]{4}){3}", re.IGNORECASE
 )
 _LOCAL_PATH = re.compile(r"[/~.]|[A-Za-z]:[\\/]")
 

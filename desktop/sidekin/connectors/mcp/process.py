@@ -36,6 +36,7 @@ class Program:
         self._launch, self._default_folder = launch, default_folder
         self._output = b""
         self._group = 0
+        self._ended_at_once = False
         self._leader: psutil.Process | None = None
 
     @property
@@ -85,15 +86,18 @@ class Program:
     def _read(self, descriptor: int) -> None:
         with os.fdopen(descriptor, "rb") as pipe:
             if sys.platform != "win32":
-                with suppress(ValueError, psutil.Error):  # It never started, or has already ended.
+                with suppress(ValueError):  # It never started.
                     self._group = int(pipe.readline())
-                    self._leader = psutil.Process(self._group)
+                    try:
+                        self._leader = psutil.Process(self._group)
+                    except psutil.NoSuchProcess:
+                        self._ended_at_once = True
             while chunk := pipe.read1():
                 self._output = (self._output + chunk)[-KEPT_BYTES:]
 
     async def _watch(self) -> None:
         """The SDK notices an end only in a request, and only if no child holds the pipe open."""
-        while not self._group or (self._leader and self._leader.is_running()):
+        while self._leader.is_running() if self._leader else not self._ended_at_once:
             await anyio.sleep(WATCH_SECONDS)
         await anyio.sleep(0.1)  # Its last answer may still be on the way.
         raise ProgramEndedError

@@ -1,5 +1,6 @@
 """Adding MCP servers: paste a block, see what it would run, then save it."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -16,21 +17,16 @@ from sidekin.ui.theme import fixed_font
 from sidekin.ui.widgets import STRETCH, Button, clear, column, frame, label, row, scrolling
 
 TYPING_MILLISECONDS = 250
-_LONGEST_WORD = 60
+_LONG_WORD = re.compile(r"[^\s/-]{50}")
 
 
 def verbatim(text: str) -> QLabel:
     """A command or a program's output, in full. Qt wraps only between words, so long ones break."""
-    lines = [" ".join(map(_breakable, line.split(" "))) for line in text.splitlines()]
-    made = label("\n".join(lines))
+    made = label(_LONG_WORD.sub("\\g<0>\u200b", text))
     made.setFont(fixed_font())
     made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
-
-
-def _breakable(word: str) -> str:
-    return "\u200b".join(word[at : at + _LONGEST_WORD] for at in range(0, len(word), _LONGEST_WORD))
 
 
 class ServerDialog(QDialog):
@@ -66,7 +62,7 @@ class ServerDialog(QDialog):
         buttons = row(STRETCH, Button("Close", self.reject), self._add)
         footer = column(self._warning, self._operation, buttons, spacing=12, margins=(24, 12))
         self.setLayout(column(scrolling(frame(content)), frame(footer, name="footer"), spacing=0))
-        self.resize(680, 640)
+        self.resize(680, 660)
         self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
         self._pause.timeout.connect(self._read)
         self._editor.textChanged.connect(self._note_edit)
@@ -132,7 +128,7 @@ def _card(preview: Preview) -> QFrame:
     if preview.unencrypted:
         notes.append("The address is not encrypted, so others on the network could listen in.")
     if preview.replaces:
-        notes.append(f"It replaces your current {preview.name}, and its tools will ask again.")
+        notes.append("It replaces the server that has this name now. Its tools will ask again.")
     parts = [label(f"{preview.name} will {does}", "strong"), verbatim(preview.target)]
     return frame(
         column(*parts, *(label(note, "small") for note in notes), spacing=6, margins=(14, 12)),

@@ -100,7 +100,7 @@ class _Card(QFrame):
         self._target = ElidedLabel(kind="small")
         self._badge = label("Ready", "badge", wrap=False)
         self._state = label(kind="small", wrap=False)
-        self._switch = QCheckBox("On")
+        self._switch = QCheckBox()
         self._switch.setAccessibleName(f"Use {name}")
         self._switch.clicked.connect(self._turn)
         self._progress = ProgressBar()
@@ -110,15 +110,15 @@ class _Card(QFrame):
         self._question = Banner()
         self._fold = Button("", self._show_tools, "quiet")
         self._fold.setCheckable(True)
-        self._folding = frame(row(self._fold, STRETCH))
-        self._tools = column(margins=(8, 4))
+        self._folding = frame(row(24, self._fold, STRETCH, spacing=0))
+        self._tools = column(margins=(36, 4))
         self._tool_list = frame(self._tools)
-        title = row(label(name, "strong", wrap=False), self._badge, self._state, STRETCH)
+        title = column(ElidedLabel(name, "strong"), self._target, spacing=2)
         remove = Button(f"Remove {name}", self._ask_to_remove, "icon", "trash")
-        top = row(column(title, self._target, spacing=2), 8, self._switch, remove)
+        top = row(self._switch, title, self._badge, self._state, remove)
         parts = (self._progress, self._failure, self._question, self._folding, self._tool_list)
         self.setLayout(column(top, *parts, spacing=6, margins=(14, 10)))
-        title.setAlignment(self._badge, Qt.AlignmentFlag.AlignVCenter)
+        top.setAlignment(self._badge, Qt.AlignmentFlag.AlignVCenter)
 
     def show_status(self, status: ServerStatus) -> None:
         self._switch.setChecked(status.state != "off")
@@ -130,11 +130,12 @@ class _Card(QFrame):
         self._badge.setVisible(status.state == "ready")
         self._state.setText(
             {
-                "starting": "Starting… The first time can take a few minutes.",
-                "ready": "" if status.tools else "It offers no tools.",
+                "starting": "Starting… (slow the first time)",
+                "ready": "" if status.tools else "No tools",
                 "failed": "Not working",
             }.get(status.state, status.state.capitalize())
         )
+        self._state.setVisible(bool(self._state.text()))
         self._progress.setVisible(status.state == "starting")
         self._show_reason()
         self._show_tools()
