@@ -19,7 +19,6 @@ from sidekin.documents import reading
 MOST_LISTED = 1000
 MOST_MATCHING_LINES = 100
 MOST_EXPANDED = 5000
-LARGEST_SEARCHED = 50 * 2**20
 _EXCERPT = 160
 _WILDCARD = re.compile(r"[*?]|\[.+\]")
 
@@ -52,7 +51,7 @@ def grep(reach: Reach, place: Place, text: str, pattern: str = "") -> str:
                 continue
             file = Place(entry.target, entry.zone, reach.shown(entry.path))
             try:
-                data = reach.read_bytes(file, LARGEST_SEARCHED)
+                data = reach.read_bytes(file, reading.LARGEST_BYTES)
                 content = reading.read_text(entry.path.name, data) if data else ""
             except SidekinError:
                 if not walk.itself.is_folder:
@@ -87,14 +86,19 @@ def expand(reach: Reach, text: str, *, follow: bool = False) -> list[Place]:
         else:
             below = (entry for folder in folders for entry in walk.children(folder.path))
             entries = [entry for entry in below if _fits(entry.path.name, pattern)]
-    paths = sorted({entry.path for entry in entries})
-    if walk.stopped_early or len(paths) > MOST_EXPANDED:
+    found = {entry.path: entry for entry in entries}
+    if walk.stopped_early or len(found) > MOST_EXPANDED:
         raise SidekinError(
             f"That pattern covers too much (the limit is {MOST_EXPANDED:,} items). Narrow it."
         )
-    if not paths:
+    if not found:
         raise SidekinError(f"Nothing matches {reach.shown(start.path.joinpath(*patterns))}.")
-    return [reach.place(path, follow=follow) for path in paths]
+    return [
+        Place(path, entry.zone, reach.shown(path))
+        if entry.target == path
+        else reach.place(path, follow=follow)
+        for path, entry in sorted(found.items())
+    ]
 
 
 def split_wildcards(reach: Reach, text: str, *, follow: bool = False) -> tuple[Place, list[str]]:

@@ -59,7 +59,8 @@ class Ledger:
         _append(self.set_file(changes_id), json.dumps([self._encode(step) for step in steps]))
 
     def pop(self, changes_id: str) -> None:
-        _append(self.set_file(changes_id), _POP)
+        # If a power cut loses this, Undo only finds that the step is not there to take back.
+        _append(self.set_file(changes_id), _POP, flush=False)
 
     def steps(self, changes_id: str, *, popped_too: bool = False) -> list[Step]:
         steps: list[Step] = []
@@ -127,13 +128,14 @@ def digests_in(states: Iterable[State | None]) -> set[str]:
     return {state.content for state in states if state and state.kind == "file"}
 
 
-def _append(path: Path, line: str) -> None:
+def _append(path: Path, line: str, *, flush: bool = True) -> None:
     is_new = not path.exists()
     with path.open("ab") as file:
         # The break comes first, so that a line cut short cannot spoil the next.
         file.write(f"\n{line}".encode())
-        file.flush()
-        os.fsync(file.fileno())
+        if flush:
+            file.flush()
+            os.fsync(file.fileno())
     if is_new:
         flush_folder(path.parent)
 

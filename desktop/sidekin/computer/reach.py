@@ -104,10 +104,11 @@ class Reach:
             raise SidekinError("The workspace itself cannot be moved or trashed.")
         self.may_write(place)
         names = (*FOLDERS, *(template.name for template in templates()))
-        fixed = [self.paths.agent_files / name for name in names]
-        # A link on the way to a fixed place is needed as much as the place is.
-        ways = [real(step.parent) / step.name for step in (*fixed, *self.paths.workspace.parents)]
-        needed = (*ways, *map(real, fixed), *zones.private, zones.user_home)
+        fixed = [zones.agent_files / name for name in names]
+        fixed += [zones.workspace / Path(name).name for name in FOLDERS if "workspace/" in name]
+        # A link on the way to the workspace is needed as much as a folder is.
+        ways = [real(step.parent) / step.name for step in self.paths.workspace.parents]
+        needed = (*fixed, *ways, *zones.private, zones.user_home)
         if _is_root(place.path) or any(is_within(path, place.path) for path in needed):
             raise SidekinError(
                 f"{place.shown} cannot be moved or trashed: Sidekin or the system needs it there."

@@ -67,6 +67,14 @@ def saved_snapshots(ledger: Ledger, folder: str, prefix: str = "") -> dict[Path,
     return {file: snapshot for file in files if (snapshot := Snapshot.load(ledger, file))}
 
 
+def close_abandoned(ledger: Ledger, file: Path, snapshot: Snapshot) -> None:
+    """Whatever is new since a snapshot that was never compared may be the agent's writing."""
+    below = (Path(top, name) for top, _, names in os.walk(snapshot.root) for name in names)
+    present = digests_in(map(states.state_at, (snapshot.root, *below)))
+    ledger.note_written(present - digests_in(snapshot.tree.values()))
+    file.unlink()
+
+
 class Watch:
     """Making one takes the first snapshot. Hold the ledger's lock for that, and for `finish`."""
 

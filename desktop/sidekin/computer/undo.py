@@ -9,7 +9,7 @@ from sidekin.computer.changes import Changes
 from sidekin.computer.ledger import Ledger, digests_in
 from sidekin.computer.reach import Reach
 from sidekin.computer.reversal import rescue, take_back
-from sidekin.computer.snapshots import saved_snapshots
+from sidekin.computer.snapshots import close_abandoned, saved_snapshots
 from sidekin.computer.states import State, remove_all, state_at
 from sidekin.computer.steps import Change, Swap, receipt
 from sidekin.computer.wording import counted, plainly, size_in_words
@@ -73,7 +73,7 @@ class Journal:
         with plainly("Old Undo data cannot be cleared"), self._ledger.lock:
             for file, snapshot in saved_snapshots(self._ledger, "watches").items():
                 if self._has_expired(file.stem) and snapshot.is_abandoned:
-                    file.unlink()
+                    close_abandoned(self._ledger, file, snapshot)
             for file, snapshot in saved_snapshots(self._ledger, "seen").items():
                 # Only the workspace is watched often enough to be worth a standing copy.
                 if snapshot.root != real(self._paths.workspace):
@@ -92,8 +92,9 @@ class Journal:
             swaps = [step for step in steps if isinstance(step, Swap)]
             unwanted = digests_in(state for swap in swaps for state in (swap.before, swap.after))
             self._ledger.set_file(changes_id).unlink(missing_ok=True)
-            for file in saved_snapshots(self._ledger, "watches", f"{changes_id}."):
-                file.unlink()
+            watches = saved_snapshots(self._ledger, "watches", f"{changes_id}.")
+            for file, snapshot in watches.items():
+                close_abandoned(self._ledger, file, snapshot)
             self._sweep(unwanted)
 
     def _has_expired(self, changes_id: str) -> bool:
@@ -105,8 +106,8 @@ class Journal:
         if not all(snapshot.is_abandoned for snapshot in watches.values()):
             raise SidekinError("This is still being changed. Stop it, or wait, and then undo it.")
         rescued = sum(rescue(self._ledger, snapshot) for snapshot in watches.values())
-        for file in watches:
-            file.unlink()
+        for file, snapshot in watches.items():
+            close_abandoned(self._ledger, file, snapshot)
         if rescued:
             raise SidekinError(
                 "Sidekin was closed in the middle of this, so it cannot be undone exactly. It "
