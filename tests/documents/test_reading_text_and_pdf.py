@@ -36,6 +36,13 @@ def test_a_web_page_gives_all_that_it_shows_and_nothing_else():
 
 def test_tags_that_are_never_closed_lose_no_text():
     assert read_text("a.html", b"<div><b>word " * 3000).count("word") == 3000
+    assert read_text("a.html", b"<p>Cut short" + b"<a " * 300_000) == "Cut short"
+    assert read_text("a.html", b"") == ""
+
+
+def test_a_page_saved_again_as_unicode_is_not_misread_by_its_old_declaration():
+    page = '<meta charset="windows-1252"><p>Café £5</p></html><p>After</p>'
+    assert read_text("a.html", page.encode()) == "Café £5\nAfter"
 
 
 def test_content_decides_the_kind_but_source_code_stays_source():

@@ -45,6 +45,7 @@ LAYOUTS = {
     "commas in the title": "March, 2026\nA, B\n" + (HEADER + BODY).replace(",", ";"),
     "units row": f"{HEADER},,GBP\n{BODY}",
     "repeated header": HEADER + BODY.replace("25\n", f"25\n{HEADER}"),
+    "header on each page": HEADER + BODY.replace("50\n", f"50\n\n{HEADER}"),
     "total": f"{HEADER}{BODY}\nTotal,,-1050.75\n",
     "dated total": f"{HEADER}{BODY}2026-03-31,Total,-1050.75\n",
     "unlabelled total": f"{HEADER}{BODY},,-1050.75\n",
@@ -68,7 +69,7 @@ def test_byte_order_marks_are_no_part_of_the_header(encoding):
 
 def test_rows_that_are_left_out_are_named():
     assert ask(f"Statement\n{HEADER}{BODY}Total,,-1050.75").split("\n")[2:] == [
-        "The header is line 2.",
+        "Lines above line 2 are left out.",
         'Left out as totals, balances or remarks: line 6 "Total -1050.75".',
     ]
 

@@ -2,12 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
-from html.parser import HTMLParser
 
 from sidekin.documents.text import linked, one_line, table_row
 
 _UNSEEN = {"script", "style", "template", "svg", "xml"}
-_NEVER_CLOSED = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "wbr"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
     *("address", "article", "aside", "blockquote", "body", "br", "caption", "dd", "details"),
@@ -15,32 +13,34 @@ _BLOCKS = _HEADINGS | {
     *("legend", "li", "main", "nav", "ol", "option", "p", "pre", "section", "summary", "table"),
     *("title", "ul"),
 }
-# An opening tag ends these, where their closing tag was left out.
-_ENDS = {
-    **{tag: {"p"} for tag in _BLOCKS - {"br"}},
-    **{tag: {"p", "td", "th"} for tag in ("td", "th")},
-    **{tag: {"p", "dd", "dt"} for tag in ("dd", "dt")},
-    "tr": {"p", "td", "th", "tr"},
-    "li": {"p", "li"},
-    "option": {"option"},
-}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_DEEPEST = 200
 
 
 def html_text(markup: str) -> str:
-    return _Page(markup).text
+    lines = _parse(markup).text().strip().split("\n")
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def html_rows(markup: str) -> list[list[str]]:
     """The rows of all the page's tables, with an empty row after each table."""
-    return _Page(markup).rows
+    return _parse(markup).rows
+
+
+def _parse(markup: str) -> "_Page":
+    # The standard library's parser takes quadratic time over tags that are never finished.
+    from lxml.etree import HTMLParser  # type: ignore[import-untyped]
+
+    page = _Page()
+    parser = HTMLParser(target=page, encoding="utf-8", huge_tree=True)
+    parser.feed(markup.encode(errors="replace") + b"\n")
+    parser.close()
+    return page
 
 
 @dataclass
 class _Element:
     tag: str
-    attributes: dict[str, str | None]
+    attributes: dict[str, str]
     pieces: list[str] = field(default_factory=list)
     cells: list[str] = field(default_factory=list)
     items: int = 0
@@ -62,24 +62,18 @@ class _Element:
             self.pieces.append(text)
 
 
-class _Page(HTMLParser):
-    """Each element gathers its text, and hands it to its parent as it closes."""
+class _Page:
+    """lxml's target. Each element gathers its text, and hands it to its parent as it ends."""
 
-    def __init__(self, markup: str) -> None:
-        super().__init__()
+    def __init__(self) -> None:
         self.rows: list[list[str]] = []
         self._open = [_Element("", {})]
-        self.feed(markup)
-        self.close()
-        while len(self._open) > 1:
-            self._close_innermost()
-        lines = "".join(self._open[0].pieces).strip().split("\n")
-        self.text = "\n".join(line.rstrip() for line in lines)
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        while self._open[-1].tag in _ENDS.get(tag, ()) or len(self._open) > _DEEPEST:
-            self._close_innermost()
-        parent, element = self._open[-1], _Element(tag, dict(attrs))
+    def text(self) -> str:
+        return "".join(self._open[0].pieces)
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        parent, element = self._open[-1], _Element(tag, dict(attributes))
         element.verbatim = parent.verbatim or tag == "pre"
         element.hidden = (
             parent.hidden
@@ -88,25 +82,20 @@ class _Page(HTMLParser):
             or bool(_HIDING_STYLE.search(element.attributes.get("style") or ""))
         )
         self._open.append(element)
-        if tag in _NEVER_CLOSED:
-            self._close_innermost()
 
-    def handle_endtag(self, tag: str) -> None:
-        for depth in range(len(self._open) - 1, 0, -1):
-            if self._open[depth].tag == tag:
-                while len(self._open) > depth:
-                    self._close_innermost()
-                return
-
-    def handle_data(self, data: str) -> None:
+    def data(self, data: str) -> None:
         element = self._open[-1]
         element.add(data if element.verbatim else re.sub(r"\s+", " ", data))
 
-    def _close_innermost(self) -> None:
+    def close(self) -> None:
+        while len(self._open) > 1:
+            self.end(self._open[-1].tag)
+
+    def end(self, tag: str) -> None:
         element = self._open.pop()
         if element.hidden:
             return
-        parent, tag, text = self._open[-1], element.tag, "".join(element.pieces)
+        parent, text = self._open[-1], "".join(element.pieces)
         if tag in ("td", "th") and parent.tag == "tr":
             parent.cells += [text.strip(), *[""] * (element.number("colspan") - 1)]
         elif tag == "tr":

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 
 from sidekin.documents.text import fold
 
@@ -20,7 +20,11 @@ def readings(text: str) -> dict[str, date]:
     """The date under each order that gives a real one, or under `ANY_ORDER` if none is needed."""
     if len(text) > 60:
         return {}
-    text = _TIME.sub("", fold(text)).lstrip("'")
+    return _read_day(_TIME.sub("", fold(text)).lstrip("'"))
+
+
+@lru_cache(maxsize=4096)  # Many rows share a day.
+def _read_day(text: str) -> dict[str, date]:
     if numeric := _NUMERIC.fullmatch(text) or _COMPACT.fullmatch(text):
         first, _, second, third = numeric.groups()
         options = {"ymd": (first, second, third)}

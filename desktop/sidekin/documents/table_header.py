@@ -61,7 +61,8 @@ def _is_labels(row: Row) -> bool:
 
 def _is_better_header(rows: list[Row], widths: list[int], earlier: int, later: int) -> bool:
     below = widths[later + 1 : later + 6]
-    if not below or widths[later] < widths[earlier]:
+    is_repeat = [*filter(None, rows[later].cells)] == [*filter(None, rows[earlier].cells)]
+    if is_repeat or not below or widths[later] < widths[earlier]:
         return False
     if widths[later] > widths[earlier]:
         reach = max(index for index, cell in enumerate(rows[earlier].cells) if cell) + 1

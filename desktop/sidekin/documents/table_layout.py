@@ -48,9 +48,10 @@ class Table:
             cells = [row.cells[at] for row in self.rows]
             if header[at] or any(cells):
                 self.columns.append(Column(name, cells, lines, conventions))
-        if start or not has_header:
-            what = "header" if has_header else "first row, with no header,"
-            conventions.notes.append(f"The {what} is line {sheet.rows[start].line}.")
+        if not has_header:
+            conventions.notes.append("No header was found.")
+        if start:
+            conventions.notes.append(f"Lines above line {sheet.rows[start].line} are left out.")
         if left_out:
             conventions.notes.append(f"Left out as totals, balances or remarks: {_cite(left_out)}.")
         if doubtful:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sidekin.documents.cells import Figure
@@ -15,6 +15,7 @@ _SPELLINGS = str.maketrans(
     | dict.fromkeys("\u200e\u200f")
     | {"’": "'", "٫": ".", "٬": ","}
 )
+_GROUP_MARKS = str.maketrans("", "", ".,' ")
 _PLAIN = re.compile(r"-?\d{1,30}(?:([.,])\d{1,2})?")
 _PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?)([eE][+-]?\d\d?)?(\D*)")
 _DIGITS = {
@@ -60,7 +61,8 @@ def readings(text: str) -> tuple[Amount, ...]:
     values = {}
     for mark, pattern in _DIGITS.items():
         if pattern.fullmatch(digits):
-            whole, _, fraction = (re.sub(r"\D", "", piece) for piece in digits.partition(mark))
+            whole, _, fraction = digits.partition(mark)
+            whole = whole.translate(_GROUP_MARKS)
             values[mark] = Decimal(f"{sign}{whole}.{fraction}{exponent}")
     if len(values) == 2 and values["."] == values[","]:
         return (Amount(values["."], unit, side),)
@@ -84,6 +86,7 @@ def currency_code(unit: str) -> str:
     return _CODES.get(unit, unit.upper())
 
 
+@lru_cache(maxsize=256)
 def _read_dress(before: str, after: str) -> tuple[str, str, str] | None:
     """The sign, unit and side around the digits, or nothing if other words are there."""
     dress = f"{before} {re.sub('^[.,]-+', '', after)}"  # 12,- is a round sum, not a negative one.
