@@ -44,6 +44,7 @@ LAYOUTS = {
     "header in two lines": f"When,What,\n{HEADER}{BODY}",
     "commas in the title": "March, 2026\nA, B\n" + (HEADER + BODY).replace(",", ";"),
     "units row": f"{HEADER},,GBP\n{BODY}",
+    "row of dashes for units": f"{HEADER},,-\n{BODY}",
     "repeated header": HEADER + BODY.replace("25\n", f"25\n{HEADER}"),
     "header on each page": HEADER + BODY.replace("50\n", f"50\n\n{HEADER}"),
     "total": f"{HEADER}{BODY}\nTotal,,-1050.75\n",
@@ -181,6 +182,10 @@ def test_debit_and_credit_columns_make_an_amount(names, sign):
     readable = ["Details != Odd"]
     assert total(text, where=readable) == Decimal("39.5")
     assert total(text, where=[*readable, "Amount < 0"]) == Decimal("-60.5")
+
+
+def test_a_row_of_units_is_left_out_even_over_a_column_with_few_numbers():
+    assert ask("Details,Debit,Credit\n,,$\nShop,5,\nPay,,9").startswith("2 rows.\nAmount: sum 4,")
 
 
 def test_unsigned_amounts_with_a_direction_column_come_with_a_warning():

@@ -85,8 +85,11 @@ class _Sorter:
         return bool(_RULE.match(row.cells[0])) and not "".join(row.cells[1:]).strip("-=+ ")
 
     def _is_units(self, row: Row) -> bool:
-        below_numbers = [row.cells[at].strip("()[]") for at in self._numbers]
-        return any(map(is_unit, below_numbers)) and not any(map(is_number, row.cells))
+        has_unit = any(is_unit(cell.strip("()[]")) for cell in row.cells)
+        is_entry = any(is_number(cell) or is_date(cell) for cell in row.cells)
+        # In a table of nothing but text, EUR is a value like any other.
+        has_values = any(kind != "text" for kind in self._kinds)
+        return (has_unit or all(map(is_blank, row.cells))) and has_values and not is_entry
 
     def _is_labelled(self, row: Row) -> bool:
         if not _HINT.search(" ".join(row.cells).lower()):
