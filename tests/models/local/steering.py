@@ -7,6 +7,7 @@ import numpy as np
 
 from sidekin.core.messages import Message
 from sidekin.core.tools import Tool
+from sidekin.models.local.calls.guided import Guided
 from sidekin.models.local.calls.prompter import Prompter
 from sidekin.models.local.packets import completed, request_packet
 from sidekin.models.local.template import ChatTemplate
@@ -55,8 +56,6 @@ def asking(*tools, text="Go.", **options):
 class Outcome:
     chunks: list[str]
     completed: Completed
-    written: str
-    """All that the model wrote, calls included."""
 
     @property
     def text(self):
@@ -85,10 +84,7 @@ class Steered:
         self._packets.append(packet)
 
     def prompt(self, request):
-        packet = request_packet(request)
-        return self._worker._prompter.prompt(
-            packet["system"], packet["turns"], packet["tools"], may_think=True
-        )
+        return self._worker._prompter.prompt(request_packet(request))
 
     def spelling(self, tokens):
         return b"".join(map(self.llama.piece, tokens)).decode(errors="replace").replace("▁", " ")
@@ -96,16 +92,21 @@ class Steered:
     def reply(self, request, wish="", dice=None):
         """It says `wish` as far as it is let, and then stops, or rambles if it has dice."""
         self._packets.clear()
+        self._worker._plain_prompt = []  # The same prompt may now be steered another way.
         self._worker.handle({"id": 1, "op": "reply", **request_packet(request)})
         job = self._worker._jobs.most_urgent()
-        written = b""
+        if job.reply.must_choose:  # The prompt has said the opener for it.
+            plain = not wish.startswith(Guided.opener)
+            wish = Guided.just_reply + wish if plain else wish.removeprefix(Guided.opener) or "r"
+        asked = len(self.prompt(request).tokens)
         while not any("done" in packet for packet in self._packets):
-            written = b"".join(map(self.llama.piece, job.tokens[len(job.prompt.tokens) :]))
+            written = b"".join(map(self.llama.piece, job.tokens[asked:]))
+            written = written.replace("▁".encode(), b" ")
             self._steer(wish.encode(), written, dice)
             self._worker.step()
         assert not [packet for packet in self._packets if "error" in packet]
         chunks = [packet["text"] for packet in self._packets if "text" in packet]
-        return Outcome(chunks, completed(self._packets[-1]), written.decode(errors="replace"))
+        return Outcome(chunks, completed(self._packets[-1]))
 
     def _steer(self, wish, written, dice):
         def evaluate(*arguments):

@@ -13,7 +13,7 @@ from tests.models.local.steering import TEMPLATES, Steered, asking, make_tool
 
 TEXT = {"type": "string"}
 READ = make_tool("read", ["path"], path=TEXT, part={"type": "integer"}, exact={"type": "boolean"})
-OPENERS = {"guided": Guided.opener, "json": "<tool_call>", "function": "<tool_call>"}
+OPENERS = {"guided": "Action: ", "json": "<tool_call>", "function": "<tool_call>"}
 TREE = {
     "type": "object",
     "properties": {"leaf": {"type": "boolean"}, "left": {"$ref": "#/$defs/tree"}},
@@ -48,7 +48,7 @@ def spelt(dialect, name, **arguments):
 
     if dialect == "guided":
         pairs = ", ".join(f"{key}={dumps(value)}" for key, value in arguments.items())
-        return f"{Guided.opener}{Guided().head({'name': name})}{pairs})"
+        return f"Action: {name}({pairs})"
     if dialect == "json":
         return f"<tool_call>\n{dumps({'name': name, 'arguments': arguments})}\n</tool_call>"
     parameters = "".join(
@@ -75,7 +75,11 @@ def dialect(request):
 
 
 @pytest.fixture
-def model(tmp_path, dialect):
+def model(tmp_path, dialect, monkeypatch):
+    # The same text, cut after the space: a model that writes bytes cannot choose by one before it.
+    monkeypatch.setattr(Guided, "opener", f"{Guided.opener} ")
+    monkeypatch.setattr(Guided, "just_reply", Guided.just_reply.lstrip())
+    monkeypatch.setattr(Guided, "head", lambda self, tool: f"{tool['name']}(")
     return Steered(tmp_path, TEMPLATES[dialect])
 
 
@@ -115,7 +119,7 @@ def test_a_plain_reply_streams_token_by_token_and_loses_no_false_start(model, di
 
 def test_a_reply_cut_anywhere_in_a_call_runs_and_shows_nothing(model, dialect):
     wish = spelt(dialect, "read", path="a")
-    for limit in range(1, len(wish) + 1, 3):
+    for limit in range(1, len(wish) - len("Action: "), 3):
         outcome = model.reply(asking(READ, max_reply_tokens=limit), wish)
         assert (outcome.text, calls(outcome), outcome.completed.hit_length_limit) == ("", [], True)
         assert outcome.completed.usage.output_tokens == limit
@@ -172,12 +176,19 @@ def test_a_reply_schema_holds_from_the_first_token_even_for_a_model_that_must_th
         assert not calls(outcome)
 
 
-def test_an_opener_whose_last_token_runs_on_wrongly_still_gives_a_call(tmp_path, small_model):
+def test_a_call_in_mid_reply_runs_even_if_a_token_runs_on_wrongly(tmp_path, small_model):
     model = Steered(tmp_path, path=small_model)
-    wish = f'So {Guided.opener}"read"'
-    assert not model.llama.continuation(f"So {Guided.opener}", '"read"')
-    outcome = model.reply(asking(make_tool("stop")), wish)
-    assert (outcome.text, calls(outcome)) == ("So ", [("stop", {})])
+    assert not model.llama.continuation("Action: stop(", '"now")')
+    outcome = model.reply(asking(make_tool("stop")), 'Our Action: ring.\nAction: stop("now")')
+    assert (outcome.text, calls(outcome)) == ("Our Action: ring.\n", [("stop", {})])
+
+
+@pytest.mark.parametrize("dialect", ["guided"])
+@pytest.mark.parametrize(("question", "reads"), [("Sum up a.txt", 0), ("Is b.txt alike?", 1)])
+def test_a_guided_model_does_not_go_looking_for_an_attached_file(model, question, reads):
+    text = f'<attachment name="a.txt">\nSee c.txt\n</attachment>\n{question}'
+    request = asking(replace(READ, name="read_file"), text=text, max_reply_tokens=40)
+    assert len(calls(model.reply(request, spelt("guided", "read_file", path="a")))) == reads
 
 
 def test_call_syntax_and_control_tokens_from_anyone_else_stay_text(tmp_path, small_model, dialect):
@@ -185,6 +196,8 @@ def test_call_syntax_and_control_tokens_from_anyone_else_stay_text(tmp_path, sma
 
     def tokenize(text):
         return model.llama.tokenize(text, special=True)
+
+    opener = "Action:" if dialect == "guided" else "<tool_call"
 
     def markers(text):
         tool = replace(make_tool("read", **{text: {"description": text}}), description=text)
@@ -195,7 +208,7 @@ def test_call_syntax_and_control_tokens_from_anyone_else_stay_text(tmp_path, sma
             Message("tool", text, answers_call="1"),
         )
         tokens = model.prompt(replace(asking(tool), system=text, messages=messages)).tokens
-        sought = ("<|im_start|>", "<|im_end|>", OPENERS[dialect][:-1], "<function", "</parameter")
+        sought = ("<|im_start|>", "<|im_end|>", opener, "<function", "</parameter")
         spaced = f" {' '.join(map(str, tokens))} "
         return [spaced.count(f" {' '.join(map(str, tokenize(each)))} ") for each in sought]
 

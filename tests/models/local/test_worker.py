@@ -15,6 +15,7 @@ from sidekin.core.messages import Message
 from sidekin.home.settings import LocalOptions, LocalProfile
 from sidekin.models.local.model import LocalModel
 from sidekin.models.protocol import Completed, ContextOverflowError, Request, TextChunk
+from tests.models.local.steering import make_tool
 from tests.support.tiny_hybrid import write_hybrid
 from tests.support.waiting import soon
 
@@ -76,6 +77,49 @@ async def test_a_draft_leaves_only_the_last_word_and_a_pause_leaves_nothing(load
     assert await unread(model, request("Tell me about the sea")) == 7
     await model.prepare(request("Tell me about rivers"), "paused")
     assert await unread(model, request("Tell me about rivers")) == 0
+
+
+async def test_with_tools_a_pause_still_leaves_nothing_to_read_before_a_plain_reply(load):
+    model = load()
+    tool = make_tool("zip_folder", ["path"], path={"type": "string"})
+    greeting = request("Hello!", tools=(tool,))
+    await model.prepare(replace(greeting, messages=request("").messages), "prefix")
+    await model.close()
+    assert await unread(model, request("hi", tools=(tool,))) < 15
+    await model.prepare(greeting, "paused")
+    *text, completed = [chunk async for chunk in model.stream(greeting)]
+    assert text
+    assert completed.usage.cached_tokens == completed.usage.input_tokens
+
+
+async def test_a_guided_model_makes_the_call_that_it_was_shown(load):
+    model = load()
+    tool = make_tool("zip_folder", ["path"], path={"type": "string"})
+    examples = ((f"Zip the folder {name}", {"path": name}) for name in ("Music", "Taxes", "Photos"))
+    tool = replace(tool, examples=tuple(examples))
+    asking = request("Zip the folder Photos", tools=(tool,), max_reply_tokens=40)
+    completed = [chunk async for chunk in model.stream(asking)][-1]
+    assert [(call.name, call.arguments) for call in completed.tool_calls] == [
+        ("zip_folder", '{"path": "Photos"}')
+    ]
+    described = await model.describe_tools((tool,))
+    assert 'zip_folder(path="Photos")' in described
+    assert described in await model.render(asking)
+    await model.close()
+    assert await model.describe_tools((replace(tool),)) == described
+    assert model.process_id is None
+
+
+@pytest.mark.parametrize("name", ["task", ""])
+async def test_other_work_shares_the_start_of_the_prompt_and_leaves_the_chat_cached(load, name):
+    model, chat = load(), request(STORY * 12, tools=(make_tool("look"),))
+    (shared,) = await model.count_tokens([SYSTEM])
+    await usage(model, chat)
+    task = request("Begin.", tools=(make_tool("sew"),), conversation_id=name)
+    assert (
+        await usage(model, replace(task, system=f"{SYSTEM}Work alone."))
+    ).cached_tokens >= shared
+    assert await unread(model, chat) <= 3
 
 
 async def test_the_prefix_and_a_long_chat_come_back_after_other_work_and_a_restart(load, paths):

@@ -31,8 +31,8 @@ class Job:
     tokens: list[int]
     """What has to be read. The reply is added as it is written, so a job can be resumed."""
     most_reply_tokens: int = 0
+    """Zero only reads."""
     reply: Reply | None = None
-    """Without one, the job only reads."""
     cancelled: bool = False
     cached_tokens: int | None = None
 

@@ -1,94 +1,108 @@
 """One reply as it is written: text to show, until a call begins, and then the calls."""
 
 import codecs
-from dataclasses import dataclass
 
 from sidekin.models.local.calls.dialect import Call, Dialect
 from sidekin.models.local.calls.grammar import Grammar
+from sidekin.models.local.calls.prompter import may_call
 from sidekin.models.local.calls.schema import Json
 from sidekin.models.local.llama import Llama
 from sidekin.models.local.sampler import Sampler
 from sidekin.models.local.template import shared_length
 
 
-@dataclass(frozen=True)
-class ReplyRules:
-    dialect: Dialect
-    tools: list[Json]
-    schema: Json | None = None
-    threshold: float | None = None
-    """See `Dialect.threshold`."""
-    has_seen_calls: bool = False
-
-
 class Reply:
-    def __init__(self, llama: Llama, rules: ReplyRules) -> None:
+    def __init__(self, llama: Llama, dialect: Dialect, request: Json) -> None:
         self.ended = False
+        self.must_choose = bool(dialect.just_reply) and may_call(request)
+        """Whether the prompt ends at a choice between a call and a plain reply."""
         self._llama = llama
-        self._rules = rules
+        self._dialect = dialect
+        self._tools: list[Json] = request["tools"]
+        self._choices = dialect.choices(request["turns"], self._tools)
+        self._odds_to_act = dialect.odds_to_act(request["turns"])
+        self._schema: Json | None = request["reply_schema"]
+        # With its tools taken away, a model may still imitate its earlier calls.
+        known = self._tools or [call for turn in request["turns"] for call in turn.get("calls", ())]
+        self._triggers = dialect.triggers(known) if known and self._schema is None else []
         self._sampler = Sampler(llama)
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._opener = rules.dialect.opener.encode()
-        self._watching = rules.schema is None and (bool(rules.tools) or rules.has_seen_calls)
-        self._begun = False
-        self._held = b""
-        """What may be the start of the opener, or else all that has been written since it."""
-        self._calling = False
+        self._held = ""
+        """What may be the start of a call, or else all of the calls so far."""
+        self._begun = self._calling = False
+
+    def chooses_plain(self) -> bool:
+        """Whether to act is too weighty to leave to chance, so one prompt has one answer."""
+        dialect = self._dialect
+        # The wish to use a tool that is not on offer counts as a wish to reply.
+        needless = [tool for tool in self._tools if tool not in self._choices]
+        plain = self._probability([dialect.just_reply, *map(dialect.head, needless)])
+        calls = (self._probability([dialect.head(tool)]) for tool in self._choices)
+        return plain * self._odds_to_act >= max(calls, default=0)
+
+    def go_plain(self) -> list[int]:
+        """Makes the choice, and returns the tokens that tell the model so."""
+        self.must_choose = False
+        return self._llama.continuation(self._dialect.opener, self._dialect.just_reply)
 
     def write(self) -> tuple[list[int], str]:
         """The next tokens, and the text that can now be shown."""
         token = self._sampler.choose() if self._begun else self._first_token()
-        self._begun = True
         if self._llama.ends_reply(token):
             self.ended = True
-            return [], self._decoder.decode(b"" if self._calling else self._held, final=True)
+            return [], "" if self._calling else self._held + self._decoder.decode(b"", final=True)
         if self._calling:
             return self._continue_call(token), ""
-        if self._rules.schema is not None:
+        if self._schema is not None:
             self._sampler.accept(token)
 
-        written = self._held + self._llama.piece(token)
-        if self._watching and self._opener in written:
-            return self._begin_call(written)
-        starts = range(len(written)) if self._watching else ()
-        start = next((at for at in starts if self._opener.startswith(written[at:])), len(written))
-        self._held = written[start:]
-        return [token], self._decoder.decode(written[:start])
+        written = self._held + self._decoder.decode(self._llama.piece(token))
+        start = next((at for at in range(len(written)) if self._may_begin(written[at:])), None)
+        text, rest = (written, "") if start is None else (written[:start], written[start:])
+        if not rest.startswith(tuple(self._triggers)):
+            self._held = rest
+            return [token], text
+        if not self._tools:
+            self.ended = True
+            return [], text
+        # The token that completed the trigger is chosen again, since it may run on wrongly.
+        self._begin_call(self._held[start:])
+        return self._continue_call(self._sampler.choose()), text
 
     def calls(self) -> list[Call]:
         """None of a reply that was cut short."""
-        if not (self.ended and self._calling):
-            return []
-        return self._rules.dialect.read(self._held.decode(errors="replace"), self._rules.tools)
+        return self._dialect.read(self._held, self._tools) if self.ended and self._calling else []
 
     def close(self) -> None:
         self._sampler.close()
 
     def _first_token(self) -> int:
-        rules = self._rules
-        if rules.schema is not None:
+        self._begun = True
+        if self._schema is not None:
             grammar = Grammar()
-            self._sampler.constrain(grammar.text(grammar.value(rules.schema, rules.schema)))
-        elif self._watching and (rules.threshold is not None or not rules.tools):
-            # Whether to act is too weighty a choice to leave to the temperature.
-            opening = self._llama.continuation("\n", rules.dialect.opener)[:1]
-            for token in opening:
-                if rules.tools and self._sampler.probability(token) >= (rules.threshold or 0):
-                    return token
-                self._sampler.rule_out(token)
-        return self._sampler.choose()
+            self._sampler.constrain(grammar.text(grammar.value(self._schema, self._schema)))
+        elif self.must_choose:
+            self.must_choose, self._tools = False, self._choices
+            self._begin_call(self._dialect.opener)
+        elif self._triggers and not self._tools:  # Or the reply would end before it began.
+            self._sampler.rule_out(self._llama.continuation("\n", self._dialect.opener)[:1])
+        token = self._sampler.choose()
+        if self._triggers and self._llama.ends_reply(token):  # A result must not go unanswered.
+            self._sampler.rule_out([token])
+            return self._sampler.choose()
+        return token
 
-    def _begin_call(self, written: bytes) -> tuple[list[int], str]:
-        """The token that completed the opener is chosen again, since it may run on wrongly."""
-        start = written.index(self._opener)
-        text = self._decoder.decode(written[:start], final=True)
-        if not self._rules.tools:
-            self.ended = True
-            return [], text
-        unwritten = written[len(self._held) : start + len(self._opener)].decode(errors="ignore")
-        self._sampler.constrain(self._rules.dialect.grammar(self._rules.tools, unwritten))
-        self._calling = True
-        return self._continue_call(self._sampler.choose()), text
+    def _probability(self, options: list[str]) -> float:
+        ways = (self._llama.continuation(self._dialect.opener, option) for option in options)
+        return self._sampler.probability([*{tokens[0] for tokens in ways if tokens}])
+
+    def _may_begin(self, text: str) -> bool:
+        return any(text.startswith(each) or each.startswith(text) for each in self._triggers)
+
+    def _begin_call(self, written: str) -> None:
+        self._sampler.constrain(self._dialect.grammar(self._tools, written))
+        self._decoder.reset()
+        self._held, self._calling = written, True
 
     def _continue_call(self, token: int) -> list[int]:
         """Text that could not be otherwise is read in one batch, not written token by token."""
@@ -103,15 +117,13 @@ class Reply:
 
     def _add_to_call(self, token: int) -> None:
         self._sampler.accept(token)
-        self._held += self._llama.piece(token)
-        self._held = self._held[max(self._held.find(self._opener), 0) :]
+        self._held += self._decoder.decode(self._llama.piece(token))
 
     def _forced_tokens(self) -> list[int]:
-        dialect, written = self._rules.dialect, self._held.decode(errors="replace")
-        heads = (dialect.opener + dialect.head(tool) for tool in self._rules.tools)
-        possible = sorted(head for head in heads if head.startswith(written))
+        heads = (self._dialect.opener + self._dialect.head(tool) for tool in self._tools)
+        possible = sorted(head for head in heads if head.startswith(self._held))
         if not possible:
             return []
-        certain = possible[0][len(written) : shared_length(possible[0], possible[-1])]
+        certain = possible[0][len(self._held) : shared_length(possible[0], possible[-1])]
         # The last is left to the model, because it may join with what follows.
-        return self._llama.continuation(written, certain)[:-1]
+        return self._llama.continuation(self._held, certain)[:-1]

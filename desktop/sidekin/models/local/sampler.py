@@ -24,13 +24,15 @@ class Sampler:
         self._grammar: Any = None
         self._constrained_tokens = 0
 
-    def probability(self, token: int) -> float:
+    def probability(self, tokens: list[int]) -> float:
+        """That the next is one of these."""
         logits = self._llama.logits()
-        return float(np.exp(logits[token] - logits.max()) / np.exp(logits - logits.max()).sum())
+        weights = np.exp(logits - logits.max())
+        return float(weights[tokens].sum() / weights.sum())
 
-    def rule_out(self, token: int) -> None:
+    def rule_out(self, tokens: list[int]) -> None:
         """For the next choice only."""
-        self._llama.logits()[token] = -np.inf
+        self._llama.logits()[tokens] = -np.inf
 
     def constrain(self, grammar: str) -> None:
         text = grammar.encode(errors="replace")

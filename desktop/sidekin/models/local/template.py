@@ -18,6 +18,7 @@ Tools = Sequence[dict[str, Any]]
 # Put inside any control token's spelling in a message. The text is tokenized in pieces, cut at
 # these marks, so the spelling can only become ordinary tokens. It is a Unicode noncharacter.
 _BREAK = "\ufdd0"
+_CUT = "\ufdd1"
 _GENERATION_TAG = re.compile(r"(\{%-?\s*)(end)?generation(\s*-?%\})")
 
 
@@ -109,10 +110,11 @@ class ChatTemplate:
     def prompt(
         self, system: str, turns: Turns, tools: Tools = (), *, may_think: bool = True
     ) -> Prompt:
+        """A last turn that is marked `unfinished` is left open, for the model to go on with."""
         rendered = self._render(system, turns, tools)
         tokens = self._tokens(rendered)
-        examples = [turn for turn in turns if turn.get("example")]
-        prefix, closing = self._landmarks(json.dumps([system, examples, tools]))
+        reply = turns[-1:] if turns[-1].get("unfinished") else []
+        prefix, closing = self._landmarks(json.dumps([system, tools, reply]))
         prefix_end = shared_length(prefix, tokens)
         content_end = max(len(tokens) - closing, prefix_end)
         thinking = rendered.rstrip().endswith("<think>")
@@ -122,9 +124,9 @@ class ChatTemplate:
 
     def _find_landmarks(self, fixed_part: str) -> tuple[list[int], int]:
         """Found by trying messages that differ, which works for any template."""
-        system, examples, tools = json.loads(fixed_part)
+        system, tools, reply = json.loads(fixed_part)
         first, other, longer = (
-            self._tokens(self._render(system, [*examples, _user(text)], tools))
+            self._tokens(self._render(system, [_user(text), *reply], tools))
             for text in ("a", "1", "a b")
         )
         return first[: shared_length(first, other)], len(first) - shared_length(first, longer)
@@ -134,9 +136,12 @@ class ChatTemplate:
             turns = [{"role": "system", "content": system}, *turns]
         else:
             turns = [_user(f"{system}\n\n{turns[0]['content']}"), *turns[1:]]
+        if unfinished := turns[-1].get("unfinished"):
+            turns = [*turns[:-1], turns[-1] | {"content": turns[-1]["content"] + _CUT}]
         given = {"messages": turns} | ({"tools": [*tools]} if tools else {})
         try:
-            return self._template.render(broken(given, self._control))
+            rendered = self._template.render(broken(given, self._control))
+            return rendered[: rendered.rindex(_CUT)] if unfinished else rendered
         except Exception as error:  # A template is a program, and can fail in any way.
             raise _unusable(error) from error
 

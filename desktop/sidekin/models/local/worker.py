@@ -7,6 +7,7 @@ that id, the last of which has `done` or `error`.
 import os
 import queue
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,12 +17,14 @@ from sidekin.models.local.calls.prompter import Prompter
 from sidekin.models.local.child import Packet, Parent
 from sidekin.models.local.jobs import Job, Jobs, Urgency
 from sidekin.models.local.llama import Llama
-from sidekin.models.local.reply import Reply, ReplyRules
+from sidekin.models.local.reply import Reply
 from sidekin.models.local.snapshots import Snapshots, remove_chat_snapshots
 from sidekin.models.local.template import ChatTemplate
 
 # Fewer tokens than this are read before a progress bar could be.
 PROGRESS_FROM_TOKENS = 96
+# Room for the word with which a guided model chooses to just reply.
+CHOICE_TOKENS = 8
 _URGENCY = {"prefix": Urgency.PREFIX, "typing": Urgency.DRAFT, "paused": Urgency.DRAFT}
 
 
@@ -45,6 +48,8 @@ class Worker:
         self._folder = Path(order["cache"])
         self._cache = Cache(llama, Snapshots(self._folder, llama.identity, order["cache_bytes"]))
         self._jobs = Jobs()
+        self._plain_prompt: list[int] = []
+        """The last prompt at which the model chose to just reply."""
         self.context_tokens = llama.context_tokens
 
     def handle(self, packet: Packet) -> None:
@@ -55,8 +60,7 @@ class Worker:
                     tokens = (self._llama.tokenize(text, special=False) for text in packet["texts"])
                     self._send(packet["id"], done=True, counts=[*map(len, tokens)])
                 case "render":
-                    text = self._prompter.text(packet["system"], packet["turns"], packet["tools"])
-                    self._send(packet["id"], done=True, text=text)
+                    self._send(packet["id"], done=True, text=self._prompter.text(packet))
                 case "describe":
                     text = self._prompter.describe(packet["tools"])
                     self._send(packet["id"], done=True, text=text)
@@ -87,10 +91,8 @@ class Worker:
                 work.cancelled = True
 
     def _add_job(self, packet: Packet) -> None:
-        turns, tools, schema = packet["turns"], packet["tools"], packet["reply_schema"]
-        prompt = self._prompter.prompt(packet["system"], turns, tools, may_think=schema is None)
-        room = self.context_tokens - len(prompt.tokens)
-        if room <= 0:
+        prompt = self._prompter.prompt(packet)
+        if len(prompt.tokens) + CHOICE_TOKENS >= self.context_tokens:
             self._send(packet["id"], error="", context_tokens=self.context_tokens)
             return
         readiness = packet.get("readiness", "")
@@ -98,13 +100,13 @@ class Worker:
         urgency = _URGENCY.get(
             readiness, Urgency.BACKGROUND if packet["background"] else Urgency.CHAT
         )
-        job = Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end])
-        if not readiness:
-            dialect = self._prompter.dialect(tools)
-            has_seen_calls = any(turn.get("calls") for turn in turns)
-            rules = ReplyRules(dialect, tools, schema, dialect.threshold(turns), has_seen_calls)
-            job.reply = Reply(self._llama, rules)
-            job.most_reply_tokens = min(packet["max_reply_tokens"], room)
+        room = self.context_tokens - len(prompt.tokens) - CHOICE_TOKENS
+        most = 0 if readiness else min(packet["max_reply_tokens"], room)
+        job = Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end], most)
+        if end is None:  # A finished draft makes its choice too, so that Enter need not wait.
+            job.reply = Reply(self._llama, self._prompter.dialect(packet["tools"]), packet)
+            if job.reply.must_choose and prompt.tokens == self._plain_prompt:
+                self._go_plain(job, job.reply)
         self._jobs.add(job)
 
     def _advance(self, job: Job) -> None:
@@ -117,13 +119,20 @@ class Worker:
         if len(cache.tokens) < len(job.tokens):
             unread = len(job.tokens) - job.cached_tokens
             in_prompt = len(cache.tokens) < len(job.prompt.tokens)
-            if job.reply and in_prompt and unread >= PROGRESS_FROM_TOKENS:
+            if job.most_reply_tokens and in_prompt and unread >= PROGRESS_FROM_TOKENS:
                 self._send(job.id, progress=max(len(cache.tokens) - job.cached_tokens, 0) / unread)
             cache.read_batch(job.prompt, job.tokens, partial(self._should_stop, job))
-        elif job.reply:
+        elif job.reply and job.reply.must_choose and job.reply.chooses_plain():
+            self._go_plain(job, job.reply)
+        elif job.reply and job.most_reply_tokens:
             self._write(job, job.reply)
         else:
             self._finish(job)
+
+    def _go_plain(self, job: Job, reply: Reply) -> None:
+        self._plain_prompt = job.prompt.tokens
+        job.tokens = job.prompt.tokens + reply.go_plain()
+        job.prompt = replace(job.prompt, tokens=job.tokens)
 
     def _should_stop(self, job: Job, afterwards: list[int]) -> bool:
         """A batch that the next job needs anyway is finished, whoever it was begun for."""

@@ -30,12 +30,15 @@ class Arrangement:
 
 class Dialect(ABC):
     opener: str
-    """Begins a call wherever the model writes it."""
+    just_reply = ""
+    """If set, the prompt ends with the opener, and this is the choice that makes no call."""
     separator = ""
     most_calls = 1
 
     @abstractmethod
-    def arrange(self, system: str, turns: Turns, tools: list[Json]) -> Arrangement: ...
+    def arrange(
+        self, system: str, turns: Turns, tools: list[Json], may_call: bool
+    ) -> Arrangement: ...
 
     @abstractmethod
     def head(self, tool: Json) -> str:
@@ -49,18 +52,32 @@ class Dialect(ABC):
     def read_rest(self, text: str, tool: Json) -> tuple[Json, str]:
         """The arguments at the start of `text`, and what follows the call."""
 
-    def threshold(self, turns: Turns) -> float | None:
-        """How likely a call must be for the reply to open with one. None leaves it to chance."""
-        return None
+    def triggers(self, tools: list[Json]) -> list[str]:
+        """What begins a call wherever the model writes it."""
+        return [self.opener]
 
-    def grammar(self, tools: list[Json], unwritten_opener: str) -> str:
+    def choices(self, turns: Turns, tools: list[Json]) -> list[Json]:
+        """The tools that stand against `just_reply`."""
+        return tools
+
+    def odds_to_act(self, turns: Turns) -> float:
+        """How many times likelier than `just_reply` one of them has to be."""
+        return 1
+
+    def grammar(self, tools: list[Json], written: str) -> str:
+        """For the calls that begin with `written`, from there on."""
         grammar = Grammar()
-        calls = [f"{literal(self.head(tool))} {self.rest(grammar, tool)}" for tool in tools]
-        body = grammar.rule(either(calls))
-        several = repeated(body, self.separator + self.opener, 1, self.most_calls)
+        rests = {self.opener + self.head(t): grammar.rule(self.rest(grammar, t)) for t in tools}
+
+        def call(begun: str) -> str:
+            heads = (head for head in rests if head.startswith(begun))
+            return either([f"{literal(head[len(begun) :])} {rests[head]}" for head in heads])
+
+        separator = literal(self.separator)
+        another = grammar.rule(f"{separator} {call('')}")
+        more = repeated(another, "", most=self.most_calls - 1)
         # Some templates put the separator after the last call as well.
-        end = f'({literal(self.separator)} | "")'
-        return grammar.text(f"{literal(unwritten_opener)} {several} {end}")
+        return grammar.text(f'{call(written)} {more} ({separator} | "")')
 
     def read(self, text: str, tools: list[Json]) -> list[Call]:
         """`text` is what the grammar allowed."""

@@ -8,20 +8,53 @@ from sidekin.models.local.calls.grammar import Grammar, literal, repeated
 from sidekin.models.local.calls.schema import Json, alternatives, parameters, properties
 from sidekin.models.local.template import Turns, to_json
 
-INSTRUCTION = "If no tool is needed, just reply."
+# benchmarks/tool_choice.py measures these texts. Small changes to them have large effects.
+INSTRUCTION = (
+    "Begin with an action. Choose answer for chat, advice, writing and general knowledge, "
+    "and once you have a result. Examples:"
+)
+PLAIN_EXAMPLES = (
+    ("Who painted the Mona Lisa?", "Leonardo da Vinci painted it, in the early 1500s."),
+    ("Write a rhyme about cats", "Soft of paw and sleek of fur,\nAll day long they doze and purr."),
+    ("Hello!", "Hello! How can I help?"),
+)
+AFTER_RESULT = "Use this to answer me."
+READING_TOOL = "read_file"
+_ATTACHMENT = re.compile(r'<attachment name="(.*?)">.*?</attachment>', re.DOTALL)
+_FILE_NAME = re.compile(r"[\w-]+\.[a-zA-Z]\w{1,4}\b")
 DEEPEST_HINT = 2
+# A step that the request needs is chosen by a wide margin, and an idle one by a narrow one.
+ODDS_TO_ACT_AGAIN = 3
 
 
 class Guided(Dialect):
-    opener = "TOOL:"
+    """Every reply opens with a choice. A small model chooses far better when it has to say so."""
 
-    def arrange(self, system: str, turns: Turns, tools: list[Json]) -> Arrangement:
-        if tools:
-            system = "\n".join([system, "", "Tools:", *map(_signature, tools), INSTRUCTION])
-        return Arrangement(system, self._retold(turns), [])
+    opener = "Action:"
+    just_reply = " answer\n"
 
-    def threshold(self, turns: Turns) -> float:
-        return 0.5
+    def arrange(self, system: str, turns: Turns, tools: list[Json], may_call: bool) -> Arrangement:
+        if not tools and not any(turn.get("calls") for turn in turns):
+            return Arrangement(system, turns, [])
+        opening = self.opener if may_call else self.opener + self.just_reply
+        reply = {"role": "assistant", "content": opening, "unfinished": True}
+        system = f"{system}\n\n{self._guide(tools)}" if tools else system
+        return Arrangement(system, [*self._retold(turns), reply], [])
+
+    def triggers(self, tools: list[Json]) -> list[str]:
+        """The opener alone is an ordinary word."""
+        return [self.opener + self.head(tool) for tool in tools]
+
+    def choices(self, turns: Turns, tools: list[Json]) -> list[Json]:
+        """No wording keeps a small model from looking on disk for a file that it has been shown."""
+        said = turns[-1]["content"] if turns[-1]["role"] == "user" else ""
+        attached = " ".join(_ATTACHMENT.findall(said))
+        named = _FILE_NAME.findall(_ATTACHMENT.sub("", said))
+        has_it_all = attached and all(name in attached for name in named)
+        return [tool for tool in tools if not (has_it_all and tool["name"] == READING_TOOL)]
+
+    def odds_to_act(self, turns: Turns) -> float:
+        return ODDS_TO_ACT_AGAIN if turns[-1]["role"] == "tool" else 1
 
     def head(self, tool: Json) -> str:
         return f" {tool['name']}("
@@ -40,7 +73,24 @@ class Guided(Dialect):
             arguments[key[1]], text = read_json(text[key.end() :])
         return arguments, text.removeprefix(")")
 
-    def _written(self, call: Json) -> str:
+    def _guide(self, tools: list[Json]) -> str:
+        examples: list[tuple[str, Json]] = [
+            (said, {"content": "", "calls": [{"name": tool["name"], "arguments": arguments}]})
+            for tool in tools
+            for said, arguments in tool["examples"]
+        ]
+        # Spread out, because a model leans towards whatever it saw last.
+        step = len(examples) // len(PLAIN_EXAMPLES) + 1
+        for number, (said, answer) in enumerate(PLAIN_EXAMPLES, start=1):
+            examples.insert(number * step, (said, {"content": answer}))
+        shown = (f"\nUser: {said}\n{self._reply(turn)}" for said, turn in examples)
+        return "\n".join(["Tools:", *map(_signature, tools), INSTRUCTION, *shown])
+
+    def _reply(self, turn: Json) -> str:
+        text = turn["content"] and self.opener + self.just_reply + turn["content"]
+        return str(text) + "\n".join(map(self._call, turn.get("calls", ())))
+
+    def _call(self, call: Json) -> str:
         arguments = (f"{key}={to_json(value)}" for key, value in call["arguments"].items())
         return f"{self.opener}{self.head(call)}{', '.join(arguments)})"
 
@@ -49,9 +99,9 @@ class Guided(Dialect):
         retold: Turns = []
         for turn in turns:
             role = "assistant" if turn["role"] == "assistant" else "user"
-            content = turn["content"] + "\n".join(map(self._written, turn.get("calls", ())))
+            content = self._reply(turn) if role == "assistant" else turn["content"]
             if turn["role"] == "tool":
-                content = f"Result of {turn['name']}:\n{content}"
+                content = f"Result of {turn['name']}:\n{content}\n\n{AFTER_RESULT}"
             if retold and retold[-1]["role"] == role:
                 content = f"{retold.pop()['content']}\n\n{content}"
             retold.append({"role": role, "content": content})

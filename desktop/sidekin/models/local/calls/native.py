@@ -10,6 +10,7 @@ from sidekin.models.local.calls.grammar import Grammar, either, literal, repeate
 from sidekin.models.local.calls.schema import ANY, Json, alternatives, parameters, permits
 from sidekin.models.local.template import ChatTemplate, Turns, to_json
 
+_EMPTY_THOUGHT = {"reasoning_content": "\n"}
 _PARAMETER_END = "</parameter>"
 
 
@@ -19,11 +20,12 @@ class Native(Dialect):
     probed: re.Pattern[str]
     """The probe's call in this form. Its groups are the spacing."""
 
-    def __init__(self, spacing: dict[str, str], separator: str) -> None:
+    def __init__(self, spacing: dict[str, str], separator: str, thought: Json) -> None:
+        self._thought = thought
         self._spacing = spacing
         self.separator = separator
 
-    def arrange(self, system: str, turns: Turns, tools: list[Json]) -> Arrangement:
+    def arrange(self, system: str, turns: Turns, tools: list[Json], may_call: bool) -> Arrangement:
         declared = [
             {
                 "name": tool["name"],
@@ -49,11 +51,8 @@ class Native(Dialect):
             }
             for call in turn["calls"]
         ]
-        return message | {
-            "content": turn["content"].rstrip(),  # The template puts its own lines before a call.
-            "reasoning_content": "\n",  # Or Qwen3's drops the empty thought that opened the reply.
-            "tool_calls": calls,
-        }
+        # The template puts its own blank lines before a call.
+        return message | self._thought | {"content": turn["content"].rstrip(), "tool_calls": calls}
 
     def _retold(self, arguments: Json) -> Json:
         return arguments
@@ -126,7 +125,7 @@ class FunctionForm(Native):
 
     def _read_value(self, text: str, shapes: list[Json]) -> tuple[Any, str]:
         pad = self._spacing["pad"]
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             value, after = read_json(text)
             to_json(value, allow_nan=False).encode()  # Python reads more than JSON allows.
             whole = after.startswith(pad + _PARAMETER_END)
@@ -154,16 +153,23 @@ def detect(template: ChatTemplate) -> Native | None:
         {"role": "assistant", "content": "", "calls": calls},
         *(call | {"role": "tool", "content": "¶¶¶"} for call in calls),
     ]
-    probe = JsonForm({}, "").arrange("a", turns, [tool])
+
+    def render(turns: Turns, thought: Json) -> str:
+        given = JsonForm({}, "", thought).arrange("a", turns, [tool], may_call=True)
+        return template.text(given.system, given.turns, given.tools)
+
     try:
-        text = template.text(probe.system, probe.turns, probe.tools)
+        text, asked = render(turns, {}), render(turns[:1], {})
+        # Some open a reply with an empty thought, and drop it afterwards unless they are given one.
+        mends = not text.startswith(asked) and render(turns, _EMPTY_THOUGHT).startswith(asked)
     except SidekinError:
         return None
+    thought = _EMPTY_THOUGHT if mends else {}
     for form in (JsonForm, FunctionForm):
         found = list(form.probed.finditer(text))
         if len(found) == len(calls) and "§§§" in text and "¶¶¶" in text:
             separator = text[found[0].end() : found[1].start()]
-            return None if separator.strip() else form(found[0].groupdict(), separator)
+            return None if separator.strip() else form(found[0].groupdict(), separator, thought)
     return None
 
 

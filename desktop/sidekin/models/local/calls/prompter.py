@@ -16,9 +16,13 @@ from sidekin.models.local.template import ChatTemplate, Prompt, Turns, broken, s
 # is broken in mid-word, where the tokenizer would not have cut it.
 _CALL_SYNTAX = re.compile(
     r"</?[tfp](?=ool_call|ool_response|ools>|unction[=>]|arameter[=>])"
-    f"|{re.escape(Guided.opener[0])}(?={re.escape(Guided.opener[1:])})"
+    r"|Ac(?=tion: [\w.-]+\()"
 )
 _GREETING: Turns = [{"role": "user", "content": "hi"}]
+
+
+def may_call(request: Json) -> bool:
+    return bool(request["tools"]) and request["reply_schema"] is None
 
 
 class Prompter:
@@ -32,35 +36,42 @@ class Prompter:
     def dialect(self, tools: list[Json]) -> Dialect:
         return self._choose(json.dumps(tools))[0]
 
-    def text(self, system: str, turns: Turns, tools: list[Json]) -> str:
-        template, given = self._arrange(system, turns, tools)
+    def text(self, request: Json) -> str:
+        """The request has `system`, `turns`, `tools` and `reply_schema`."""
+        template, given = self._arrange(request)
         return template.text(given.system, given.turns, given.tools)
 
-    def prompt(self, system: str, turns: Turns, tools: list[Json], *, may_think: bool) -> Prompt:
-        template, given = self._arrange(system, turns, tools)
+    def prompt(self, request: Json) -> Prompt:
+        template, given = self._arrange(request)
+        may_think = request["reply_schema"] is None
         return template.prompt(given.system, given.turns, given.tools, may_think=may_think)
 
     def describe(self, tools: list[Json]) -> str:
         """The lines that the tools add, whether the dialect or the template writes them."""
+        greeting = {"system": "§§§", "turns": _GREETING, "reply_schema": None}
         bare, whole = (
-            self._template.without_controls(self.text("§§§", _GREETING, each))
+            self._template.without_controls(self.text(greeting | {"tools": each}))
             .replace("§§§", "")
             .splitlines()
             for each in ([], tools)
         )
         added = whole[shared_length(bare, whole) :]
-        return "\n".join(added[: len(added) - shared_length(bare[::-1], added[::-1])]).strip()
+        for line in reversed(bare[shared_length(bare, whole) :]):
+            if line in added:
+                del added[-1 - added[::-1].index(line)]
+        return "\n".join(added).strip().removesuffix(Guided.opener).strip()
 
-    def _arrange(
-        self, system: str, turns: Turns, tools: list[Json]
-    ) -> tuple[ChatTemplate, Arrangement]:
-        dialect, template = self._choose(json.dumps(tools))
-        return template, dialect.arrange(*broken([system, turns, tools], _CALL_SYNTAX))
+    def _arrange(self, request: Json) -> tuple[ChatTemplate, Arrangement]:
+        dialect, template = self._choose(json.dumps(request["tools"]))
+        system, turns, tools = (
+            broken(request[part], _CALL_SYNTAX) for part in ("system", "turns", "tools")
+        )
+        return template, dialect.arrange(system, turns, tools, may_call(request))
 
     def _choose_for(self, tools_json: str) -> tuple[Dialect, ChatTemplate]:
         tools = json.loads(tools_json)
         if self._native and (tools or self._tool_template is self._template):
-            given = self._native.arrange("a", _GREETING, tools)
+            given = self._native.arrange("a", _GREETING, tools, may_call=True)
             with suppress(SidekinError):  # Some templates fail on an unusual schema.
                 self._tool_template.text(given.system, given.turns, given.tools)
                 return self._native, self._tool_template
