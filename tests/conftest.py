@@ -17,7 +17,9 @@ from sidekin.models.local.install import install_model
 from sidekin.upkeep.profiles import ModelChoice
 from tests.support.driver import Driver
 from tests.support.fakes import FakeClock, MemoryKeyring
+from tests.support.obedient import Obedient
 from tests.support.provider_server import ProviderServer
+from tests.support.scratch_home import use_scratch_home
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # No test may reach the desktop, or the keyring, of whoever runs it.
@@ -70,6 +72,13 @@ async def start(paths, clock):
     yield start
     for driver in started:
         await driver.assistant.close()
+
+
+@pytest.fixture
+async def agent(start, server, tmp_path, monkeypatch):
+    """An assistant whose model does whatever the test says, and a user with a home of their own."""
+    home = use_scratch_home(tmp_path / "user", monkeypatch)
+    return Obedient(await start(server.profile()), server, home)
 
 
 @pytest.fixture(scope="session")

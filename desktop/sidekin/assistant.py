@@ -10,10 +10,21 @@ from collections.abc import Callable
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from sidekin.agent.approvals.asking import Approvals
+from sidekin.agent.approvals.grants import Grants
+from sidekin.agent.approvals.receipts import Receipts
+from sidekin.agent.cards import Cards
 from sidekin.agent.chat import Chat
+from sidekin.agent.claims import Claims
 from sidekin.agent.conversations import Conversations
+from sidekin.agent.runner import Runner
+from sidekin.agent.scratch import Scratch
 from sidekin.agent.selection import ModelSelection
+from sidekin.agent.services import Clipboard, Services
+from sidekin.agent.tasks.lifecycle import Tasks
 from sidekin.agent.transcript import Records
+from sidekin.computer.reach import Reach
+from sidekin.computer.undo import Journal
 from sidekin.connectors.mcp.servers import McpServers
 from sidekin.context.registry import load_installed_prompts
 from sidekin.core.clock import Clock, system_clock
@@ -28,7 +39,11 @@ from sidekin.models.pool import ModelPool
 from sidekin.skills.library import Skills
 from sidekin.store.conversations import ConversationStore
 from sidekin.store.database import Database
+from sidekin.store.grants import GrantStore
 from sidekin.store.log_queue import LogQueue
+from sidekin.store.marks import Marks
+from sidekin.tools.sets import toolbox
+from sidekin.upkeep.agenda import Agenda
 from sidekin.upkeep.doctor import Doctor
 from sidekin.upkeep.onboarding import Onboarding
 from sidekin.upkeep.profiles import Profiles
@@ -65,16 +80,52 @@ class Assistant:
         self._logs = LogQueue(self._database, self.files, clock)
         self._logs.flush()  # Whatever a kill left behind.
         self._pool = pool = ModelPool(paths, settings, secrets)
-        records = Records(store, self._logs, self.files, clock, paths.locks)
-        selection = ModelSelection(settings, store, pool, self.files)
+        records = Records(store, self._logs, self.files, clock)
+        reach, cards, claims = Reach(paths), Cards(records, self._emit), Claims(paths.locks)
+        journal = Journal(paths, clock)
 
         self.skills = Skills(self.files, settings, self._emit)
         self.mcp = McpServers(settings, secrets, paths, self._emit)
-        self.chat = Chat(records, selection, tools, self._emit)
-        self.conversations = Conversations(records, self.chat, pool, self._emit)
+        self.grants = Grants(GrantStore(self._database, clock), reach, self._emit)
+        self.mcp.on_forget = self.grants.forget_tools
+        self.approvals = Approvals(cards, self.grants, claims)
+        self.receipts = Receipts(cards, journal, reach, claims)
+        self._services = services = Services(
+            paths=paths,
+            settings=settings,
+            records=records,
+            pool=pool,
+            selection=ModelSelection(settings, store, pool, self.files),
+            toolbox=toolbox(tools),
+            skills=self.skills,
+            mcp=self.mcp,
+            reach=reach,
+            journal=journal,
+            scratch=Scratch(paths.workspace),
+            marks=Marks(self._database),
+            claims=claims,
+            cards=cards,
+            grants=self.grants,
+            approvals=self.approvals,
+            receipts=self.receipts,
+            emit=self._emit,
+        )
+        self._runner = Runner(services)
+        self.tasks = services.tasks = Tasks(services, self._runner)
+        self.chat = Chat(services, self._runner)
+        self.conversations = Conversations(services, self._runner, self.chat)
+        self.agenda = Agenda(self.files, paths.workspace, clock)
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)
         self.onboarding = Onboarding(self.files, self.profiles, self._emit)
         self.doctor = Doctor(settings, self.profiles, secrets, self.files)
+
+    async def take_charge(self, clipboard: Clipboard | None = None) -> None:
+        """For the app, which stays: it takes up what a crash or the last quit left unfinished."""
+        self._services.clipboard = clipboard
+        self.approvals.drop_abandoned()
+        self.receipts.settle_abandoned()
+        await self.tasks.resume_interrupted()
+        await self.receipts.tidy(anyway=True)
 
     def listen(self, listener: Emit) -> None:
         self._listeners.append(listener)
@@ -93,14 +144,20 @@ class Assistant:
         self._emit(SettingsChanged())
         return backup
 
+    async def stop_everything(self) -> None:
+        """Every reply, task and command. Cards that wait for an answer count as refused."""
+        self.chat.drafts.cancel()
+        await self._runner.stop_all()
+
     async def set_paused(self, paused: bool) -> None:
-        """Pausing stops every reply and frees the local model's memory."""
+        """Pausing stops everything and frees the local model's memory."""
         self.chat.drafts.paused = paused
         if paused:
-            await self.chat.stop_all()
+            await self.stop_everything()
             await self._pool.close()
 
     async def close(self) -> None:
+        self.tasks.is_quitting = True
         await self.set_paused(True)
         await self.mcp.close()
         self._database.close()

@@ -110,7 +110,7 @@ async def test_images_and_text_files_reach_the_model(user, server):
 
 @pytest.mark.parametrize("data", [b"%PDF-1.7", b"PK\x03\x04\0\0", b"\xff\x00\x81"])
 def test_other_files_are_refused_by_name(data):
-    with pytest.raises(SidekinError, match="report cannot be attached"):
+    with pytest.raises(SidekinError, match=r"^report is"):
         make_attachment("report", data)
 
 

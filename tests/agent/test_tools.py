@@ -38,7 +38,7 @@ async def test_calls_run_and_every_failure_goes_back_to_the_model(start, server)
     server.reply(calls=[*(("divide", each) for each in calls), ("nope", {}), ("send", {})])
     server.reply("Two.")
     assert (await user.ask("6/3")).text == "Two."
-    expected = ("2", "Wrong arguments. a:", "ZeroDivisionError", "no tool named", "approval")
+    expected = ("2", "Wrong arguments. a:", "ZeroDivisionError", "no tool named", "not allow")
     assert all(part in result for part, result in zip(expected, results(server), strict=True))
     assert ran == []
     assert user.seen(events.ToolStarted)[0].arguments == {"a": 6, "b": 3}

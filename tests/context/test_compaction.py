@@ -39,11 +39,11 @@ async def test_200_turns_and_megabyte_results_fit_in_4k(start, server):
         assert_well_formed(request, 4096)
     assert len(server.requests) < 215  # Compaction is rare.
     last = json.dumps(server.requests[-1].body)
-    for kept in ("in summary", "Read it all", "start3", "left out to fit", "ipsum end"):
+    for kept in ("in summary", "Read it all", "start3", "All of it is in tmp/"):
         assert kept in last
     notices = " ".join(await user.notices())
     assert "summarised" in notices
-    assert "too long for this model" in notices
+
     assert sum(role == "user" for role, _ in await user.said()) == 201
 
 

@@ -1,8 +1,10 @@
 """Uses an Assistant as an interface would, and keeps its events."""
 
+import asyncio
 from itertools import pairwise
 
 from sidekin.agent.drafts import Draft
+from sidekin.core.cards import Approval
 from sidekin.core.messages import new_conversation_id
 
 
@@ -11,7 +13,20 @@ class Driver:
         self.assistant, self.chat, self.keyring = assistant, assistant.chat, keyring
         self.id = new_conversation_id()
         self.events = []
+        self.asked = []
+        self.answer = "declined"
+        """What it says to every card. None leaves them waiting."""
+        self._answering = set()
         assistant.listen(self.events.append)
+        assistant.listen(self._answer_card)
+
+    def _answer_card(self, event):
+        card = getattr(event, "card", None)
+        if isinstance(card, Approval) and card.state == "waiting":
+            self.asked.append(card)
+            if self.answer:
+                answering = self.assistant.approvals.answer(card.id, self.answer)
+                self._answering.add(asyncio.create_task(answering))
 
     def new_chat(self):
         self.id = new_conversation_id()
@@ -29,7 +44,7 @@ class Driver:
         return [(message.role, message.text) for message in await self.messages()]
 
     async def notices(self):
-        return [text for role, text in await self.said() if role == "notice"]
+        return [text for role, text in await self.said() if role == "notice" and text]
 
     async def send(self, text, *attachments, replacing=0):
         await self.chat.send(Draft(self.id, text, attachments), replacing=replacing)

@@ -11,7 +11,9 @@ from tests.support.skill_files import skill_text, write_tree, write_zip
 
 @pytest.fixture
 def page(screen):
-    return screen.show(SettingsPage(screen.session))
+    page = screen.show(SettingsPage(screen.session))
+    screen.click("Skills")
+    return page
 
 
 def choose(screen, button, path):

@@ -1,10 +1,10 @@
-"""Files that go with a message: images, and text."""
+"""Files that go with a message: images, and documents."""
 
 from pathlib import Path
 
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Attachment
-from sidekin.home.disk import decode
+from sidekin.documents.reading import read_text
 
 MOST_ATTACHMENTS = 20
 LARGEST_BYTES = 20 * 2**20
@@ -34,14 +34,4 @@ def make_attachment(name: str, data: bytes) -> Attachment:
     for media_type, (offset, signature) in _IMAGE_SIGNATURES.items():
         if data.startswith(signature, offset):
             return Attachment(name, media_type, data)
-    refusal = SidekinError(
-        f"{name} cannot be attached. Sidekin takes PNG, JPEG, GIF and WebP images, "
-        "and text files saved as UTF-8 or UTF-16."
-    )
-    try:
-        text = decode(data, name)
-    except SidekinError:
-        raise refusal from None
-    if "\0" in text or text.startswith("%PDF-"):
-        raise refusal
-    return Attachment(name, "text/plain", text.replace("\r\n", "\n").encode())
+    return Attachment(name, "application/octet-stream", data, read_text(name, data))

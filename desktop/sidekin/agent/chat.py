@@ -1,58 +1,54 @@
 """Chat: sending, stopping and redoing, with at most one run in each conversation."""
 
-import asyncio
-import logging
-import textwrap
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
-from filelock import FileLock, Timeout
-
+from sidekin.agent.approvals.receipts import is_empty_claim
+from sidekin.agent.asides import aside
 from sidekin.agent.attachments import MOST_ATTACHMENTS
 from sidekin.agent.drafts import Draft, Drafts
 from sidekin.agent.loop import Run
-from sidekin.agent.selection import ModelSelection
-from sidekin.agent.transcript import Records, Transcript, storable
+from sidekin.agent.offer import chat_tools
+from sidekin.agent.runner import Runner, Work
+from sidekin.agent.services import Services
+from sidekin.agent.tasks.choice import check_known
+from sidekin.agent.tasks.routing import route
+from sidekin.agent.transcript import Transcript, removable, title_from
 from sidekin.context.inspection import Inspection, inspect
+from sidekin.context.registry import fill_prompt
 from sidekin.core import events
-from sidekin.core.errors import SidekinError, unexpected
-from sidekin.core.messages import Usage
-from sidekin.core.tools import Tool
+from sidekin.core.cards import Task, TaskMode
+from sidekin.core.errors import SidekinError
+from sidekin.core.messages import Message, new_conversation_id
 from sidekin.home.settings import LocalProfile, Profile
 
 LONGEST_MESSAGE = 2_000_000
-
-Work = Callable[[Run], Awaitable[None]]
-
-_log = logging.getLogger(__name__)
+LONGEST_TO_ENHANCE = 4000
 
 
-@dataclass
-class _Running:
-    claim: ExitStack
-    task: asyncio.Task[None] = field(init=False)
-    unstored_events: list[events.Event] = field(default_factory=list)
+@dataclass(frozen=True)
+class AsTask:
+    """The user has decided that a message is a task, so the chat's model is not asked."""
+
+    mode: TaskMode = "simple"
+    skill: str | None = None
+    action_sets: Sequence[str] = ()
 
 
 class Chat:
-    def __init__(
-        self,
-        records: Records,
-        selection: ModelSelection,
-        tools: tuple[Tool, ...],
-        emit: events.Emit,
-    ) -> None:
-        self.drafts = Drafts(records, selection, tools)
-        self._records = records
-        self._store = records.store
-        self._selection = selection
-        self._tools = tools
-        self._emit = emit
-        self._running: dict[str, _Running] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+    def __init__(self, services: Services, runner: Runner) -> None:
+        self.drafts = Drafts(services.records, services.selection, partial(chat_tools, services))
+        self.stop, self.wait = runner.stop, runner.wait
+        self._services = services
+        self._store = services.records.store
+        self._selection = services.selection
+        self._runner = runner
+        self._emit = services.emit
 
-    async def send(self, draft: Draft, *, replacing: int = 0) -> None:
+    async def send(self, draft: Draft, *, replacing: int = 0, task: AsTask | None = None) -> None:
         """Returns once the message is stored. If it raises, nothing was, so keep the draft.
 
         With `replacing`, that message and all after it give way to this one.
@@ -60,32 +56,53 @@ class Chat:
         conversation_id = draft.conversation_id
         profile = self._selection.profile(conversation_id, draft.profile)
         _check(draft, profile)
-        with self._claim(conversation_id) as claim, self._store.transaction():
+        task = task or self._skill_command(draft.text)
+        if task:
+            check_known(self._services, task.skill, task.action_sets)
+        with self._services.claims.take(conversation_id) as held, self._store.transaction():
             is_new = not self._store.find(conversation_id)
             if is_new:
-                self._store.create(conversation_id, _title(draft), profile.name)
+                title = title_from(draft.text.strip() or draft.attachments[0].name)
+                self._store.create(conversation_id, title, profile.name)
             self._selection.switch(conversation_id, profile.name, agreed=is_new)
-            replaced = self._store.ids_from(conversation_id, replacing) if replacing else ()
-            self._store.remove(replaced)
-            transcript = Transcript(conversation_id, self._records, self._emit)
+            later = self._store.messages(conversation_id, after=replacing - 1) if replacing else ()
+            self._store.remove(replaced := removable(later))
+            transcript = Transcript(conversation_id, self._services.records, self._emit)
             message = transcript.write(self.drafts.take(draft))
-            running = _Running(claim.pop_all())
+            claim = held.pop_all()
         if replaced:
             self._emit(events.MessagesRemoved(conversation_id, replaced))
         self._emit(events.MessageAdded(conversation_id, message))
-        await self._start(conversation_id, running, profile, Run.answer)
+        work = partial(self._start_task, task) if task else self._route_or_answer
+        await self._start(conversation_id, claim, lambda run: work(message, run))
 
     async def regenerate(self, conversation_id: str) -> None:
         """Answer the last message again. This is also Retry."""
-        await self._resume(conversation_id, Run.answer_again)
+
+        async def work(run: Run) -> None:
+            run.transcript.reopen_last_turn()
+            await self._answer(run)
+
+        await self._resume(conversation_id, work)
 
     async def compact(self, conversation_id: str) -> None:
-        await self._resume(conversation_id, Run.summarise)
+        tools = chat_tools(self._services)
+        await self._resume(conversation_id, lambda run: run.speaker.summarise(tools))
 
-    async def stop(self, conversation_id: str) -> None:
-        if running := self._running.get(conversation_id):
-            running.task.cancel()
-            await asyncio.wait([running.task])
+    async def enhance(self, draft: Draft) -> str:
+        """The draft's text, reworded into a clearer request by the model that it is meant for."""
+        if not 0 < len(draft.text.strip()) <= LONGEST_TO_ENHANCE:
+            raise SidekinError(f"Write a request of up to {LONGEST_TO_ENHANCE:,} characters first.")
+        profile = self._selection.profile(draft.conversation_id, draft.profile)
+        if self._store.find(draft.conversation_id):
+            self._selection.switch(draft.conversation_id, profile.name)
+        self.drafts.cancel()
+        prompt = fill_prompt("PROMPT_ENHANCE_REASONING_PROMPT")
+        engine = await self._selection.engine(profile)
+        reply = await aside(self._services.pool, engine, prompt, f"Request: {draft.text.strip()}")
+        if not reply.text or not reply.is_whole:
+            raise SidekinError("The model gave no better wording, so yours is as it was.")
+        return re.sub(r"^(\w+ )?request: *", "", reply.text, flags=re.IGNORECASE).strip('"“” \n')
 
     async def profile(self, conversation_id: str) -> Profile:
         """The one that its next reply will use."""
@@ -108,80 +125,55 @@ class Chat:
         body = self._store.last_request(conversation_id)
         return Inspection.model_validate_json(body) if body else None
 
-    def unstored_events(self, conversation_id: str) -> list[events.Event]:
-        """What a view that opens in mid-run has missed. Empty if nothing is running."""
-        running = self._running.get(conversation_id)
-        return list(running.unstored_events) if running else []
-
-    async def wait(self) -> None:
-        """Until every run has ended and been written down."""
-        if self._tasks:
-            await asyncio.wait(self._tasks)
-
-    async def stop_all(self) -> None:
-        self.drafts.cancel()
-        for conversation_id in list(self._running):
-            await self.stop(conversation_id)
-        await self.wait()
-
-    def _claim(self, conversation_id: str) -> ExitStack:
-        """A lock on disk, because the app and the command line may share a conversation."""
-        claim = ExitStack()
-        try:
-            lock = FileLock(self._records.locks / f"chat-{conversation_id}.lock", blocking=False)
-            claim.enter_context(lock)
-        except Timeout:
-            raise SidekinError("A reply is still being written. Wait for it, or stop it.") from None
-        return claim
+    def _skill_command(self, text: str) -> AsTask | None:
+        named = re.match(r"/(\S+)", text.strip())
+        skill = named and self._services.skills.find(named[1].lower())
+        return AsTask(skill=skill.name) if skill else None
 
     async def _resume(self, conversation_id: str, work: Work) -> None:
         if not self._store.find(conversation_id):
             raise SidekinError("Nothing has been said in this chat yet.")
-        profile = self._selection.profile(conversation_id)
-        self._selection.switch(conversation_id, profile.name)
-        await self._start(conversation_id, _Running(self._claim(conversation_id)), profile, work)
+        self._selection.switch(conversation_id, self._selection.profile(conversation_id).name)
+        await self._start(conversation_id, self._services.claims.take(conversation_id), work)
 
-    async def _start(
-        self, conversation_id: str, running: _Running, profile: Profile, work: Work
-    ) -> None:
-        self._running[conversation_id] = running
+    async def _start(self, conversation_id: str, claim: ExitStack, work: Work) -> None:
+        def ended(outcome: events.Outcome, cause: str) -> None:
+            if outcome != "failed":  # Retry may still want what is there.
+                self._services.scratch.clear(conversation_id)
 
-        def emit(event: events.Event) -> None:
-            if isinstance(event, events.MessageAdded):
-                del running.unstored_events[1:]
-            else:
-                running.unstored_events.append(event)
-            self._emit(event)
-
-        transcript = Transcript(conversation_id, self._records, emit)
-        running.task = asyncio.create_task(self._run(transcript, profile, work))
-        self._tasks.add(running.task)
-        running.task.add_done_callback(self._tasks.discard)
-        emit(events.RunStarted(conversation_id, profile.name))
+        await self._runner.start(conversation_id, claim, work, ended)
         self._emit(events.ConversationsChanged())
-        await asyncio.sleep(0)  # A task cancelled before its first step would report nothing.
 
-    async def _run(self, transcript: Transcript, profile: Profile, work: Work) -> None:
-        run: Run | None = None
-        outcome: events.Outcome = "failed"
-        try:
-            run = Run(transcript, await self._selection.engine(profile), profile.name, self._tools)
-            await work(run)
-            outcome = "completed"
-        except asyncio.CancelledError:
-            outcome = "stopped"
-        except SidekinError as error:
-            if self._store.find(transcript.id):
-                transcript.failure(str(error), error.remedy)
-        except Exception as error:
-            _log.exception("A run failed")
-            transcript.failure(str(unexpected(error)))
-        finally:
-            self._running.pop(transcript.id).claim.close()
-            self._emit(events.RunFinished(transcript.id, outcome, run.usage if run else Usage()))
-        self._records.logs.flush()
-        if run:
-            await run.record_last_request()
+    async def _start_task(self, task: AsTask, message: Message, run: Run) -> None:
+        await self._services.tasks.start(
+            run.chat_id, message.text, task.mode, skill=task.skill, sets=task.action_sets
+        )
+        run.transcript.add(Message("assistant", "I have started on that."))
+
+    async def _route_or_answer(self, message: Message, run: Run) -> None:
+        if not await route(run, message):
+            await self._answer(run)
+
+    async def _answer(self, run: Run) -> None:
+        reply = await run.answer("conversation", chat_tools(self._services))
+        turn = run.transcript.turn()
+        if is_empty_claim(turn):
+            run.transcript.notice("Nothing was saved, set or sent in this reply.")
+        if reply and any(message.tool_calls for message in turn):
+            self._write_history(run, reply)
+
+    def _write_history(self, run: Run, reply: Message) -> None:
+        """Using an everyday tool is a simple task, though one too small for a card."""
+        (asked,) = self._store.messages(run.chat_id, last=1, role="user")
+        self._services.tasks.board.write_history(
+            Task(
+                *(new_conversation_id(), run.chat_id, title_from(asked.text), asked.text, "simple"),
+                created=asked.created or self._services.records.clock(),
+                status="completed",
+                summary=reply.text,
+                action_sets=("everyday",),
+            )
+        )
 
 
 def _check(draft: Draft, profile: Profile) -> None:
@@ -193,10 +185,3 @@ def _check(draft: Draft, profile: Profile) -> None:
         raise SidekinError(f"A message can have up to {MOST_ATTACHMENTS} attachments.")
     if isinstance(profile, LocalProfile) and any(each.is_image for each in draft.attachments):
         raise SidekinError(f"{profile.name} cannot see images. Remove it, or switch model.")
-
-
-def _title(draft: Draft) -> str:
-    """From the opening words, since a model call for it would make the first reply wait."""
-    opening = " ".join(storable(draft.text.lstrip()[:1000]).split()) or draft.attachments[0].name
-    first_line, *rest = textwrap.wrap(opening, 48)
-    return f"{first_line}…" if rest else first_line

@@ -5,23 +5,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sidekin.agent.chat import Chat
-from sidekin.agent.transcript import Records
+from sidekin.agent.runner import Runner
+from sidekin.agent.services import Services
 from sidekin.context.system import local_time
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import (
     ContextMeasured,
     ConversationDeleted,
     ConversationsChanged,
-    Emit,
     Event,
 )
 from sidekin.core.messages import Conversation, Message
 from sidekin.home.disk import write_atomically
-from sidekin.models.pool import ModelPool
 
 # Few enough to draw without holding up the window, which fetches more as it needs them.
 PAGE = 6
-_SPEAKERS = {"user": "You", "assistant": "Assistant"}
+_SPEAKERS = {"user": "You", "assistant": "Assistant", "relayed": "Task"}
 
 
 @dataclass(frozen=True)
@@ -34,12 +33,13 @@ class Opened:
 
 
 class Conversations:
-    def __init__(self, records: Records, chat: Chat, pool: ModelPool, emit: Emit) -> None:
-        self._store = records.store
-        self._files = records.files
+    def __init__(self, services: Services, runner: Runner, chat: Chat) -> None:
+        self._services = services
+        self._store = services.records.store
+        self._files = services.records.files
+        self._runner = runner
         self._chat = chat
-        self._pool = pool
-        self._emit = emit
+        self._emit = services.emit
 
     async def search(self, query: str = "") -> list[Conversation]:
         return self._store.search(query)
@@ -47,9 +47,10 @@ class Conversations:
     async def open(self, conversation_id: str) -> Opened:
         """The newest page. Nothing is awaited, so no event can fall between it and the next."""
         messages = self._store.messages(conversation_id, last=PAGE)
-        running = self._chat.unstored_events(conversation_id)
-        if running and messages[-1].state == "interrupted":
-            messages.pop()  # The events rebuild it.
+        running = self._runner.unstored_events(conversation_id)
+        spoken = [each for each in messages if each.role in ("user", "assistant", "tool")]
+        if running and spoken and spoken[-1].state == "interrupted":
+            messages.remove(spoken[-1])  # The events rebuild it.
         usage = next((each.usage for each in reversed(messages) if each.usage), None)
         measured: list[Event] = []
         if usage and (sent := await self._chat.last_sent(conversation_id)):
@@ -70,9 +71,16 @@ class Conversations:
         self._emit(ConversationsChanged())
 
     async def delete(self, conversation_id: str) -> None:
-        await self._chat.stop(conversation_id)
+        """Its tasks go with it, and so does what Undo kept. The files that they made stay."""
+        await self._runner.stop(conversation_id)
+        for task in self._services.tasks.open_in(conversation_id):
+            await self._services.tasks.stop(task.id)
+        family = self._store.family(conversation_id)
+        self._services.receipts.forget_chat(conversation_id)
         self._store.delete(conversation_id)
-        await self._pool.forget_conversation(conversation_id)
+        for each in family:
+            self._services.scratch.clear(each)
+            await self._services.pool.forget_conversation(each)
         self._emit(ConversationDeleted(conversation_id))
         self._emit(ConversationsChanged())
 
@@ -88,6 +96,7 @@ class Conversations:
             }
             for message in self._store.messages(conversation_id)
             if message.role in _SPEAKERS
+            and (message.role != "relayed" or message.card)
             and message.created
             and (message.text or message.attachments)
         ]

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -13,6 +14,7 @@ from sidekin.agent.selection import ModelSelection
 from sidekin.agent.transcript import Records, Transcript, storable
 from sidekin.context.engine import Context, ContextEngine
 from sidekin.context.system import local_time, time_preamble
+from sidekin.core.actions import Source
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Attachment, Message
 from sidekin.core.tools import Tool
@@ -45,7 +47,7 @@ class Draft:
 
 class Drafts:
     def __init__(
-        self, records: Records, selection: ModelSelection, tools: tuple[Tool, ...]
+        self, records: Records, selection: ModelSelection, tools: Callable[[], tuple[Tool, ...]]
     ) -> None:
         self.paused = False
         """While set, the model does nothing that was not asked for."""
@@ -81,7 +83,8 @@ class Drafts:
             when = self._begun
         preamble = time_preamble(local_time(self._records.files, when))
         text = storable(draft.text).replace("\r\n", "\n").rstrip().lstrip("\n")
-        return Message("user", text, preamble, draft.attachments)
+        sources = tuple(Source(each.name, private=True) for each in draft.attachments)
+        return Message("user", text, preamble, draft.attachments, sources=sources)
 
     def take(self, draft: Draft) -> Message:
         message = self.message(draft)
@@ -92,7 +95,7 @@ class Drafts:
     async def context(self, engine: ContextEngine, draft: Draft) -> Context:
         history = Transcript(draft.conversation_id, self._records, lambda _: None).history()
         history.messages.append(self.message(draft))
-        return await engine.build(draft.conversation_id, history, self._tools)
+        return await engine.build(draft.conversation_id, history, self._tools())
 
     async def read_prefix(self) -> None:
         """Have the default model, if it is local, read the system prompt and keep it on disk."""

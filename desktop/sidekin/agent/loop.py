@@ -1,115 +1,102 @@
-"""The loop: build the request, stream the reply, run the tools, append, repeat."""
+"""The loop: build the request, stream the reply, run the tools, append, repeat.
 
-import asyncio
-import collections
-import json
-from contextlib import suppress
+Chats, tasks and sub-agents differ only in their mode and their tools.
+"""
 
-from sidekin.agent.calls import parse_arguments, run_call
-from sidekin.agent.reply import Reply
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from sidekin.agent.approvals.exposure import Exposure
+from sidekin.agent.approvals.policy import Situation, raised_kinds
+from sidekin.agent.budget import Budget
+from sidekin.agent.calls import Calls
+from sidekin.agent.repeats import Repeats
+from sidekin.agent.scope import Scope
+from sidekin.agent.services import Services
+from sidekin.agent.speaker import Speaker
 from sidekin.agent.transcript import Transcript
-from sidekin.context.compaction import compact, older_steps
-from sidekin.context.engine import Context, ContextEngine
-from sidekin.context.inspection import inspect
+from sidekin.context.system import Mode, local_time
+from sidekin.core.actions import Action, Grant, Kind
 from sidekin.core.errors import Remedy, SidekinError
-from sidekin.core.events import StatusChanged
-from sidekin.core.messages import Usage
+from sidekin.core.messages import Message, ToolCall
 from sidekin.core.tools import Tool
-from sidekin.models.protocol import ContextOverflowError
+from sidekin.home.markdown import Markdown
+from sidekin.home.user import USER_FILE, read_user
 
-MOST_STEPS = 25
-MOST_OVERFLOWS = 3
-REPEATS_THAT_STOP = 3
-SLOW_START_SECONDS = 0.3
+MOST_CALLS_IN_A_REPLY = 500
 
 
+@dataclass
 class Run:
-    """One go of the agent, from the newest message to an answer. Cancel its task to stop it."""
+    """One go of the agent. Cancel its asyncio task to stop it."""
 
-    def __init__(
-        self, transcript: Transcript, engine: ContextEngine, profile: str, tools: tuple[Tool, ...]
-    ) -> None:
-        self.usage = Usage()
-        self._transcript = transcript
-        self._engine = engine
-        self._profile = profile
-        self._tools = tools
-        self._last_sent: Context | None = None
+    services: Services
+    transcript: Transcript
+    speaker: Speaker
+    budget: Budget
+    chat_id: str
+    task_id: str = ""
+    unattended: bool = False
+    """Background work, which no grant made in a chat extends to."""
+    held: set[Grant] = field(default_factory=set)
+    """What was allowed for this run alone."""
+    trashed_unasked: int = 0
 
-    async def answer(self) -> None:
-        seen: collections.Counter[str] = collections.Counter()
-        for _ in range(MOST_STEPS):
-            reply = await self._reply_within_size()
-            calls = reply.message.tool_calls
-            if not calls:
-                if not reply.message.text.strip():
-                    raise SidekinError("The model gave no answer.", Remedy.RETRY)
-                if reply.hit_length_limit:
-                    self._transcript.notice("The reply reached its length limit.")
-                return
-            seen.update(json.dumps([c.name, parse_arguments(c)], sort_keys=True) for c in calls)
-            if max(seen.values()) >= REPEATS_THAT_STOP:
-                raise SidekinError(
-                    "The model kept repeating a step, so it was stopped.", Remedy.RETRY
-                )
-            await asyncio.gather(*(run_call(call, self._tools, self._transcript) for call in calls))
-        raise SidekinError(f"The model was stopped after {MOST_STEPS} steps.", Remedy.RETRY)
+    async def answer(
+        self, mode: Mode, tools: tuple[Tool, ...], between_steps: Callable[[], object] = tuple
+    ) -> Message | None:
+        """The closing reply. None if a tool ended the turn."""
+        repeats = Repeats(self.transcript.turn())
+        while True:
+            between_steps()
+            self.budget.take_step()
+            reply = await self.speaker.reply(mode, tools)
+            if calls := reply.message.tool_calls:
+                repeats.count(calls)
+                if await self.carry_out(calls, tools, repeats):
+                    return None
+            elif reply.hit_length_limit and reply.message.text.strip():
+                self.transcript.notice("The reply reached its length limit.")
+                return reply.message
+            elif reply.message.text.strip():
+                return reply.message
+            elif reply.hit_length_limit:
+                raise SidekinError("The model ran out of room before it answered.", Remedy.RETRY)
+            else:
+                raise SidekinError("The model gave no answer.", Remedy.RETRY)
 
-    async def answer_again(self) -> None:
-        self._transcript.reopen_last_turn()
-        await self.answer()
+    async def carry_out(
+        self, calls: Sequence[ToolCall], tools: tuple[Tool, ...], repeats: Repeats
+    ) -> bool:
+        """Whether one of them ended the turn."""
+        if len(calls) > MOST_CALLS_IN_A_REPLY:
+            raise SidekinError(f"The model asked for {len(calls):,} things at once.", Remedy.RETRY)
+        exposure = Exposure(self.transcript.store, self.transcript.id, self.chat_id)
+        situation = Situation(self.grants(), self._raised_kinds(), exposure)
+        changes = self.services.journal.begin()
+        now = local_time(self.services.records.files, self.services.records.clock())
+        scope = Scope(self, situation, changes, now, await self.speaker.result_size())
+        batch = Calls(scope, tools, repeats)
+        await batch.carry_out(calls)
+        return batch.ends_turn
 
-    async def summarise(self) -> None:
-        await self._compact(await self._build(), everything=True)
+    def grants(self) -> list[Grant]:
+        from_chat = [] if self.unattended else self.services.grants.in_force(self.chat_id)
+        return [*self.held, *from_chat]
 
-    async def record_last_request(self) -> None:
-        """Kept for the inspector. It is done afterwards, so that it delays no reply."""
-        if self._last_sent:
-            with suppress(SidekinError):
-                await self._engine.model.warm_up()  # Raises after a crash, so nothing restarts.
-                sent = await inspect(self._engine, self._last_sent, self._profile)
-                self._transcript.store.set_last_request(self._transcript.id, sent.model_dump_json())
+    async def ask(self, asked: Sequence[tuple[Action, str]]) -> bool:
+        with self.budget.waiting_for_user():
+            allowed = await self.services.approvals.ask(
+                self.chat_id, self.task_id, asked, in_chat=not self.unattended
+            )
+        # A chat's folders are kept with the chat, where they can be revoked.
+        kinds = ("search", "folder") if self.unattended else ("search",)
+        self.held |= {a.needs for a, _ in asked if allowed and a.needs and a.needs.kind in kinds}
+        return allowed
 
-    async def _reply_within_size(self) -> Reply:
-        with self._engine.learning():
-            for _ in range(MOST_OVERFLOWS + 1):
-                context = await self._build()
-                try:
-                    while not context.fits and await self._compact(context):
-                        context = await self._build()
-                    return await self._reply(context)
-                except ContextOverflowError as overflow:
-                    self._engine.learn_from_overflow(context, overflow.context_tokens)
-            raise ContextOverflowError
-
-    async def _reply(self, context: Context) -> Reply:
-        self._transcript.notice_once(context.notices)
-        self._last_sent = context
-        reply = Reply(self._transcript, context, self._profile)
+    def _raised_kinds(self) -> set[Kind]:
         try:
-            await reply.stream(self._engine.model)
-        finally:
-            self.usage += reply.message.usage or Usage()
-        return reply
-
-    async def _compact(self, context: Context, *, everything: bool = False) -> bool:
-        """False if there was nothing to summarise."""
-        if older := older_steps(context, everything=everything):
-            self._status("Summarising earlier messages")
-            compaction = await compact(self._engine, context, older)
-            self.usage += compaction.usage
-            self._transcript.store.add_summary(self._transcript.id, compaction.summary)
-            self._transcript.notice(compaction.notice)
-        return bool(older)
-
-    async def _build(self) -> Context:
-        loop = asyncio.get_running_loop()
-        slow = loop.call_later(SLOW_START_SECONDS, self._status, "Starting the model")
-        try:
-            history = self._transcript.history()
-            return await self._engine.build(self._transcript.id, history, self._tools)
-        finally:
-            slow.cancel()
-
-    def _status(self, text: str) -> None:
-        self._transcript.emit(StatusChanged(self._transcript.id, text))
+            text = self.services.records.files.read(USER_FILE).text
+        except SidekinError:  # What it asks for is not known, so it may ask for anything.
+            return set(Kind)
+        return raised_kinds(read_user(Markdown(text)).approval_required_for)

@@ -1,11 +1,14 @@
 """One conversation's record. What is added is stored, queued for the logs, and announced."""
 
+import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import dropwhile
-from pathlib import Path
 
 from sidekin.context.history import History
 from sidekin.context.system import local_time
+from sidekin.core.cards import Receipt, Task
 from sidekin.core.clock import Clock
 from sidekin.core.errors import Remedy
 from sidekin.core.events import Emit, MessageAdded, MessagesRemoved
@@ -14,6 +17,8 @@ from sidekin.home.files import AgentFiles
 from sidekin.home.logs import CONVERSATION_HISTORY, EVENTS, UNPROCESSED_EVENTS, LogEntry
 from sidekin.store.conversations import ConversationStore
 from sidekin.store.log_queue import LogQueue
+
+_OPENERS = ("user", "relayed")
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,6 @@ class Records:
     logs: LogQueue
     files: AgentFiles
     clock: Clock
-    locks: Path
 
 
 class Transcript:
@@ -36,21 +40,36 @@ class Transcript:
         self._superseded: tuple[int, ...] = ()
 
     def reopen_last_turn(self) -> None:
-        """The old answer leaves the history now, but the chat only once there is a new one."""
+        """The old answer leaves the history now, but the chat only once there is a new one.
+
+        Steps that changed something stay, so that answering again does not do them again.
+        """
         (asked,) = self.store.messages(self.id, last=1, role="user")
         later = self.store.messages(self.id, after=asked.id)
         self.store.remove_summaries_from(self.id, asked.id)
         self._remove(tuple(m.id for m in later if m.role == "notice" and m.state == "failed"))
-        self._superseded = tuple(m.id for m in dropwhile(lambda m: m.role == "notice", later))
+        if any(isinstance(m.card, Receipt | Task) for m in later):
+            last_result = max((m.id for m in later if m.role == "tool"), default=0)
+            later = [m for m in later if m.id > last_result]
+        self._superseded = removable(dropwhile(lambda m: m.role == "notice", later))
 
     def history(self) -> History:
         summary = self.store.summary(self.id)
-        messages = self.store.messages(self.id, after=summary.last_message_id)
-        messages = [each for each in messages if each.id not in self._superseded]
+        messages = self._current(after=summary.last_message_id)
         first = next((each for each in messages if each.role != "notice"), None)
-        if first and first.role != "user":
-            messages[:0] = self.store.messages(self.id, before=first.id, last=1, role="user")
+        if first and first.role not in _OPENERS:
+            before = partial(self.store.messages, self.id, before=first.id, last=1)
+            messages[:0] = before(role="user") or before(role="relayed")
         return History(summary, messages)
+
+    def turn(self) -> list[Message]:
+        """All since the user last spoke."""
+        spoken = self.store.messages(self.id, last=1, role="user")
+        return self._current(after=spoken[0].id if spoken else 0)
+
+    def _current(self, after: int) -> list[Message]:
+        messages = self.store.messages(self.id, after=after)
+        return [each for each in messages if each.id not in self._superseded]
 
     def add(self, message: Message) -> Message:
         stored = self.write(message)
@@ -85,6 +104,12 @@ class Transcript:
     def failure(self, text: str, remedy: Remedy | None = Remedy.RETRY) -> None:
         self.add(Message("notice", text, state="failed", remedy=remedy))
 
+    def log_said(self, speaker: str, text: str) -> None:
+        when = local_time(self._records.files, self._records.clock())
+        self._records.logs.add(CONVERSATION_HISTORY, LogEntry(when, speaker, text))
+        for log in (EVENTS, UNPROCESSED_EVENTS):
+            self._records.logs.add(log, LogEntry(when, f"{speaker} message", text))
+
     def _remove(self, message_ids: tuple[int, ...]) -> None:
         if message_ids:
             self.store.remove(message_ids)
@@ -94,15 +119,30 @@ class Transcript:
         when = local_time(self._records.files, self._records.clock())
         queue = self._records.logs.add
         said = "\n".join([message.text, *(f"(attached {a.name})" for a in message.attachments)])
-        if message.role in ("user", "assistant") and said.strip():
-            speaker = "user" if message.role == "user" else "agent"
-            queue(CONVERSATION_HISTORY, LogEntry(when, speaker, said.strip()))
-            for log in (EVENTS, UNPROCESSED_EVENTS):
-                queue(log, LogEntry(when, f"{speaker} message", said.strip()))
+        # In a task's own transcript the agent only talks to itself. Its report goes to the chat.
+        is_chat = not self.store.get(self.id).parent_id
+        is_report = message.role == "relayed" and message.card is not None
+        if is_chat and said.strip() and (message.role in ("user", "assistant") or is_report):
+            self.log_said("user" if message.role == "user" else "agent", said.strip())
         for call in message.tool_calls:
             queue(EVENTS, LogEntry(when, "action", f"{call.name} {call.arguments[:500]}"))
         if message.role == "notice" and message.state == "failed":
             queue(EVENTS, LogEntry(when, "error", message.text))
+
+
+def removable(messages: Iterable[Message]) -> tuple[int, ...]:
+    """What was done stays done when a chat is edited, so its receipts and reports stay too."""
+    return tuple(
+        each.id
+        for each in messages
+        if each.role != "relayed" and not isinstance(each.card, Receipt | Task)
+    )
+
+
+def title_from(text: str) -> str:
+    """From the opening words, since a model call for it would make the first reply wait."""
+    first_line, *rest = textwrap.wrap(" ".join(storable(text.lstrip()[:1000]).split()), 48) or ["…"]
+    return f"{first_line}…" if rest else first_line
 
 
 def storable(text: str) -> str:

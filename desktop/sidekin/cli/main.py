@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from sidekin.assistant import Assistant
-from sidekin.cli import mcp, skills
+from sidekin.cli import cards, mcp, skills, tasks
 from sidekin.cli.ask import ask
 from sidekin.cli.doctor import doctor
 from sidekin.cli.prompt import prompt
@@ -68,8 +68,8 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=doctor)
     command.add_argument("--json", action="store_true", help="print JSON")
 
-    skills.add_commands(commands)
-    mcp.add_commands(commands)
+    for family in (tasks, cards, skills, mcp):
+        family.add_commands(commands)
     commands.add_parser("reset", help="back up, then restore the templates").set_defaults(run=reset)
     return parser
 

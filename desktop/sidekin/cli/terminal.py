@@ -1,16 +1,26 @@
 """What the commands share: reading a turn from the arguments, and writing to a terminal safely."""
 
 import argparse
+import asyncio
+import os
 import re
 import sys
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import TypeAlias, TypeVar
 
 from sidekin.agent.attachments import read_attachment
 from sidekin.agent.chat import LONGEST_MESSAGE
 from sidekin.agent.drafts import Draft
 from sidekin.assistant import Assistant
+from sidekin.core.cards import Receipt, Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import new_conversation_id
 from sidekin.home.disk import decode
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Named = TypeVar("Named", Receipt, Task)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -18,6 +28,22 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def printable(text: str) -> str:
     """A model's text must not be able to drive the terminal with escape codes."""
     return _CONTROL.sub("", text)
+
+
+def by_short_id(cards: Sequence[Named], prefix: str, noun: str) -> Named:
+    found = [card for card in cards if card.id.startswith(prefix)]
+    if len(found) != 1:
+        raise SidekinError(f"{'More than one' if found else 'No'} {noun} has an id like {prefix}.")
+    return found[0]
+
+
+async def read_answer(question: str) -> str:
+    """On a thread that does not keep the program alive, so that Ctrl+C works at the prompt."""
+    print(printable(question), end="", file=sys.stderr, flush=True)
+    answer: Future[bytes] = Future()
+    answer.set_running_or_notify_cancel()
+    threading.Thread(target=lambda: answer.set_result(os.read(0, 1024)), daemon=True).start()
+    return (await asyncio.wrap_future(answer)).decode(errors="replace").strip().lower()
 
 
 def show_status(text: str) -> None:

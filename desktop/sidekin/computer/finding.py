@@ -23,6 +23,10 @@ _EXCERPT = 160
 _WILDCARD = re.compile(r"[*?]|\[.+\]")
 
 
+class NoMatchError(SidekinError):
+    """A pattern fits nothing."""
+
+
 def list_files(reach: Reach, place: Place, pattern: str = "") -> str:
     """One level, or with a pattern such as `*.pdf` or a word, all that matches at any depth."""
     walk, pattern = Walk(reach, place), pattern.strip()
@@ -92,7 +96,7 @@ def expand(reach: Reach, text: str, *, follow: bool = False) -> list[Place]:
             f"That pattern covers too much (the limit is {MOST_EXPANDED:,} items). Narrow it."
         )
     if not found:
-        raise SidekinError(f"Nothing matches {reach.shown(start.path.joinpath(*patterns))}.")
+        raise NoMatchError(f"Nothing matches {reach.shown(start.path.joinpath(*patterns))}.")
     return [
         Place(path, entry.zone, reach.shown(path))
         if entry.target == path

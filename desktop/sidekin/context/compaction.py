@@ -1,16 +1,14 @@
 """Compaction: the model summarises the older part of a chat that has outgrown it."""
 
-from contextlib import aclosing
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from sidekin.context.engine import SUMMARY_SHARE, Context, ContextEngine
 from sidekin.context.history import Step, join_steps
 from sidekin.context.registry import fill_prompt
+from sidekin.context.single import ask_once
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message, Usage
-from sidekin.models.protocol import Completed, TextChunk
-from sidekin.models.thinking import ThinkingSplitter
 from sidekin.store.conversations import Summary
 
 # Keeping little makes compaction rare, and each one costs a reread of what is kept.
@@ -59,16 +57,8 @@ async def compact(engine: ContextEngine, context: Context, older: list[Step]) ->
         messages=join_steps(context.summary, [*readable, instruction]),
         max_reply_tokens=context.request.max_reply_tokens - INSTRUCTION_TOKENS,
     )
-    reply, usage = ThinkingSplitter(), Usage()
-    async with aclosing(engine.model.stream(request)) as chunks:
-        async for chunk in chunks:
-            if isinstance(chunk, TextChunk):
-                reply.feed(chunk.text)
-            elif isinstance(chunk, Completed):
-                reply.finish()
-                usage = chunk.usage or Usage(context.tokens, words * 2, estimated=True)
-
-    if not reply.answer.strip():
+    reply = await ask_once(engine.model, request)
+    if not reply.text:
         if context.fits:
             raise SidekinError("The model gave no summary, so the chat is as it was.")
         notice = "Earlier messages no longer fit, and the model gave no summary of them."
@@ -76,10 +66,8 @@ async def compact(engine: ContextEngine, context: Context, older: list[Step]) ->
         notice = "Earlier messages were summarised to make room. The oldest did not fit at all."
     else:
         notice = "Earlier messages were summarised to make room."
-    text = (
-        reply.answer.strip() or f"{context.summary}\nSome earlier messages were left out.".strip()
-    )
-    return Compaction(Summary(text, max(step.last_id for step in readable)), notice, usage)
+    text = reply.text or f"{context.summary}\nSome earlier messages were left out.".strip()
+    return Compaction(Summary(text, max(step.last_id for step in readable)), notice, reply.usage)
 
 
 def _newest_that_fit(steps: list[Step], room: int) -> list[Step]:

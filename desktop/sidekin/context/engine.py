@@ -1,6 +1,5 @@
 """The context engine: one way to build a request, for every model, within its real size."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from sidekin.context.history import (
     join_steps,
 )
 from sidekin.context.registry import fill_prompt
-from sidekin.context.system import SystemPrompt, system_prompt
+from sidekin.context.system import Mode, SystemPrompt, system_prompt
 from sidekin.context.tokens import Counter
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.tools import Tool
@@ -23,6 +22,7 @@ from sidekin.models.protocol import Model, Request
 
 LONGEST_REPLY = 8192
 SMALLEST_ROOM = 128
+TOOLS_SHARE = 0.5
 # Shares of the room that the system prompt leaves. They sum to under one, so that a summary, the
 # message that began the turn and the newest step always fit together.
 STEP_SHARE = 0.65
@@ -36,6 +36,7 @@ class Context:
 
     request: Request
     system: SystemPrompt
+    tools_text: str
     summary: str
     steps: list[Step]
     context_tokens: int
@@ -68,15 +69,27 @@ class ContextEngine:
         self._learned_size: int | None = None
 
     async def build(
-        self, conversation_id: str, history: History, tools: tuple[Tool, ...] = ()
+        self,
+        conversation_id: str,
+        history: History,
+        tools: tuple[Tool, ...] = (),
+        mode: Mode = "conversation",
     ) -> Context:
         """If the result does not fit, the conversation has to be compacted first."""
         limits = await self.model.limits()
         size = min(limits.context_tokens, self._learned_size or limits.context_tokens)
         reply_tokens = min(size // 4, LONGEST_REPLY)
         budget = size - reply_tokens
-        system = await system_prompt(self._files, self.counter, file_allowance=budget // 2)
-        fixed = MESSAGE_OVERHEAD + sum(await self.counter.count([system.text, tools_text(tools)]))
+        tools_text = await self.model.describe_tools(tools) if tools else ""
+        (tool_tokens,) = await self.counter.count([tools_text])
+        if tools_left_out := tool_tokens > budget * TOOLS_SHARE:
+            tools, tools_text, tool_tokens = (), "", 0
+        system = await system_prompt(self._files, self.counter, (budget - tool_tokens) // 2, mode)
+        if tools_left_out:
+            system.notices.append(
+                f"This model reads only {size:,} tokens at once, too few to use tools as well."
+            )
+        fixed = MESSAGE_OVERHEAD + tool_tokens + sum(await self.counter.count([system.text]))
         room = budget - fixed
         if room < SMALLEST_ROOM:
             raise SidekinError(
@@ -95,9 +108,11 @@ class ContextEngine:
             allowance = int(room * (OPENING_SHARE if summarised else STEP_SHARE))
             step = await fit_step(group, self.counter, allowance, sees_images=limits.sees_images)
             steps.append(replace(step, is_summarised=summarised))
+        messages, yields = join_steps(summary, steps), mode != "conversation"
         return Context(
-            Request(system.text, join_steps(summary, steps), tools, reply_tokens, conversation_id),
+            Request(system.text, messages, tools, reply_tokens, conversation_id, yields),
             system,
+            tools_text,
             summary,
             steps,
             context_tokens=size,
@@ -124,10 +139,3 @@ class ContextEngine:
         else:
             needed = refused.tokens + min(refused.request.max_reply_tokens, refused.tokens)
             self._learned_size = min(refused.context_tokens, needed) * 3 // 4
-
-
-def tools_text(tools: tuple[Tool, ...]) -> str:
-    return "\n".join(
-        json.dumps({"name": t.name, "description": t.description, "parameters": t.parameters})
-        for t in tools
-    )

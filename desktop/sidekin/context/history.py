@@ -7,13 +7,16 @@ from dataclasses import dataclass, replace
 
 from sidekin.context.registry import fill_prompt
 from sidekin.context.tokens import Counter
+from sidekin.core.cards import Task
 from sidekin.core.messages import Message
 from sidekin.store.conversations import Summary
 
 # Chat templates spend a few tokens on each message, and providers about this much on an image.
 MESSAGE_OVERHEAD = 8
 IMAGE_TOKENS = 1200
-_NO_RESULT = "This call was interrupted. It may or may not have taken effect."
+ATTACHMENTS_SHARE = 0.8
+_NO_RESULT = "This call was interrupted before it did anything."
+_ACKNOWLEDGEMENT = Message("assistant", "OK.")
 
 
 @dataclass(frozen=True)
@@ -45,18 +48,27 @@ class Step:
 def group_steps(messages: Iterable[Message]) -> list[list[Message]]:
     """Leaves out notices and empty replies, and gives every call exactly one result."""
     groups: list[list[Message]] = []
+    places: dict[str, tuple[list[Message], int]] = {}
     for message in messages:
-        if message.role == "user" or (
-            message.role == "assistant" and (message.text.strip() or message.tool_calls)
-        ):
-            pending = [Message("tool", _NO_RESULT, answers_call=c.id) for c in message.tool_calls]
-            groups.append([message, *pending])
-        elif message.role == "tool" and groups:
-            groups[-1] = [
-                message if each.answers_call == message.answers_call else each
-                for each in groups[-1]
-            ]
+        if message.role in ("user", "relayed"):
+            groups.append([_as_user(message)])
+        elif message.role == "assistant" and (message.text.strip() or message.tool_calls):
+            groups.append(group := [message])
+            for call in message.tool_calls:
+                places[call.id] = group, len(group)
+                group.append(Message("tool", _NO_RESULT, answers_call=call.id))
+        elif message.role == "tool" and message.answers_call in places:
+            # A task's report may have come between a call and its result.
+            group, position = places[message.answers_call]
+            group[position] = message
     return groups
+
+
+def _as_user(message: Message) -> Message:
+    if isinstance(message.card, Task):
+        text = fill_prompt("TASK_REPORT_PROMPT", title=message.card.title, report=message.text)
+        return replace(message, role="user", text=text)
+    return replace(message, role="user")
 
 
 async def fit_step(
@@ -77,7 +89,10 @@ async def fit_step(
     if first.echo and calls:  # Providers count the reasoning behind a call when it is sent back.
         fixed += min(allowance // 4, *await counter.count([first.reasoning]))
 
-    whole = [_spoken(first, len(shown)), *(result.text for result in group[1:])]
+    attached = await _attached(first, len(shown), counter, allowance - fixed, notices)
+    # The user's own text comes last, so that all before it can be read while they type.
+    spoken = "\n".join(filter(None, [first.preamble, *attached, first.text]))
+    whole = [spoken, *(result.text for result in group[1:])]
     fitted = await counter.fit(whole, allowance - fixed)
     notices += [
         f"{_describe(message)} is too long for this model, so its middle was left out."
@@ -90,7 +105,7 @@ async def fit_step(
 
 
 def join_steps(summary_text: str, steps: Iterable[Step]) -> tuple[Message, ...]:
-    """User messages that follow each other become one, as strict chat templates require."""
+    """Strict chat templates want the speakers to alternate, and a reply after every result."""
     joined = [Message("user", summary_text)] if summary_text else []
     for message in (message for step in steps for message in step.messages):
         if joined and joined[-1].role == message.role == "user":
@@ -100,24 +115,38 @@ def join_steps(summary_text: str, steps: Iterable[Step]) -> tuple[Message, ...]:
                 text=f"{earlier.text}\n\n{message.text}",
                 attachments=earlier.attachments + message.attachments,
             )
+        elif joined and joined[-1].role == "tool" and message.role == "user":
+            joined.append(_ACKNOWLEDGEMENT)
         joined.append(message)
     return tuple(joined)
 
 
-def _spoken(message: Message, images_shown: int) -> str:
-    """The user's own text comes last, so that all before it can be read while they type."""
+async def _attached(
+    message: Message, images_shown: int, counter: Counter, allowance: int, notices: list[str]
+) -> list[str]:
+    """A long file is cut, and the model is told how to read the rest."""
     images = [each for each in message.attachments if each.is_image]
-    contents = [(each.name, "An image that you cannot see.") for each in images[images_shown:]]
-    contents += [
-        (each.name, each.data.decode().replace("</attachment", "<\\/attachment"))
-        for each in message.attachments
-        if not each.is_image
-    ]
-    attached = [
-        fill_prompt("ATTACHMENT_PROMPT", name=json.dumps(name, ensure_ascii=False), content=content)
-        for name, content in contents
-    ]
-    return "\n".join(filter(None, [message.preamble, *attached, message.text]))
+    files = [each for each in message.attachments if not each.is_image]
+    whole = [each.text.replace("</attachment", "<\\/attachment") for each in files]
+    fitted = await counter.fit(whole, int(allowance * ATTACHMENTS_SHARE))
+    blocks = [_block(each.name, "An image that you cannot see.") for each in images[images_shown:]]
+    for file, before, after in zip(files, whole, fitted, strict=True):
+        blocks.append(_block(file.name, after))
+        if before != after:
+            blocks.append(fill_prompt("LONG_ATTACHMENT_PROMPT", name=_quoted(file.name)))
+            notices.append(
+                f"{file.name} is too long for this model to read at once, so its middle was left "
+                "out. The model can look up the rest."
+            )
+    return blocks
+
+
+def _block(name: str, content: str) -> str:
+    return fill_prompt("ATTACHMENT_PROMPT", name=_quoted(name), content=content)
+
+
+def _quoted(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
 
 
 def _describe(message: Message) -> str:

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from sidekin.context.engine import Context, ContextEngine, tools_text
+from sidekin.context.engine import Context, ContextEngine
 from sidekin.context.history import Step
 
 _SPEAKERS = {"user": "You", "assistant": "Reply"}
@@ -31,7 +31,7 @@ class Inspection(BaseModel):
 
 async def inspect(engine: ContextEngine, context: Context, profile: str) -> Inspection:
     fixed = context.system.sections | {
-        "Tools": tools_text(context.request.tools),
+        "Tools": context.tools_text,
         "Summary": context.summary,
     }
     sizes = await engine.counter.count([*fixed.values()])

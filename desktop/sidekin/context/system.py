@@ -4,9 +4,11 @@ import logging
 import platform
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
 from sidekin.context.registry import fill_prompt
 from sidekin.context.tokens import Counter
+from sidekin.core.cards import TaskMode
 from sidekin.core.errors import SidekinError
 from sidekin.home.files import AgentFiles
 from sidekin.home.languages import language_name
@@ -14,11 +16,21 @@ from sidekin.home.markdown import Markdown
 from sidekin.home.soul import SOUL_FILE, read_soul
 from sidekin.home.user import USER_FILE, read_user
 
-RULES_FILE = "AGENTS.md"
-INJECTED_FILES = {
+Mode = Literal["conversation", "sub-agent"] | TaskMode
+
+_FILE_PROMPTS = {
     SOUL_FILE: "SOUL_PROMPT",
     USER_FILE: "USER_PROFILE_PROMPT",
-    RULES_FILE: "AGENT_RULES_PROMPT",
+    "AGENTS.md": "AGENT_RULES_PROMPT",
+    "TASKS.md": "TASK_GUIDELINES_PROMPT",
+}
+INJECTED_FILES = (SOUL_FILE, USER_FILE, "AGENTS.md")
+_FILES_AND_ACTION: dict[Mode, tuple[tuple[str, ...], str]] = {
+    "conversation": (INJECTED_FILES, "SELECT_ACTION_PROMPT"),
+    "simple": (INJECTED_FILES, "SELECT_ACTION_IN_SIMPLE_TASK_PROMPT"),
+    "complex": (INJECTED_FILES, "SELECT_ACTION_IN_TASK_PROMPT"),
+    "background": ((SOUL_FILE, USER_FILE, "TASKS.md"), "BACKGROUND_TASK_PROMPT"),
+    "sub-agent": ((), "SUB_AGENT_PROMPT"),
 }
 
 _log = logging.getLogger(__name__)
@@ -34,10 +46,13 @@ class SystemPrompt:
         return "\n\n".join(self.sections.values())
 
 
-async def system_prompt(files: AgentFiles, counter: Counter, file_allowance: int) -> SystemPrompt:
+async def system_prompt(
+    files: AgentFiles, counter: Counter, file_allowance: int, mode: Mode
+) -> SystemPrompt:
+    injected, action_prompt = _FILES_AND_ACTION[mode]
     notices: list[str] = []
     whole: dict[str, str] = {}
-    for name in INJECTED_FILES:
+    for name in injected:
         try:
             whole[name] = files.read(name).text.replace("\r\n", "\n").strip()
         except SidekinError as error:
@@ -64,13 +79,13 @@ async def system_prompt(files: AgentFiles, counter: Counter, file_allowance: int
         ),
         "File system": fill_prompt("AGENT_FILE_SYSTEM_CONTEXT_PROMPT"),
         **{
-            name: fill_prompt(INJECTED_FILES[name], content=content)
+            name: fill_prompt(_FILE_PROMPTS[name], content=content)
             for name, content in fitted.items()
             if content
         },
         "Language": language
         and fill_prompt("LANGUAGE_INSTRUCTION", language=language_name(language[:80])),
-        "Action": fill_prompt("SELECT_ACTION_PROMPT"),
+        "Action": fill_prompt(action_prompt),
     }
     return SystemPrompt({name: text for name, text in sections.items() if text}, notices)
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from pathlib import PurePath
 from typing import Any, Literal
 
 Style = Literal["text", "diff", "list", "command"]
@@ -41,9 +42,14 @@ class Source:
 
 @dataclass(frozen=True)
 class Grant:
-    kind: Literal["folder", "tool", "search"]
+    kind: Literal["folder", "tool", "search", "address"]
     subject: str = ""
-    """A resolved path, which covers all below it, or an MCP tool's name."""
+    """A resolved path, an MCP tool's name, or a web address in its normal form."""
+
+    def covers(self, other: "Grant") -> bool:
+        if self.kind == other.kind == "folder":
+            return PurePath(other.subject).is_relative_to(self.subject)
+        return self == other
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,8 @@ class Result:
     failed: bool = False
     ends_turn: bool = False
     """The model has nothing to add, so it is not called again."""
+    receipt: str | None = None
+    """What was done, where the changed files would not say it well. Empty for no receipt."""
 
 
 @dataclass(frozen=True)
@@ -64,16 +72,19 @@ class Action:
     detail: str = ""
     """All that the user needs in order to decide: the diff, the list or the command."""
     style: Style = "text"
-    read_only: bool = True
+    caution: str = ""
+    read_only: bool = False
     kinds: tuple[Kind, ...] = ()
     needs: Grant | None = None
-    """With a grant that covers this, it runs unasked."""
+    """The grant that would let it run unasked."""
     offers: Grant | None = None
     """What "Always allow" would grant."""
+    removes: int = 0
+    """How many files and folders it would put in the trash."""
     lasting: bool = False
     """It writes what later runs will read as their own memory or schedule."""
-    address: str = ""
-    """The web address that it would request."""
+    sources: tuple[Source, ...] = ()
+    """What it reads. They mark its errors too, which may quote from it."""
 
 
 def describe_arguments(arguments: dict[str, Any]) -> str:

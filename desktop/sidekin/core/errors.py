@@ -23,7 +23,7 @@ class SidekinError(Exception):
         self.remedy = remedy
 
 
-def unexpected(error: Exception) -> SidekinError:
+def unexpected(error: BaseException) -> SidekinError:
     """Only its kind is shown, because its text could hold anything."""
     text = f"Something went wrong ({type(error).__name__}). The log has more."
     return SidekinError(text, Remedy.RETRY)

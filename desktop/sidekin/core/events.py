@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sidekin.core.cards import Card
 from sidekin.core.messages import Message, Usage
 
 Outcome = Literal["completed", "stopped", "failed"]
@@ -69,6 +70,18 @@ class MessageAdded:
 
 
 @dataclass(frozen=True)
+class CardChanged:
+    """An approval, receipt or task is new or has a new state, wherever it is shown."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class GrantsChanged:
+    """One was given or revoked."""
+
+
+@dataclass(frozen=True)
 class MessagesRemoved:
     conversation_id: str
     message_ids: tuple[int, ...]
@@ -118,6 +131,8 @@ Event = (
     | ToolStarted
     | ToolFinished
     | MessageAdded
+    | CardChanged
+    | GrantsChanged
     | MessagesRemoved
     | ContextMeasured
     | RunFinished

@@ -1,23 +1,28 @@
 """The parts of a conversation."""
 
+import json
 import uuid
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from sidekin.core.actions import Source
+from sidekin.core.cards import Card
 from sidekin.core.errors import Remedy
+from sidekin.core.usage import Usage as Usage
 
-Role = Literal["user", "assistant", "tool", "notice"]
-State = Literal["complete", "stopped", "interrupted", "failed"]
+Role = Literal["user", "assistant", "tool", "relayed", "notice"]
+State = Literal["complete", "stopped", "interrupted", "failed", "declined"]
 
 
 @dataclass(frozen=True)
 class Attachment:
-    """An image, or a text file as UTF-8."""
-
     name: str
     media_type: str
     data: bytes = field(repr=False)
+    """The file as it was."""
+    text: str = field(default="", repr=False)
+    """What can be read in it. An image has none."""
 
     @property
     def is_image(self) -> bool:
@@ -31,6 +36,14 @@ class ToolCall:
     arguments: str
     """JSON as the model wrote it, so that it is sent back unchanged."""
 
+    def parsed(self) -> dict[str, Any] | None:
+        """None unless the arguments are a JSON object."""
+        try:
+            arguments = json.loads(self.arguments or "{}")
+        except (ValueError, RecursionError):
+            return None
+        return arguments if isinstance(arguments, dict) else None
+
 
 @dataclass(frozen=True)
 class Echo:
@@ -41,25 +54,12 @@ class Echo:
 
 
 @dataclass(frozen=True)
-class Usage:
-    input_tokens: int = 0
-    """The whole prompt, the cached part included."""
-    output_tokens: int = 0
-    cached_tokens: int = 0
-    estimated: bool = False
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            self.input_tokens + other.input_tokens,
-            self.output_tokens + other.output_tokens,
-            self.cached_tokens + other.cached_tokens,
-            self.estimated or other.estimated,
-        )
-
-
-@dataclass(frozen=True)
 class Message:
-    """One entry of a conversation. A notice is Sidekin's own word, and never reaches a model."""
+    """One entry of a conversation.
+
+    A notice is Sidekin's own word, and never reaches a model. What is relayed, such as a task's
+    brief or its report, reaches the model in the user's turn, but never counts as the user's words.
+    """
 
     role: Role
     text: str = ""
@@ -70,6 +70,11 @@ class Message:
     tool_calls: tuple[ToolCall, ...] = ()
     answers_call: str = ""
     """On a tool result, the id of its call."""
+    is_final: bool = False
+    """On a tool result: it had a side effect or was declined, so the call is not made again."""
+    sources: tuple[Source, ...] = ()
+    """Where the untrusted text in it, or behind it, came from."""
+    card: Card | None = None
     echo: Echo | None = None
     state: State = "complete"
     remedy: Remedy | None = None
@@ -89,6 +94,8 @@ class Conversation:
     updated: datetime
     may_leave_machine: bool
     """Whether it began online or was moved there by consent, and has not come back since."""
+    parent_id: str | None = None
+    """A task's transcript belongs to a chat, and a sub-agent's to a task. Only chats are listed."""
 
 
 def new_conversation_id() -> str:

@@ -67,13 +67,9 @@ def tool(least_effect: Effect, *examples: Example) -> Callable[[Callable[..., An
             call = partial(function, **values, **{"scope": scope} if "scope" in parameters else {})
             if plans_itself:
                 action: Action = await complete(call)
-            else:
-                action = Action(f"Use {name}", call, detail=describe_arguments(given))
-            return replace(
-                action,
-                effect=max(action.effect, least_effect),
-                read_only=action.read_only and least_effect == Effect.READS,
-            )
+                return replace(action, effect=max(action.effect, least_effect))
+            detail, reads = describe_arguments(given), least_effect == Effect.READS
+            return Action(f"Use {name}", call, least_effect, detail, read_only=reads)
 
         description = " ".join((inspect.getdoc(function) or "").split())
         return Tool(name, description, schema, plan, examples)

@@ -197,3 +197,12 @@ class _TodoFile:
             example = '"tasks": [{"title": "Pay the rent"}]'
             raise SidekinError(f"{TODOS_FILE} must have a list of to-dos, such as {example}.")
         return entries
+
+
+def describe_todos(todos: list[Todo]) -> str:
+    """Those that are not done, for a model to read."""
+    return "\n".join(
+        f"- {todo.title} ({todo.status})" + (todo.next_action and f". Next: {todo.next_action}")
+        for todo in todos
+        if todo.status != "done"
+    )

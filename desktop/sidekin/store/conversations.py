@@ -7,12 +7,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from sidekin.core.actions import Source
 from sidekin.core.clock import Clock
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Attachment, Conversation, Message
+from sidekin.store.cards import CardStore
 from sidekin.store.database import Database
 
-_COLUMNS = "id, title, profile, updated, may_leave_machine"
+_COLUMNS = "id, title, profile, updated, may_leave_machine, parent_id"
 _NO_LIMIT = -1
 _NO_LATER_ID = 2**62
 
@@ -30,20 +32,34 @@ def _message_format() -> TypeAdapter[Message]:
 
 
 def _conversation(row: tuple[Any, ...]) -> Conversation:
-    identifier, title, profile, updated, may_leave = row
-    return Conversation(identifier, title, profile, datetime.fromisoformat(updated), may_leave == 1)
+    identifier, title, profile, updated, may_leave, parent_id = row
+    when = datetime.fromisoformat(updated)
+    return Conversation(identifier, title, profile, when, may_leave == 1, parent_id)
 
 
 class ConversationStore:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._run = database.run
         self.transaction = database.transaction
+        self.cards = CardStore(database)
         self._clock = clock
 
     def create(self, conversation_id: str, title: str, profile: str) -> Conversation:
-        row = (conversation_id, title, profile, self._now(), False)
-        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?)", *row)
+        row = (conversation_id, title, profile, self._now(), False, None)
+        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?)", *row)
         return _conversation(row)
+
+    def create_within(self, parent_id: str, conversation_id: str, title: str) -> None:
+        """It keeps the model, and the consent, that its parent has now."""
+        parent = self.get(parent_id)
+        row = (conversation_id, title, parent.profile, self._now(), parent.may_leave_machine)
+        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?)", *row, parent_id)
+
+    def family(self, conversation_id: str) -> list[str]:
+        """Its own id, and those of its tasks and their sub-agents."""
+        children = self._run("SELECT id FROM conversations WHERE parent_id = ?", conversation_id)
+        below = [each for (child,) in children.fetchall() for each in self.family(child)]
+        return [conversation_id, *below]
 
     def find(self, conversation_id: str) -> Conversation | None:
         found = self._run(f"SELECT {_COLUMNS} FROM conversations WHERE id = ?", conversation_id)
@@ -57,7 +73,10 @@ class ConversationStore:
     def search(self, query: str = "") -> list[Conversation]:
         """Newest first. Each word of the query must occur in the title or in a message."""
         words = query.casefold().split()
-        rows = self._run(f"SELECT {_COLUMNS} FROM conversations ORDER BY updated DESC, rowid DESC")
+        rows = self._run(
+            f"SELECT {_COLUMNS} FROM conversations WHERE parent_id IS NULL"
+            " ORDER BY updated DESC, rowid DESC"
+        )
         return [
             conversation
             for conversation in map(_conversation, rows.fetchall())
@@ -84,7 +103,7 @@ class ConversationStore:
         """Add a message, or overwrite the stored one that has its id."""
         message = replace(message, created=message.created or self._clock())
         body = _message_format().dump_json(
-            replace(message, id=0, attachments=()), exclude_defaults=True
+            replace(message, id=0, attachments=(), card=None), exclude_defaults=True
         )
         values = (message.text.casefold() if message.role != "notice" else "", body.decode())
         with self.transaction():
@@ -93,11 +112,12 @@ class ConversationStore:
                 change = "UPDATE messages SET folded_text = ?, body = ? WHERE id = ?"
                 self._run(change, *values, message.id)
                 return message
-            insert = "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?)"
-            message_id = self._run(insert, conversation_id, message.role, *values).lastrowid or 0
+            insert = "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?)"
+            stored = (conversation_id, message.role, *values, message.card and message.card.id)
+            message_id = self._run(insert, *stored).lastrowid or 0
             for each in message.attachments:
-                row = (message_id, each.name, each.media_type, each.data)
-                self._run("INSERT INTO attachments VALUES (?, ?, ?, ?)", *row)
+                row = (message_id, each.name, each.media_type, each.data, each.text)
+                self._run("INSERT INTO attachments VALUES (?, ?, ?, ?, ?)", *row)
             touch = "UPDATE conversations SET updated = ? WHERE id = ?"
             self._run(touch, self._now(), conversation_id)
         return replace(message, id=message_id)
@@ -113,15 +133,38 @@ class ConversationStore:
     ) -> list[Message]:
         """Oldest first: the `last` messages whose ids lie strictly between `after` and `before`."""
         rows = self._run(
-            "SELECT id, body FROM messages WHERE conversation_id = ? AND id > ? AND id < ?"
-            " AND role = coalesce(?, role) ORDER BY id DESC LIMIT ?",
+            "SELECT id, body, card_id FROM messages WHERE conversation_id = ? AND id > ?"
+            " AND id < ? AND role = coalesce(?, role) ORDER BY id DESC LIMIT ?",
             *(conversation_id, after, before or _NO_LATER_ID, role, last or _NO_LIMIT),
         )
         return [self._message(*row) for row in reversed(rows.fetchall())]
 
-    def ids_from(self, conversation_id: str, first_id: int) -> tuple[int, ...]:
-        found = "SELECT id FROM messages WHERE conversation_id = ? AND id >= ?"
-        return tuple(each for (each,) in self._run(found, conversation_id, first_id))
+    def sources(self, conversation_id: str) -> tuple[Source, ...]:
+        """Where the untrusted text in it came from, oldest first. A summary hides none."""
+        rows = self._run(
+            "SELECT json_extract(value, '$.name'), json_extract(value, '$.private')"
+            " FROM messages, json_each(body, '$.sources') WHERE conversation_id = ?"
+            " ORDER BY messages.id",
+            conversation_id,
+        )
+        return tuple(dict.fromkeys(Source(name, private == 1) for name, private in rows))
+
+    def attachment(self, conversation_id: str, name: str) -> Attachment | None:
+        """The newest of that name."""
+        row = self._run(
+            "SELECT name, media_type, data, text FROM attachments JOIN messages ON id = message_id"
+            " WHERE conversation_id = ? AND name = ? COLLATE NOCASE ORDER BY id DESC LIMIT 1",
+            *(conversation_id, name),
+        ).fetchone()
+        return row and Attachment(*row)
+
+    def attachment_names(self, conversation_id: str) -> list[str]:
+        rows = self._run(
+            "SELECT DISTINCT name FROM attachments JOIN messages ON id = message_id"
+            " WHERE conversation_id = ? AND text != ''",
+            conversation_id,
+        )
+        return [name for (name,) in rows]
 
     def remove(self, message_ids: tuple[int, ...]) -> None:
         """A summary that ends at one of them goes too."""
@@ -162,14 +205,17 @@ class ConversationStore:
             self._run(found, conversation.id, word).fetchall()
         )
 
-    def _message(self, message_id: int, body: str) -> Message:
+    def _message(self, message_id: int, body: str, card_id: str | None) -> Message:
         rows = self._run(
-            "SELECT name, media_type, data FROM attachments WHERE message_id = ? ORDER BY rowid",
+            "SELECT name, media_type, data, text FROM attachments WHERE message_id = ?"
+            " ORDER BY rowid",
             message_id,
         )
-        attachments = tuple(Attachment(*row) for row in rows)
         return replace(
-            _message_format().validate_json(body), id=message_id, attachments=attachments
+            _message_format().validate_json(body),
+            id=message_id,
+            attachments=tuple(Attachment(*row) for row in rows),
+            card=self.cards.find(card_id) if card_id else None,
         )
 
     def _now(self) -> str:

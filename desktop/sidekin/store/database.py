@@ -51,6 +51,33 @@ MIGRATIONS = (
         file_offset INTEGER
     );
     """,
+    """
+    ALTER TABLE conversations ADD parent_id TEXT REFERENCES conversations ON DELETE CASCADE;
+    CREATE INDEX conversations_by_parent ON conversations (parent_id);
+    ALTER TABLE attachments ADD text TEXT NOT NULL DEFAULT '';
+    UPDATE attachments SET text = CAST(data AS TEXT) WHERE media_type = 'text/plain';
+    CREATE TABLE cards (
+        id TEXT PRIMARY KEY,
+        chat_id TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX cards_by_chat ON cards (chat_id, kind);
+    ALTER TABLE messages ADD card_id TEXT;
+    CREATE TABLE grants (
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        given TEXT NOT NULL,
+        PRIMARY KEY (kind, subject)
+    );
+    CREATE TABLE marked_lines (
+        file TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        source TEXT NOT NULL,
+        private INTEGER NOT NULL,
+        PRIMARY KEY (file, digest, source)
+    );
+    """,
 )
 
 

@@ -21,7 +21,7 @@ class LogQueue:
         self._files = files
         self._clock = clock
 
-    def add(self, file: str, entry: LogEntry) -> None:
+    def add(self, file: str, entry: LogEntry | str) -> None:
         self._run("INSERT INTO log_queue (file, entry) VALUES (?, ?)", file, str(entry))
 
     def flush(self) -> None:

@@ -35,10 +35,11 @@ class Field(QWidget):
         elif isinstance(control, QComboBox):
             control.currentTextChanged.connect(self._error.hide)
 
-    def refuse(self, reason: str) -> None:
+    def refuse(self, reason: str, *, focus: bool = True) -> None:
         self._error.setText(reason)
         self._error.show()
-        self._control.setFocus()
+        if focus:
+            self._control.setFocus()
         reveal(self)
 
 
@@ -67,6 +68,7 @@ class Dropdown(QComboBox):
 class NumberBox(QSpinBox):
     def __init__(self, lowest: int, highest: int, suffix: str = "", when_lowest: str = "") -> None:
         super().__init__(minimum=lowest, maximum=highest, suffix=suffix)
+        self.setGroupSeparatorShown(True)
         self.setKeyboardTracking(False)
         self.setSpecialValueText(when_lowest)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

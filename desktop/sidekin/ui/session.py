@@ -1,12 +1,14 @@
 """What every view needs at hand, copied from the core whenever it changes."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from sidekin.agent.drafts import Draft
+from sidekin.core.cards import Approval, Task
 from sidekin.core.errors import SidekinError
-from sidekin.core.events import ConversationsChanged, Event, SettingsChanged
+from sidekin.core.events import CardChanged, ConversationsChanged, Event, SettingsChanged
 from sidekin.core.messages import Conversation
 from sidekin.home.settings import Settings
 from sidekin.home.soul import DEFAULT_AGENT_NAME
@@ -16,11 +18,23 @@ if TYPE_CHECKING:
     from sidekin.assistant import Assistant
 
 
+@dataclass(frozen=True)
+class _State:
+    settings: Settings
+    names: tuple[str, str]
+    conversations: list[Conversation]
+    skills: dict[str, str]
+    tasks: list[Task]
+    approvals: list[Approval]
+
+
 class Session(QObject):
     changed = Signal()
     failed = Signal(object)
     wanted = Signal(str)
-    """A view asks for "settings", "setup", "reset" or "quit"."""
+    """A view asks for "settings", "tasks", "task:ID", "chat:ID", "setup", "reset" or "quit"."""
+    work_changed = Signal()
+    """The tasks, or the approvals that wait."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__(bridge)
@@ -30,25 +44,54 @@ class Session(QObject):
         self.agent_name = DEFAULT_AGENT_NAME
         self.conversations: dict[str, Conversation] = {}
         """Newest first."""
+        self.skills: dict[str, str] = {}
+        self.tasks: dict[str, Task] = {}
+        self.approvals: dict[str, Approval] = {}
         self.unsent: dict[str, Draft] = {}
         bridge.happened.connect(self._handle)
 
+    @property
+    def tasks_that_need_you(self) -> set[str]:
+        held = {approval.task_id for approval in self.approvals.values() if approval.task_id}
+        return held | {t.id for t in self.tasks.values() if t.status in ("question", "review")}
+
     def refresh(self) -> None:
-        async def fetch(assistant: "Assistant") -> tuple[Settings, list[Conversation], str, str]:
-            try:
-                answers = await assistant.onboarding.current()
-                names = answers.user.name, answers.soul.name
-            except SidekinError:  # The chat says which file cannot be read.
-                names = "", DEFAULT_AGENT_NAME
-            return await assistant.settings(), await assistant.conversations.search(), *names
+        self.bridge.call(self, _fetch, self._adopt, self.failed.emit)
 
-        self.bridge.call(self, fetch, self._adopt, self.failed.emit)
-
-    def _adopt(self, state: tuple[Settings, list[Conversation], str, str]) -> None:
-        self.settings, conversations, self.user_name, self.agent_name = state
-        self.conversations = {each.id: each for each in conversations}
+    def _adopt(self, state: _State) -> None:
+        self.settings, self.skills = state.settings, state.skills
+        self.user_name, self.agent_name = state.names
+        self.conversations = {each.id: each for each in state.conversations}
+        self.tasks = {each.id: each for each in state.tasks}
+        self.approvals = {each.id: each for each in state.approvals}
         self.changed.emit()
+        self.work_changed.emit()
 
     def _handle(self, event: Event) -> None:
-        if isinstance(event, SettingsChanged | ConversationsChanged):
-            self.refresh()
+        match event:
+            case SettingsChanged() | ConversationsChanged():
+                self.refresh()
+            case CardChanged(Task() as task):
+                self.tasks[task.id] = task
+                self.work_changed.emit()
+            case CardChanged(Approval() as approval):
+                self.approvals[approval.id] = approval
+                if approval.state != "waiting":
+                    del self.approvals[approval.id]
+                self.work_changed.emit()
+
+
+async def _fetch(assistant: "Assistant") -> _State:
+    try:
+        answers = await assistant.onboarding.current()
+        names = answers.user.name, answers.soul.name
+    except SidekinError:  # The chat says which file cannot be read.
+        names = "", DEFAULT_AGENT_NAME
+    return _State(
+        await assistant.settings(),
+        names,
+        await assistant.conversations.search(),
+        {skill.name: skill.description for skill in assistant.skills.available()},
+        await assistant.tasks.listed(),
+        await assistant.approvals.waiting(),
+    )

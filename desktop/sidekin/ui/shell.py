@@ -1,7 +1,5 @@
 """Joins the tray to the popup, the main window and the wizard. Each is built when first wanted."""
 
-from functools import cached_property
-
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon, QWidget
 
@@ -12,6 +10,7 @@ from sidekin.core.events import Event, RunFinished
 from sidekin.home.paths import Paths
 from sidekin.home.settings import Profile
 from sidekin.ui.bridge import Bridge
+from sidekin.ui.clipboard import WindowClipboard
 from sidekin.ui.popup import Popup
 from sidekin.ui.session import Session
 from sidekin.ui.theme import Theme
@@ -27,6 +26,8 @@ class Shell(QObject):
         super().__init__(bridge)
         self._bridge, self._paths, self._tray, self._theme = bridge, paths, tray, theme
         self._waiting_request: str | None = first
+        self._popup: Popup | None = None
+        self._window: MainWindow | None = None
         self._wizard: Wizard | None = None
         self._default_profile: Profile | None = None
         self._session = Session(bridge)
@@ -36,23 +37,30 @@ class Shell(QObject):
         tray.wanted.connect(self.request)
         tray.paused_changed.connect(lambda on: bridge.call(self, lambda a: a.set_paused(on)))
         bridge.happened.connect(self._handle)
+        self._session.work_changed.connect(lambda: tray.set_asking(bool(self._session.approvals)))
         self._session.refresh()
+        clipboard = WindowClipboard(bridge)
+        bridge.call(self, lambda assistant: assistant.take_charge(clipboard))
 
-    @cached_property
+    @property
     def popup(self) -> Popup:
-        popup = Popup(self._session)
-        popup.window_wanted.connect(self._move_to_window)
-        return popup
+        if not self._popup:
+            self._popup = Popup(self._session)
+            self._popup.window_wanted.connect(self._move_to_window)
+        return self._popup
 
-    @cached_property
+    @property
     def window(self) -> MainWindow:
-        window = MainWindow(self._session, self._paths.home / "window.ini")
-        window.closed.connect(self._quit_if_unreachable)
-        return window
+        if not self._window:
+            self._window = MainWindow(self._session, self._paths.home / "window.ini")
+            self._window.closed.connect(self._quit_if_unreachable)
+        return self._window
 
     def request(self, what: str) -> None:
         if what == "quit":
             QApplication.exit(0)
+        elif what == "stop":
+            self._bridge.call(self, lambda assistant: assistant.stop_everything())
         elif self._waiting_request:
             self._waiting_request = what
         elif what == "setup" or not self._session.settings.profiles:
@@ -63,7 +71,7 @@ class Shell(QObject):
             self._show(what)
 
     def close(self) -> None:
-        if "window" in vars(self):
+        if self._window:
             self.window.remember()
 
     def _show(self, what: str) -> None:
@@ -75,13 +83,10 @@ class Shell(QObject):
                 self.popup.chat.new_chat()
             self.popup.show_by(self._tray.geometry())
             return
-        if what in ("settings", "reset"):
-            self.window.show_page("Settings")
-        if "popup" in vars(self):
+        self.window.go_to(what)
+        if self._popup:
             self.popup.hide()  # It stays on top, and would cover the window.
         _raise(self.window)
-        if what == "reset":
-            self.window.settings.ask_to_reset()
 
     def _move_to_window(self) -> None:
         chat = self.popup.chat
@@ -113,21 +118,24 @@ class Shell(QObject):
     def _handle(self, event: Event) -> None:
         self._tray.handle(event)
         if isinstance(event, RunFinished) and event.outcome != "stopped":
-            views = (vars(self)[name].chat for name in ("popup", "window") if name in vars(self))
-            if not any(v.isVisible() and v.conversation_id == event.conversation_id for v in views):
+            task = self._session.tasks.get(event.conversation_id)
+            chat_id = task.chat_id if task else event.conversation_id
+            views = (each.chat for each in (self._popup, self._window) if each)
+            is_seen = any(view.isVisible() and view.conversation_id == chat_id for view in views)
+            if not is_seen and not (task and task.status == "silent"):
                 self._tray.set_needs_you(True)
 
     def _open_wizard(self, answers: tuple[Answers, Answers]) -> None:
         if not self._wizard:
             self._wizard = Wizard(self._session, *answers)
             self._wizard.finished.connect(self._wizard_closed)
-        if "popup" in vars(self):
+        if self._popup:
             self.popup.hide()
         _raise(self._wizard)
 
     def _wizard_closed(self, finished: int) -> None:
         self._wizard = None
-        window_is_open = "window" in vars(self) and self.window.isVisible()
+        window_is_open = self._window and self._window.isVisible()
         self._tray.set_needs_you(not finished and not self._session.settings.profiles)
         if finished and not window_is_open:
             self._show("chat")
@@ -145,7 +153,7 @@ class Shell(QObject):
         box.exec()
         if self._waiting_request:
             QApplication.exit(1)
-        elif "window" not in vars(self):
+        elif not self._window:
             self._quit_if_unreachable()
 
 

@@ -30,6 +30,8 @@ class Colours:
     accent_soft: str
     danger: str
     danger_soft: str
+    alert: str
+    alert_soft: str
 
 
 LIGHT = Colours(
@@ -50,6 +52,8 @@ LIGHT = Colours(
     accent_soft="#E0F2EF",
     danger="#B42318",
     danger_soft="#FDEFED",
+    alert="#8A5300",
+    alert_soft="#FDF1D8",
 )
 DARK = Colours(
     background="#191B1E",
@@ -69,6 +73,8 @@ DARK = Colours(
     accent_soft="#16332F",
     danger="#FF9C91",
     danger_soft="#3A2220",
+    alert="#F2C14E",
+    alert_soft="#3A3018",
 )
 
 

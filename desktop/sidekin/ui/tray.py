@@ -14,22 +14,24 @@ _DOTS = {"working": "#3B82F6", "needs you": "#F59E0B"}
 
 class Tray(QSystemTrayIcon):
     wanted = Signal(str)
-    """The user asks for "toggle", "chat", "new", "window", "settings" or "quit"."""
+    """One of "toggle", "chat", "new", "window", "tasks", "settings", "stop" or "quit"."""
     paused_changed = Signal(bool)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._working: set[str] = set()
-        self._needs_you = False
+        self._needs_you = self._is_asking = False
         self._menu = QMenu()
         for text, request in {
             "Chat": "chat",
             "New chat": "new",
             "Open the window": "window",
+            "Tasks": "tasks",
             "Settings": "settings",
         }.items():
             self._menu.addAction(text, partial(self.wanted.emit, request))
         self._menu.addSeparator()
+        self._menu.addAction("Stop everything", partial(self.wanted.emit, "stop"))
         self._pause = self._menu.addAction("Pause and free memory")
         self._pause.setCheckable(True)
         self._pause.toggled.connect(self.paused_changed)
@@ -41,6 +43,8 @@ class Tray(QSystemTrayIcon):
 
     @property
     def state(self) -> str:
+        if self._is_asking:
+            return "needs you"
         if self._working:
             return "working"
         if self._pause.isChecked():
@@ -50,6 +54,12 @@ class Tray(QSystemTrayIcon):
     def set_needs_you(self, needs_you: bool) -> None:
         self._needs_you = needs_you
         self._draw()
+
+    def set_asking(self, is_asking: bool) -> None:
+        """A card waits, and its run cannot go on without an answer."""
+        if is_asking != self._is_asking:
+            self._is_asking = is_asking
+            self._draw()
 
     def handle(self, event: Event) -> None:
         if isinstance(event, RunStarted):

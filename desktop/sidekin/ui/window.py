@@ -11,6 +11,7 @@ from sidekin.ui.chat.conversation_list import ConversationList
 from sidekin.ui.chat.view import ChatView
 from sidekin.ui.session import Session
 from sidekin.ui.settings.page import SettingsPage
+from sidekin.ui.tasks.page import TasksPage
 from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, logo, row
 
 
@@ -24,6 +25,7 @@ class MainWindow(QMainWindow):
         self._session = session
         self._memory = QSettings(str(memory), QSettings.Format.IniFormat, self)
         self.chat = ChatView(session)
+        self.tasks = TasksPage(session)
         self.settings = SettingsPage(session)
         self._chats = ConversationList(session)
         self._title, self._agent = ElidedLabel(kind="strong"), ElidedLabel(kind="heading")
@@ -33,12 +35,13 @@ class MainWindow(QMainWindow):
         header.setFixedHeight(52)
         self._pages = {
             "Chat": frame(column(header, self.chat, spacing=0)),
+            "Tasks": self.tasks,
             "Settings": self.settings,
         }
         self._stack = QStackedWidget()
         self._buttons: dict[str, Button] = {}
         for (name, page), icon_name in zip(
-            self._pages.items(), ("chat-circle", "gear-six"), strict=True
+            self._pages.items(), ("chat-circle", "clipboard-text", "gear-six"), strict=True
         ):
             self._stack.addWidget(page)
             self._buttons[name] = Button(name, partial(self.show_page, name), "page", icon_name)
@@ -55,6 +58,8 @@ class MainWindow(QMainWindow):
         self._chats.chosen.connect(self.open_conversation)
         self._chats.export_wanted.connect(self.chat.export)
         self.chat.changed.connect(self._refresh)
+        self._buttons["Tasks"].clicked.connect(self.tasks.close_task)
+        session.work_changed.connect(self._refresh)
         shortcuts: dict[str, Action] = {
             "Ctrl+N": self._new_chat,
             "Ctrl+F": self._chats.search.setFocus,
@@ -73,10 +78,25 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: str, *, focus: bool = True) -> None:
         self._stack.setCurrentWidget(self._pages[name])
+        if name != "Chat":  # Or the first button would take the focus, and look chosen.
+            self._pages[name].setFocus()
         for other, button in self._buttons.items():
             button.setChecked(other == name)
         if name == "Chat" and focus:
             self.chat.setFocus()
+
+    def go_to(self, what: str) -> None:
+        """One of the places that `Session.wanted` names."""
+        place, _, identifier = what.partition(":")
+        if place in ("tasks", "task"):
+            self.tasks.open_task(identifier)
+            self.show_page("Tasks")
+        elif place == "chat" and identifier:
+            self.open_conversation(identifier)
+        elif place in ("settings", "reset"):
+            self.show_page("Settings")
+            if place == "reset":
+                self.settings.ask_to_reset()
 
     def open_conversation(self, conversation_id: str) -> None:
         if conversation_id != self.chat.conversation_id:
@@ -100,4 +120,6 @@ class MainWindow(QMainWindow):
         self._title.setText(self.chat.title)
         self._agent.setText(self._session.agent_name)
         self._more.setVisible(self.chat.conversation_id in self._session.conversations)
+        waiting = len(self._session.tasks_that_need_you)
+        self._buttons["Tasks"].setText(f"Tasks  ·  {waiting} for you" if waiting else "Tasks")
         self._chats.mark(self.chat.conversation_id)

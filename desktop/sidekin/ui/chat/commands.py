@@ -1,12 +1,14 @@
-"""Slash commands: their names, and telling one from a message."""
+"""Slash commands: their names, and telling one from a message. A skill's `/name` is a message."""
 
 import re
+from collections.abc import Collection
 
 COMMANDS = {
     "new": "Start a new chat",
     "model": "Switch model",
     "retry": "Answer the last message again",
     "stop": "Stop the reply",
+    "tasks": "Open the Tasks page",
     "compact": "Summarise this chat to make room",
     "prompt": "See what is sent to the model",
     "rename": "Rename this chat: /rename NAME",
@@ -18,13 +20,18 @@ COMMANDS = {
 }
 
 
-def parse_command(text: str) -> tuple[str, str] | None:
+def parse_command(text: str, skills: Collection[str]) -> tuple[str, str] | None:
     """The name and the rest. A path such as /etc/hosts, or several lines, is a message."""
-    match = re.fullmatch(r"/([A-Za-z]+)(?: +(.*))?", text.strip())
-    if match and (match[1].lower() in COMMANDS or not match[2]):
-        return match[1].lower(), match[2] or ""
+    match = re.fullmatch(r"/([A-Za-z][A-Za-z-]*)(?: +(.*))?", text.strip())
+    name = match[1].lower() if match else ""
+    if match and (name in COMMANDS or (not match[2] and name not in skills)):
+        return name, match[2] or ""
     return None
 
 
-def suggestions(text: str) -> list[str]:
-    return [name for name in COMMANDS if text and f"/{name}".startswith(text.lower())]
+def suggestions(text: str, skills: dict[str, str]) -> dict[str, str]:
+    """Names and descriptions. A command wins over a skill of the same name."""
+    known = COMMANDS | {name: each for name, each in skills.items() if name not in COMMANDS}
+    typed = text.lower()
+    fitting = [name for name in known if text and f"/{name}".startswith(typed)]
+    return {name: known[name] for name in sorted(fitting, key=lambda name: f"/{name}" != typed)}

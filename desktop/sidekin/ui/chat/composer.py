@@ -33,11 +33,13 @@ class Composer(QFrame):
     submitted = Signal()
     stop_wanted = Signal()
     edit_last_wanted = Signal()
+    enhance_wanted = Signal()
     failed = Signal(object)
 
     def __init__(self, bridge: Bridge, *beside_send: QWidget) -> None:
         super().__init__()
         self.attachments: tuple[Attachment, ...] = ()
+        self.skills: dict[str, str] = {}
         self.editor = Editor()
         self._bridge = bridge
         self._running = False
@@ -50,7 +52,17 @@ class Composer(QFrame):
         self._send.setObjectName("send")
         set_kind(self._send, "primary")
         attach = Button("Attach a file", self._pick_files, "icon", "paperclip")
-        tools = row(attach, *beside_send[:1], STRETCH, *beside_send[1:], 4, self._send, spacing=2)
+        self._enhance = Button("Improve my request", self.enhance_wanted.emit, "icon", "magic-wand")
+        tools = row(
+            attach,
+            self._enhance,
+            *beside_send[:1],
+            STRETCH,
+            *beside_send[1:],
+            4,
+            self._send,
+            spacing=2,
+        )
         text = row(self.editor, margins=(2, 0))
         self.setLayout(
             column(self._suggestions, self._chips, text, tools, spacing=2, margins=(8, 8))
@@ -103,7 +115,7 @@ class Composer(QFrame):
         return frame(row(10, ElidedLabel(name, "field"), remove, spacing=0), "info")
 
     def _pick_files(self) -> None:
-        dialog = QFileDialog(self, "Attach images or text files")
+        dialog = QFileDialog(self, "Attach documents or images")
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.filesSelected.connect(self._attach_files)
         present(dialog)
@@ -113,10 +125,10 @@ class Composer(QFrame):
             self.attach(Path(name))
 
     def _update(self) -> None:
-        names = suggestions(self.text)
+        names = suggestions(self.text, self.skills)
         self._suggestions.clear()
-        for name in names:
-            item = QListWidgetItem(f"/{name}\t{COMMANDS[name]}", self._suggestions)
+        for name, description in names.items():
+            item = QListWidgetItem(f"/{name}  ·  {description}", self._suggestions)
             item.setData(Qt.ItemDataRole.UserRole, f"/{name}")
         if names:
             self._suggestions.setCurrentRow(0)
@@ -124,6 +136,7 @@ class Composer(QFrame):
             self._suggestions.setFixedHeight(rows * self._suggestions.sizeHintForRow(0) + 4)
         self._suggestions.setVisible(bool(names))
         self.editor.arrows_pick = bool(names)
+        self._enhance.setEnabled(bool(self.text.strip()) and not self.text.startswith("/"))
         self._show_send()
         self.changed.emit()
 
@@ -142,7 +155,11 @@ class Composer(QFrame):
 
     def _submit(self) -> None:
         if item := self._suggestions.currentItem():
-            self.editor.setPlainText(item.data(Qt.ItemDataRole.UserRole))
+            command = item.data(Qt.ItemDataRole.UserRole)
+            if command[1:] not in COMMANDS and command != self.text:
+                self.fill(f"{command} ", self.attachments)  # A skill usually takes some words.
+                return
+            self.editor.setPlainText(command)
         self.submitted.emit()
 
     def _press_send(self) -> None:

@@ -1,5 +1,6 @@
 """The messages of one conversation. It holds the newest page, and fetches more on scrolling up."""
 
+from functools import partial
 from itertools import takewhile
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -7,10 +8,16 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from sidekin.core import events
+from sidekin.core.cards import Approval, Receipt, Task
 from sidekin.core.errors import Remedy
 from sidekin.core.messages import Message
 from sidekin.ui.banner import Banner, ProgressBar
-from sidekin.ui.chat.rows import ReplyRow, UserRow
+from sidekin.ui.cards.approval import ApprovalCard
+from sidekin.ui.cards.receipt import ReceiptCard
+from sidekin.ui.cards.task import TaskCard, report_row
+from sidekin.ui.chat.rows import Fold, ReplyRow, UserRow
+from sidekin.ui.session import Session
+from sidekin.ui.tabs import PAGE_WIDTH
 from sidekin.ui.widgets import (
     STRETCH,
     Action,
@@ -34,8 +41,11 @@ class MessageList(QScrollArea):
     edit_wanted = Signal(object)
     remedy_wanted = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session, *, of_task: bool = False) -> None:
+        """A task's steps are only there to be read: they cannot be edited or tried again."""
         super().__init__(widgetResizable=True)
+        self._session = session
+        self._of_task = of_task
         self.setAccessibleName("Conversation")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._rows: list[tuple[Message, QWidget | None]] = []
@@ -50,7 +60,7 @@ class MessageList(QScrollArea):
         self._waiting = frame(row(self._progress, self._status, spacing=12))
         content = frame(column(self._layout, self._waiting, STRETCH, spacing=12))
         self._waiting.hide()
-        self.setWidget(centred(content, READING_WIDTH, margins=(16, 16)))
+        self.setWidget(centred(content, PAGE_WIDTH if of_task else READING_WIDTH, margins=(16, 16)))
         self.verticalScrollBar().rangeChanged.connect(self._hold_position)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
 
@@ -77,7 +87,7 @@ class MessageList(QScrollArea):
         for position, widget in enumerate(widget for _, widget in earlier if widget):
             self._layout.insertWidget(position, widget)
         self._rows[:0] = earlier
-        waiting = takewhile(lambda each: each.role == "tool", self.messages[len(messages) :])
+        waiting = takewhile(lambda each: each.role != "assistant", self.messages[len(messages) :])
         for message in (*messages, *waiting):
             self._attach_result(message)
         self._offer_redo()
@@ -102,6 +112,8 @@ class MessageList(QScrollArea):
                 self._live_reply().body.set_text("")
             case events.ToolStarted():
                 self._wait("Working")
+            case events.ToolFinished():
+                self._wait("Thinking")
             case events.MessageAdded(message=message):
                 self._add(message)
             case events.MessagesRemoved(message_ids=message_ids):
@@ -131,14 +143,29 @@ class MessageList(QScrollArea):
             self._layout.addWidget(widget)
         self._rows.append((message, widget))
         self._attach_result(message)
+        if isinstance(message.card, Approval) and (self._of_task or not message.card.task_id):
+            self._waiting.hide()
+        self._offer_redo()
         if message.role == "user":
             self._from_bottom = 0
             self._hold_position()
 
     def _make_row(self, message: Message) -> QWidget | None:
+        match message.card:
+            case Approval() as approval:
+                return ApprovalCard(self._session, approval)
+            case Receipt() as receipt:
+                return ReceiptCard(self._session, receipt)
+            case Task() as task if message.role == "relayed":
+                return report_row(self._session, message, task)
+            case Task() as task:
+                return TaskCard(self._session, task)
         match message.role:
             case "user":
-                return UserRow(message, lambda: self.edit_wanted.emit(message))
+                edit = partial(self.edit_wanted.emit, message)
+                return UserRow(message, None if self._of_task else edit)
+            case "relayed":
+                return Fold("What it was told", message.text) if self._of_task else None
             case "assistant":
                 reply = ReplyRow(self._remedy(Remedy.RETRY))
                 reply.finish(message)
@@ -165,16 +192,22 @@ class MessageList(QScrollArea):
 
     def _offer_redo(self) -> None:
         """Only the end of a conversation can be tried again."""
-        later_messages = self._running
+        later_messages = self._running or self._of_task
+        reply: ReplyRow | None = None
         for message, widget in reversed(self._rows):
+            if reply and message.role == "user" and not self._of_task:
+                reply.mark_as_words_only()
             if isinstance(widget, ReplyRow):
-                widget.set_last(not later_messages)
-            elif widget and (banner := widget.findChild(Banner)):
+                widget.set_last(not later_messages and bool(message.profile))
+            elif message.state == "failed" and widget and (banner := widget.findChild(Banner)):
                 actions = {"Retry": self._remedy(Remedy.RETRY)}
                 if message.remedy in _REMEDIES:
                     actions[_REMEDIES[message.remedy]] = self._remedy(message.remedy)
                 banner.offer({} if later_messages else actions)
-            later_messages |= message.role != "notice" or message.state == "failed"
+            if message.role != "notice":
+                reply = widget if isinstance(widget, ReplyRow) and message.profile else None
+            is_spoken = message.role not in ("notice", "relayed")
+            later_messages |= is_spoken or (message.role == "notice" and message.state == "failed")
 
     def _remedy(self, remedy: Remedy) -> Action:
         return lambda: self.remedy_wanted.emit(remedy)

@@ -3,15 +3,29 @@
 import html
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from sidekin.agent.calls import parse_arguments
+from sidekin.core.actions import describe_arguments
 from sidekin.core.messages import Message, ToolCall
 from sidekin.ui.chat.text import CopyButton, LongText, MarkdownView, TextView
-from sidekin.ui.widgets import STRETCH, Action, Button, ElidedLabel, column, frame, label, row
+from sidekin.ui.labels import Paragraph
+from sidekin.ui.widgets import (
+    STRETCH,
+    Action,
+    Button,
+    ElidedLabel,
+    caption,
+    column,
+    frame,
+    label,
+    row,
+)
 
 SHOWN_CHARACTERS = 900
 SHOWN_LINES = 14
+MOST_TOOL_LINES = 20
+_WORDS_ONLY = "No action taken"
 _ENDINGS = {"stopped": "Stopped", "interrupted": "Interrupted", "failed": "Cut off"}
 
 
@@ -22,9 +36,15 @@ class Fold(QWidget):
         super().__init__()
         self.text = text
         self.button = Button(title, self._toggle, "quiet", "caret-right")
+        self.button.setMinimumWidth(1)
         self._body: LongText | None = None
         self._layout = column(row(self.button, STRETCH), spacing=4)
         self.setLayout(self._layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        title, metrics = self.button.accessibleName(), self.button.fontMetrics()
+        shown = metrics.elidedText(title, Qt.TextElideMode.ElideRight, self.width() - 48)
+        self.button.setText(caption(shown))
 
     def append(self, text: str) -> None:
         self.text += text
@@ -44,18 +64,22 @@ class Fold(QWidget):
 
 class ToolRow(Fold):
     def __init__(self, call: ToolCall) -> None:
-        arguments = parse_arguments(call) or {}
-        self._name = call.name.replace("_", " ").capitalize()[:40]
-        super().__init__(self._name, "".join(f"{k}: {v}\n" for k, v in arguments.items()))
+        arguments = call.parsed() or {}
+        name = call.name.replace("__", ": ").replace("_", " ").capitalize()
+        subject = next((each for each in arguments.values() if isinstance(each, str)), "")
+        title = " · ".join(filter(None, [name, " ".join(subject[:200].split())]))
+        super().__init__(title, f"{describe_arguments(arguments)}\n")
 
     def show_result(self, result: Message) -> None:
         self.append(f"\n{result.text}")
         if result.state == "failed":
-            self.button.show_text(f"{self._name} (failed)")
+            self._layout.insertLayout(
+                1, row(30, Paragraph(result.text.split("\n")[0][:300], "error"))
+            )
 
 
 class UserRow(QWidget):
-    def __init__(self, message: Message, edit: Action) -> None:
+    def __init__(self, message: Message, edit: Action | None) -> None:
         super().__init__()
         opening = "\n".join(message.text[:SHOWN_CHARACTERS].split("\n")[:SHOWN_LINES])
         shown = opening if opening == message.text else f"{opening}…"
@@ -81,6 +105,7 @@ class UserRow(QWidget):
         layout.setStretchFactor(bubble, 1000)
         layout.setAlignment(pencil, Qt.AlignmentFlag.AlignBottom)
         self.setLayout(layout)
+        pencil.setVisible(edit is not None)
 
 
 class ReplyRow(QWidget):
@@ -110,9 +135,12 @@ class ReplyRow(QWidget):
         if message.reasoning and not self._reasoning.text:
             self.add_reasoning(message.reasoning)
         self.body.set_text(message.text)
-        for call in message.tool_calls:
+        self.body.setVisible(bool(message.text))
+        for call in message.tool_calls[:MOST_TOOL_LINES]:
             self.tools[call.id] = ToolRow(call)
             self._layout.addWidget(self.tools[call.id])
+        if (more := len(message.tool_calls) - MOST_TOOL_LINES) > 0:
+            self._layout.addWidget(label(f"and {more} more steps", "small"))
         ending = _ENDINGS.get(message.state, "")
         self._note.setText(" · ".join(filter(None, [ending, message.profile])))
         if usage := message.usage:
@@ -122,6 +150,11 @@ class ReplyRow(QWidget):
                 f"cache), {usage.output_tokens:,} written"
             )
         self._footer.setVisible(bool(ending or message.text) and not message.tool_calls)
+
+    def mark_as_words_only(self) -> None:
+        """Whatever it may claim, no tool ran."""
+        if not self._note.text().endswith(_WORDS_ONLY):
+            self._note.setText(f"{self._note.text()} · {_WORDS_ONLY}")
 
     def set_last(self, is_last: bool) -> None:
         self._regenerate.setVisible(is_last)

@@ -22,6 +22,7 @@ from sidekin.ui.chat.commands import COMMANDS, parse_command
 from sidekin.ui.chat.composer import Composer
 from sidekin.ui.chat.dialogs import KeyDialog, ask_export_path
 from sidekin.ui.chat.editing import Editing
+from sidekin.ui.chat.enhancer import Enhancer
 from sidekin.ui.chat.inspector import Inspector
 from sidekin.ui.chat.message_list import READING_WIDTH, MessageList
 from sidekin.ui.chat.model_bar import ContextMeter, ModelButton
@@ -44,7 +45,7 @@ class ChatView(QWidget):
         self._new_chat_profile = ""
         self._opening = self._running = False
 
-        self.messages = MessageList()
+        self.messages = MessageList(session)
         self._welcome = Welcome(self._begin_with)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._welcome)
@@ -54,9 +55,10 @@ class ChatView(QWidget):
         self._meter = ContextMeter(self.inspect)
         self.composer = Composer(self._bridge, self._model, self._meter)
         self._editing = Editing(self.composer)
-        bottom = centred(
-            frame(column(self.banner, self._editing, self.composer)), READING_WIDTH, margins=(12, 0)
-        )
+        self._enhancer = Enhancer(self._bridge, self.composer, self._draft)
+        self._elsewhere = Banner()
+        above = (self._elsewhere, self.banner, self._enhancer, self._editing)
+        bottom = centred(frame(column(*above, self.composer)), READING_WIDTH, margins=(12, 0))
         layout = column(self._pages, bottom, 12, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
@@ -74,6 +76,7 @@ class ChatView(QWidget):
         self._model.chosen.connect(self._switch_model)
         self._bridge.happened.connect(self._handle)
         session.changed.connect(self._refresh)
+        session.work_changed.connect(self._point_to_approvals)
         QShortcut(QKeySequence("Ctrl+."), self, self.stop)
         self._refresh()
 
@@ -97,6 +100,7 @@ class ChatView(QWidget):
         waiting = self._session.unsent.pop(conversation_id, Draft(conversation_id))
         self.conversation_id, self._new_chat_profile = conversation_id, waiting.profile
         self._opening = True
+        self._enhancer.cancel()
         self.banner.hide()
         self.composer.fill(waiting.text, waiting.attachments)
         self._call(lambda a: a.conversations.open(conversation_id), self._show_opened)
@@ -177,7 +181,17 @@ class ChatView(QWidget):
         self._model.show_profiles(self._session.settings.profiles, self._profile)
         self._welcome.greet(self._session.user_name, self._profile)
         self.composer.editor.setPlaceholderText(f"Message {self._session.agent_name}")
+        self.composer.skills = self._session.skills
+        self._point_to_approvals()
         self.changed.emit()
+
+    def _point_to_approvals(self) -> None:
+        chats = (each.chat_id for each in self._session.approvals.values())
+        if other := next((each for each in chats if each != self.conversation_id), None):
+            show = {"Show me": partial(self.open, other)}
+            self._elsewhere.tell("Another chat is waiting for your approval.", actions=show)
+        else:
+            self._elsewhere.hide()
 
     def _show_opened(self, opened: Opened) -> None:
         self._opening = self._running = False
@@ -228,12 +242,14 @@ class ChatView(QWidget):
         self.setFocus()
 
     def _submit(self) -> None:
-        if command := parse_command(self.composer.text):
+        if command := parse_command(self.composer.text, self._session.skills):
             self._run_command(*command)
         elif not self.composer.text.strip() and not self.composer.attachments:
             return
         elif self._running:
-            self.banner.tell("Wait for the reply, or stop it.", actions={"Stop it": self.stop})
+            asks = any(a.chat_id == self.conversation_id for a in self._session.approvals.values())
+            advice = "Answer the card above first" if asks else "Wait for the reply"
+            self.banner.tell(f"{advice}, or stop it.", actions={"Stop it": self.stop})
         else:
             self._send(self._draft(), self._editing.message_id)
 
@@ -310,7 +326,7 @@ class ChatView(QWidget):
                 self.inspect()
             case "help":
                 self.composer.fill("/", self.composer.attachments)
-            case "settings" | "setup" | "reset":
+            case "tasks" | "settings" | "setup" | "reset":
                 self._session.wanted.emit(name)
             case _ if not self._conversation:
                 self._fail(SidekinError("Nothing has been said in this chat yet."))

@@ -37,6 +37,6 @@ class Welcome(QWidget):
         if profile is None:
             self._where.setText("Choose a model below to begin.")
         elif profile.on_this_machine:
-            self._where.setText("Ask me anything. This chat stays on your computer.")
+            self._where.setText("Ask me anything. The model runs on your computer.")
         else:
             self._where.setText(f"Ask me anything. This chat is sent to {profile.name} online.")

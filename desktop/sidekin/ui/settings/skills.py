@@ -6,8 +6,8 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QStandardPaths, QUrl
-from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QStandardPaths
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFileDialog, QFrame, QWidget
 
 from sidekin.assistant import Assistant
@@ -15,6 +15,7 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.events import Event, SettingsChanged
 from sidekin.skills.library import SkillExistsError
 from sidekin.skills.skill import Skill
+from sidekin.ui.opening import open_path
 from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import (
@@ -96,7 +97,7 @@ class SkillsSection(QWidget):
         detail.setMinimumWidth(1)  # A long word must not widen the page.
         if about != skill.description:
             detail.setToolTip(tooltip(skill.description))
-        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(skill.folder))
+        show = partial(open_path, skill.folder)
         remove = partial(self._ask_to_remove, skill.name)
         actions: list[QWidget] = (
             [frame(column(STRETCH, label("Built in", "badge", wrap=False), STRETCH))]

@@ -1,0 +1,1 @@
+"""What may happen unasked, asking for the rest, and the receipts afterwards."""

@@ -1,0 +1,91 @@
+"""Putting a card to the user, and waiting for the answer. No answer means no."""
+
+import asyncio
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sidekin.agent.approvals.grants import Grants
+from sidekin.agent.cards import Cards
+from sidekin.agent.claims import Claims
+from sidekin.computer.wording import visible
+from sidekin.core.actions import Action, Grant
+from sidekin.core.cards import Answer, Approval, Proposal
+from sidekin.core.errors import SidekinError
+
+CHAT_PATIENCE_SECONDS = 3600
+TASK_PATIENCE_SECONDS = 24 * 3600
+
+
+class Approvals:
+    def __init__(self, cards: Cards, grants: Grants, claims: Claims) -> None:
+        self._cards = cards
+        self._grants = grants
+        self._claims = claims
+        self._waiting: dict[str, asyncio.Future[Answer]] = {}
+
+    async def ask(
+        self, chat_id: str, task_id: str, asked: Sequence[tuple[Action, str]], *, in_chat: bool
+    ) -> bool:
+        """One card for all the actions, each with its reason. Grants follow only `in_chat`."""
+        actions = [action for action, _ in asked]
+        folders = [a.needs for a in actions if in_chat and a.needs and a.needs.kind == "folder"]
+        offers = [*dict.fromkeys(action.offers for action in actions if action.offers)]
+        # Where it asks for some other reason, a grant would not stop it from asking again.
+        if not in_chat or not all(action.offers and not reason for action, reason in asked):
+            offers = []
+        approval = Approval(
+            uuid.uuid4().hex,
+            chat_id,
+            task_id,
+            tuple(_proposal(action, reason) for action, reason in asked),
+            allow="Allow in this chat" if len(folders) == len(actions) else "Allow",
+            always=self._always(offers),
+        )
+        answer = await self._wait_for(approval)
+        for grant in offers if answer == "always" else ():
+            self._grants.give(grant)
+        for grant in folders if answer == "allowed" else ():
+            self._grants.give(grant, in_chat=chat_id)
+        return answer in ("allowed", "always")
+
+    async def answer(self, approval_id: str, answer: Answer) -> None:
+        waiting = self._waiting.get(approval_id)
+        if waiting and not waiting.done():
+            waiting.set_result(answer)
+            return
+        self.drop_abandoned()
+        if self._cards.store.get(Approval, approval_id).state == "waiting":
+            raise SidekinError("This was asked on the command line. Please answer it there.")
+        raise SidekinError("This is no longer waiting for an answer.")
+
+    async def waiting(self) -> list[Approval]:
+        return [self._cards.store.get(Approval, each) for each in self._waiting]
+
+    def drop_abandoned(self) -> None:
+        """Cards that were still waiting when their process died."""
+        for approval in self._cards.store.newest(Approval, state="waiting"):
+            if self._claims.is_free(approval.task_id or approval.chat_id):
+                self._cards.change(replace(approval, state="unanswered"))
+
+    def _always(self, offers: list[Grant]) -> str:
+        return visible("; ".join(map(self._grants.describe, offers)))
+
+    async def _wait_for(self, approval: Approval) -> Answer | None:
+        answer = self._waiting[approval.id] = asyncio.get_running_loop().create_future()
+        try:
+            self._cards.post(approval)
+            patience = TASK_PATIENCE_SECONDS if approval.task_id else CHAT_PATIENCE_SECONDS
+            await asyncio.wait([answer], timeout=patience)
+        finally:
+            del self._waiting[approval.id]
+            given = answer.result() if answer.done() else None
+            self._cards.change(replace(approval, state=given or "unanswered"))
+        return given
+
+
+def _proposal(action: Action, reason: str) -> Proposal:
+    """Whatever would let a card show something other than what it holds is spelled out."""
+    detail = "\n".join(map(visible, action.detail.split("\n")))
+    why = visible(f"{action.caution} {reason}".strip())
+    return Proposal(visible(action.title), detail, action.style, why)

@@ -1,0 +1,45 @@
+"""What a run has been shown that it must not be trusted after, and which addresses it was given."""
+
+from functools import cached_property
+
+from sidekin.core.actions import describe_arguments
+from sidekin.core.messages import Message
+from sidekin.store.conversations import ConversationStore
+from sidekin.web.addresses import addresses_in
+
+
+class Exposure:
+    """As things stood when a reply was written. Its own calls' results cannot have swayed it."""
+
+    def __init__(self, store: ConversationStore, conversation_id: str, chat_id: str) -> None:
+        self.sources = store.sources(conversation_id)
+        self._store = store
+        self._chat_id = chat_id
+
+    def was_given(self, address: str) -> bool:
+        return address in self._given
+
+    @cached_property
+    def named_by_user(self) -> set[str]:
+        said = (each.text for each in self._messages if each.role == "user")
+        return addresses_in("\n".join(said))
+
+    @cached_property
+    def _given(self) -> set[str]:
+        """What the model wrote first is its own, even when a tool hands it back."""
+        given: set[str] = set()
+        composed: set[str] = set()
+        for message in self._messages:
+            for call in message.tool_calls:
+                composed |= addresses_in(describe_arguments(call.parsed() or {}))
+            if message.role == "tool" and any(source.quotable for source in message.sources):
+                given |= addresses_in(message.text) - composed
+            for attachment in message.attachments:
+                given |= addresses_in(attachment.text)
+        return given | self.named_by_user
+
+    @cached_property
+    def _messages(self) -> list[Message]:
+        family = self._store.family(self._chat_id)
+        messages = (message for each in family for message in self._store.messages(each))
+        return sorted(messages, key=lambda message: message.id)

@@ -1,0 +1,46 @@
+"""What one run may spend in steps, tokens and time."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from sidekin.core.clock import Clock
+from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.usage import Usage
+from sidekin.home.settings import AgentOptions
+
+
+class Budget:
+    """A sub-agent spends from its parent's."""
+
+    def __init__(self, options: AgentOptions, clock: Clock) -> None:
+        self.usage = Usage()
+        self.on_spend: Callable[[], object] = tuple
+        self._options = options
+        self._clock = clock
+        self._steps = 0
+        self._deadline = clock() + timedelta(minutes=options.most_minutes)
+
+    def spend(self, usage: Usage) -> None:
+        self.usage += usage
+        self.on_spend()
+
+    def take_step(self) -> None:
+        options = self._options
+        if self._steps >= options.most_steps:
+            raise _spent(f"{options.most_steps} steps")
+        if self.usage.paid_tokens >= options.most_tokens:
+            raise _spent(f"{options.most_tokens:,} tokens")
+        if self._clock() > self._deadline:
+            raise _spent(f"{options.most_minutes} minutes")
+        self._steps += 1
+
+    @contextmanager
+    def waiting_for_user(self) -> Iterator[None]:
+        began = self._clock()
+        yield
+        self._deadline += self._clock() - began
+
+
+def _spent(limit: str) -> SidekinError:
+    return SidekinError(f"It was stopped at its limit of {limit}, set in Settings.", Remedy.RETRY)

@@ -1,0 +1,69 @@
+"""Which tools a chat or a task is offered. Every schema is paid for in every request."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sidekin.agent.services import Services
+from sidekin.core.cards import Task
+from sidekin.core.tools import Tool
+
+SERVER_SET_PREFIX = "mcp:"
+LONGEST_LIST_OF_NAMES = 160
+
+
+def chat_tools(services: Services) -> tuple[Tool, ...]:
+    """Skills and servers appear by name alone, in the tool that leads to them."""
+    toolbox, servers = services.toolbox, services.mcp.names()
+    skills = [skill.name for skill in services.skills.available() if skill.model_may_choose]
+    hints = {"task_start": _hint("Skills", skills), "find_tools": _hint("Connected", servers)}
+    tools = (*toolbox.always["conversation"], *(toolbox.finders if servers else ()))
+    return tuple(replace(t, description=t.description + hints.get(t.name, "")) for t in tools)
+
+
+async def task_tools(services: Services, task: Task) -> tuple[Tool, ...]:
+    toolbox = services.toolbox
+    chosen = (toolbox.action_sets.get(name) for name in task.action_sets or ())
+    tools = [tool for action_set in chosen if action_set for tool in action_set.tools]
+    tools += [tool for tool in await server_tools(services, task) if tool.name in task.server_tools]
+    if (skill := services.skills.find(task.skill or "")) and skill.files():
+        tools += toolbox.for_skills
+    return tuple(
+        {t.name: t for t in (*tools, *toolbox.always[task.mode], *toolbox.finders)}.values()
+    )
+
+
+async def server_tools(services: Services, task: Task) -> list[Tool]:
+    """All that the task's chosen servers have."""
+    return [
+        tool
+        for server in services.mcp.names()
+        if SERVER_SET_PREFIX + server in (task.action_sets or ())
+        for tool in (await services.mcp.tools(server))[0]
+    ]
+
+
+def most_fitting(tools: Iterable[Tool], query: str) -> list[tuple[float, Tool]]:
+    """Best first. A word counts for more in a name, and the fewer tools share it."""
+    named = [(tool, _stems(tool.name), _stems(tool.description)) for tool in tools]
+    weights = {
+        stem: 1 / count
+        for stem in _stems(query)
+        if (count := sum(stem in name | described for _, name, described in named))
+    }
+    scored = [
+        (sum(w * (2 * (s in name) + (s in described)) for s, w in weights.items()), tool)
+        for tool, name, described in named
+    ]
+    return sorted(scored, key=lambda pair: -pair[0])
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold())
+    return {word.removesuffix("s")[:6] for word in words}
+
+
+def _hint(label: str, names: list[str]) -> str:
+    listed = textwrap.shorten(", ".join(names), LONGEST_LIST_OF_NAMES, break_on_hyphens=False)
+    return listed and f" {label}: {listed}"

@@ -1,0 +1,28 @@
+"""What a tool knows of the run that calls it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from sidekin.agent.approvals.policy import Situation
+from sidekin.agent.services import Services
+from sidekin.computer.changes import Changes
+
+if TYPE_CHECKING:
+    from sidekin.agent.loop import Run
+
+
+@dataclass(frozen=True)
+class Scope:
+    run: "Run"
+    situation: Situation
+    changes: Changes
+    """Files are changed through this, and so reach the receipt and its Undo."""
+    now: datetime
+    """In the user's zone. It stands still, so a plan is the same after approval as before."""
+    result_size: int
+    """How many characters this model should be given at once."""
+
+    @property
+    def services(self) -> Services:
+        return self.run.services

@@ -1,0 +1,76 @@
+"""The parts of Sidekin that runs and their tools draw on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from sidekin.agent.approvals.asking import Approvals
+from sidekin.agent.approvals.grants import Grants
+from sidekin.agent.approvals.receipts import Receipts
+from sidekin.agent.cards import Cards
+from sidekin.agent.claims import Claims
+from sidekin.agent.scratch import Scratch
+from sidekin.agent.selection import ModelSelection
+from sidekin.agent.transcript import Records
+from sidekin.computer.reach import Reach
+from sidekin.computer.undo import Journal
+from sidekin.connectors.mcp.servers import McpServers
+from sidekin.context.system import Mode
+from sidekin.core.events import Emit
+from sidekin.core.tools import Tool
+from sidekin.home.paths import Paths
+from sidekin.home.settings import SettingsFile
+from sidekin.models.pool import ModelPool
+from sidekin.skills.library import Skills
+from sidekin.store.marks import Marks
+
+if TYPE_CHECKING:
+    from sidekin.agent.tasks.lifecycle import Tasks
+
+
+class Clipboard(Protocol):
+    async def read(self) -> str: ...
+    async def write(self, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class ActionSet:
+    description: str
+    tools: tuple[Tool, ...]
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    """Which tools a run is offered. `sidekin.tools` fills it."""
+
+    always: Mapping[Mode, tuple[Tool, ...]]
+    action_sets: Mapping[str, ActionSet]
+    finders: tuple[Tool, ...]
+    """They find and call any other tool, so a hundred MCP tools cost no more than one."""
+    for_skills: tuple[Tool, ...]
+
+
+@dataclass
+class Services:
+    paths: Paths
+    settings: SettingsFile
+    records: Records
+    pool: ModelPool
+    selection: ModelSelection
+    toolbox: Toolbox
+    skills: Skills
+    mcp: McpServers
+    reach: Reach
+    journal: Journal
+    scratch: Scratch
+    marks: Marks
+    claims: Claims
+    cards: Cards
+    grants: Grants
+    approvals: Approvals
+    receipts: Receipts
+    emit: Emit
+    clipboard: Clipboard | None = None
+    """Only the window has one."""
+    tasks: "Tasks" = field(init=False)
+    """Set afterwards: tasks run on these services, and their tools start and steer tasks."""

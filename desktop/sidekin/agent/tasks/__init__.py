@@ -1,0 +1,1 @@
+"""Work that runs beside the chat, in a transcript of its own."""

@@ -1,0 +1,43 @@
+"""The stored state of tasks, and their entries in TASK_HISTORY.md."""
+
+from dataclasses import replace
+from typing import Any
+
+from sidekin.agent.services import Services
+from sidekin.context.system import local_time
+from sidekin.core.cards import Task
+from sidekin.home.task_history import TASK_HISTORY, history_entry
+
+_HISTORY_STATUS = {"stopped": "cancelled"}
+
+
+class Board:
+    def __init__(self, services: Services) -> None:
+        self._records = services.records
+        self._cards = services.cards
+
+    def get(self, task_id: str) -> Task:
+        return self._cards.store.get(Task, task_id)
+
+    def update(self, task_id: str, **changes: Any) -> Task:
+        """Of the task as it is stored now, since the command line may have changed it too."""
+        with self._records.store.transaction():
+            before = self.get(task_id)
+            if (task := replace(before, **changes)) != before:
+                self._cards.change(task)
+        return task
+
+    def write_history(self, task: Task) -> None:
+        files = self._records.files
+        entry = history_entry(
+            name=task.title,
+            task_id=task.id,
+            status=_HISTORY_STATUS.get(task.status, task.status),
+            created=local_time(files, task.created),
+            ended=local_time(files, task.ended or self._records.clock()),
+            summary=task.summary,
+            instruction=task.instruction,
+            skills=[task.skill] if task.skill else [],
+            action_sets=task.action_sets or (),
+        )
+        self._records.logs.add(TASK_HISTORY, entry)

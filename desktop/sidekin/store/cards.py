@@ -1,0 +1,53 @@
+"""Approvals, receipts and tasks. A message only points at one, so its state is kept once."""
+
+from functools import cache
+from typing import Annotated, TypeVar
+
+from pydantic import Field, TypeAdapter
+
+from sidekin.core.cards import Approval, Card, Receipt, Task
+from sidekin.core.errors import SidekinError
+from sidekin.store.database import Database
+
+SomeCard = TypeVar("SomeCard", Approval, Receipt, Task)
+
+
+@cache
+def _card_format() -> TypeAdapter[Card]:
+    return TypeAdapter(Annotated[Card, Field(discriminator="kind")])
+
+
+class CardStore:
+    def __init__(self, database: Database) -> None:
+        self._run = database.run
+
+    def put(self, card: Card) -> None:
+        self._run(
+            "INSERT INTO cards VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body",
+            *(card.id, card.chat_id, card.kind, _card_format().dump_json(card).decode()),
+        )
+
+    def remove(self, card_id: str) -> None:
+        self._run("DELETE FROM cards WHERE id = ?", card_id)
+
+    def find(self, card_id: str) -> Card | None:
+        row = self._run("SELECT body FROM cards WHERE id = ?", card_id).fetchone()
+        return _card_format().validate_json(row[0]) if row else None
+
+    def get(self, kind: type[SomeCard], card_id: str) -> SomeCard:
+        if isinstance(card := self.find(card_id), kind):
+            return card
+        raise SidekinError(f"That {kind.kind} no longer exists.")
+
+    def newest(self, kind: type[SomeCard], most: int = -1, **equal: str) -> list[SomeCard]:
+        """Those whose fields have these values, newest first."""
+        tests = "".join(
+            " AND chat_id = ?" if name == "chat_id" else f" AND json_extract(body, '$.{name}') = ?"
+            for name in equal
+        )
+        rows = self._run(
+            f"SELECT body FROM cards WHERE kind = ?{tests} ORDER BY rowid DESC LIMIT ?",
+            *(kind.kind, *equal.values(), most),
+        )
+        cards = (_card_format().validate_json(body) for (body,) in rows.fetchall())
+        return [card for card in cards if isinstance(card, kind)]

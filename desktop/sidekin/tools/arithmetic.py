@@ -1,0 +1,12 @@
+"""The tool for sums and dates."""
+
+from sidekin.agent.scope import Scope
+from sidekin.arithmetic.expression import evaluate
+from sidekin.core.actions import Effect
+from sidekin.core.tools import tool
+
+
+@tool(Effect.READS, ("What's 18% of 2,450?", {"expression": "18% of 2450"}))
+def calculate(scope: Scope, expression: str) -> str:
+    """Work out a sum, or a date such as "today + 90 days"."""
+    return evaluate(expression, scope.now)

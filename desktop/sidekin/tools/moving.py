@@ -1,0 +1,187 @@
+"""Tools that move files, and put them in the trash."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+
+from sidekin.agent.scope import Scope
+from sidekin.computer.finding import MOST_EXPANDED, NoMatchError, expand, split_wildcards
+from sidekin.computer.moves import outermost, plan_moves
+from sidekin.computer.reach import Place, Reach, Zone
+from sidekin.computer.wording import counted, visible
+from sidekin.core.actions import Action, Effect, Kind, Result
+from sidekin.core.errors import SidekinError
+from sidekin.core.tools import tool
+from sidekin.tools.places import Texts, changing, discreetly, folder_name
+
+_MOST_COUNTED = 10_000
+
+
+@tool(
+    Effect.UNDOABLE,
+    ("Move scan.pdf into ~/Tax", {"paths": ["scan.pdf"], "destination": "~/Tax"}),
+)
+def move_files(scope: Scope, paths: Texts, destination: str) -> Action:
+    """Move files into a folder, or rename one."""
+    target = _destination(scope, destination)
+
+    def plan() -> Action:
+        sources = _relocatable(scope, paths)
+        # "report.pdf to Archive" means a folder, though there is none of that name yet.
+        first = sources[0].path
+        loses_ending = bool(first.suffix) and not target.path.suffix and first.is_file()
+        into = loses_ending or destination.endswith(("/", "\\")) or "*" in "".join(paths)
+        return _moving(
+            scope, plan_moves(sources, target, into=into), f"to {folder_name(target.shown)}"
+        )
+
+    return discreetly(scope, [*_starts(scope, paths), target], plan)
+
+
+@tool(
+    Effect.UNDOABLE,
+    (
+        "Tidy my Desktop",
+        {"folder": "~/Desktop", "rules": ["*.pdf -> Documents", "*.jpg -> Pictures"]},
+    ),
+)
+def sort_files(scope: Scope, folder: str, rules: Texts) -> Action:
+    """Sort a folder's files into subfolders in one go. Each rule is "name or pattern -> subfolder",
+    and the first that fits a file wins.
+    """
+    reach = scope.services.reach
+    place = reach.locate(folder)
+    split = [[side.strip() for side in rule.rpartition("->")[::2]] for rule in rules]
+    if not split or not all(map(all, split)):
+        raise SidekinError('Give rules such as "*.pdf -> Documents".')
+    patterns = [str(place.path / pattern) for pattern, _ in split]
+    targets = [_destination(scope, str(place.path / name)) for _, name in split]
+
+    def plan() -> Action:
+        groups: dict[Place, list[Place]] = {}
+        taken: set[Place] = set()
+        for pattern, target in zip(patterns, targets, strict=True):
+            with suppress(NoMatchError):
+                found = (each for each in expand(reach, pattern) if not each.path.is_dir())
+                files = [_writable(scope, each) for each in found if each not in taken]
+                groups.setdefault(target, []).extend(files)
+                taken.update(files)
+        if not taken:
+            raise SidekinError(f"No file in {place.shown} fits any of the rules.")
+        planned = (plan_moves(files, to, into=True) for to, files in groups.items() if files)
+        return _moving(scope, [*chain(*planned)], f"into folders in {folder_name(place.shown)}")
+
+    return discreetly(scope, [*_starts(scope, patterns), *targets], plan)
+
+
+@tool(Effect.UNDOABLE, ("Delete draft.txt", {"paths": ["draft.txt"]}))
+def trash_files(scope: Scope, paths: Texts) -> Action:
+    """Put files or folders in the trash. Paths may hold *."""
+
+    def plan() -> Action:
+        places = _relocatable(scope, paths)
+        inside = [_count_inside(place) for place in places]
+
+        def perform() -> Result:
+            for place in places:
+                scope.changes.trash(place.path)
+            return Result(f"Put {counted(len(places), 'item')} in the trash.")
+
+        return Action(
+            f"Put {counted(len(places), 'item')} in the trash",
+            perform,
+            changing(places),
+            "\n".join(map(_describe, places, inside)),
+            "list",
+            kinds=(Kind.DELETING, Kind.FILES),
+            removes=len(places) + sum(inside),
+        )
+
+    return discreetly(scope, _starts(scope, paths), plan)
+
+
+def _destination(scope: Scope, text: str) -> Place:
+    return _writable(scope, scope.services.reach.locate(text))
+
+
+def _writable(scope: Scope, place: Place) -> Place:
+    _check_zone(place)
+    scope.services.reach.may_write(place)
+    return place
+
+
+def _moving(scope: Scope, moves: list[tuple[Path, Path]], where: str) -> Action:
+    reach = scope.services.reach
+    starts = [reach.place(source, follow=False) for source, _ in moves]
+    # A target can be in a stricter zone than its folder, by taking a guarded name.
+    ends = [_writable(scope, reach.place(to, follow=False)) for _, to in moves]
+    items = counted(len(moves), "item")
+
+    def perform() -> str:
+        for source, to in moves:
+            scope.changes.move(source, to)
+        return f"Moved {items} {where}."
+
+    return Action(
+        f"Move {items} {where}",
+        perform,
+        changing([*starts, *ends]),
+        _list_moves(reach, zip(starts, ends, strict=True)),
+        "list",
+        kinds=(Kind.FILES,),
+    )
+
+
+def _list_moves(reach: Reach, moves: Iterable[tuple[Place, Place]]) -> str:
+    """Each pair of folders once, with the names below it."""
+    groups: dict[tuple[Path, Path], list[str]] = {}
+    for start, end in moves:
+        names = dict.fromkeys(visible(place.path.name) for place in (start, end))
+        groups.setdefault((start.path.parent, end.path.parent), []).append(" → ".join(names))
+    lines = []
+    for folders, listed in groups.items():
+        source, target = (folder_name(reach.shown(folder)) for folder in folders)
+        lines.append(f"In {source}:" if source == target else f"From {source} to {target}:")
+        lines += [f"• {name}" for name in listed]
+    return "\n".join(lines)
+
+
+def _starts(scope: Scope, paths: list[str]) -> list[Place]:
+    """Where each path leads, found without looking at what is there."""
+    if not 0 < len(paths) <= MOST_EXPANDED:
+        raise SidekinError(f"Name from 1 to {MOST_EXPANDED:,} paths.")
+    found = [split_wildcards(scope.services.reach, path) for path in paths]
+    for place, wildcards in found:
+        _check_zone(place)
+        if not wildcards:
+            scope.services.reach.may_relocate(place)
+    return [place for place, _ in found]
+
+
+def _relocatable(scope: Scope, paths: list[str]) -> list[Place]:
+    reach = scope.services.reach
+    places = outermost([place for path in paths for place in expand(reach, path)])
+    for place in places:
+        _check_zone(place)
+        reach.may_relocate(place)
+    return places
+
+
+def _check_zone(place: Place) -> None:
+    """A card for a move shows no content, so instructions may not arrive or leave that way."""
+    if place.zone is Zone.INSTRUCTIONS:
+        raise SidekinError("The assistant's own files can be edited, but not moved or trashed.")
+
+
+def _count_inside(place: Place) -> int:
+    if place.path.is_symlink():
+        return 0
+    names = (name for _, folders, files in os.walk(place.path) for name in (*folders, *files))
+    return sum(1 for _ in islice(names, _MOST_COUNTED))
+
+
+def _describe(place: Place, inside: int) -> str:
+    more = " or more" if inside == _MOST_COUNTED else ""
+    return f"{place.shown}/ with {counted(inside, 'item')}{more}" if inside else place.shown

@@ -1,0 +1,102 @@
+"""Tools for what carries over between tasks: to-dos, the handoff note and missions."""
+
+from dataclasses import replace
+
+from sidekin.agent.scope import Scope
+from sidekin.core.actions import Action, Effect, Result
+from sidekin.core.errors import SidekinError
+from sidekin.core.tools import tool
+from sidekin.home import missions
+from sidekin.home.handoff import HANDOFF_FILE, SECTIONS, with_note, without_notes
+from sidekin.home.todos import TODOS_FILE, Status, describe_todos, read_todos, with_todo
+from sidekin.tools.own_files import change_own_file, own_sources
+from sidekin.tools.places import Texts
+from sidekin.tools.writing import rewrite
+
+
+@tool(Effect.READS, ("What's on my to-do list?", {}))
+async def list_todos(scope: Scope) -> Result:
+    """Show the user's to-do list."""
+    todos = read_todos(scope.services.records.files.read(TODOS_FILE).text)
+    return Result(describe_todos(todos) or "Nothing is open.", own_sources(scope, TODOS_FILE) or ())
+
+
+@tool(Effect.UNDOABLE, ("Add renewing my passport to my to-dos", {"title": "Renew passport"}))
+def add_todo(scope: Scope, title: str) -> Action:
+    """Add to the user's to-do list. It sets no alarm."""
+    return _save(scope, title, "open", None)
+
+
+@tool(Effect.UNDOABLE, ("I've renewed my passport", {"title": "Renew passport", "status": "done"}))
+def save_todo(scope: Scope, title: str, status: Status = "open", next_action: str = "") -> Action:
+    """Add a to-do, or update the one with this title."""
+    return _save(scope, title, status, next_action or None)
+
+
+@tool(Effect.UNDOABLE)
+def update_handoff(
+    scope: Scope, note: str = "", section: str = SECTIONS[0], remove: str = ""
+) -> Action:
+    """Keep a short note for later tasks, under Active Projects, Decisions, Constraints or
+    Unfinished Work. remove: words from notes that are no longer true.
+    """
+
+    def change(text: str) -> str:
+        text = without_notes(text, remove) if remove else text
+        return with_note(text, section, note, scope.now.date()) if note else text
+
+    receipt = f"Noted for later: {note}" if note else "Removed old handoff notes"
+    return change_own_file(scope, HANDOFF_FILE, change, "Update its notes on ongoing work", receipt)
+
+
+@tool(Effect.UNDOABLE)
+def save_mission(
+    scope: Scope,
+    name: str,
+    goal: str = "",
+    phase: str = "",
+    summary: str = "",
+    findings: Texts = [],  # noqa: B006 (None of these is ever changed.)
+    tried: Texts = [],  # noqa: B006
+    next_steps: Texts = [],  # noqa: B006
+) -> Action:
+    """Start or update a mission, which is work that spans many tasks. A new one needs a goal."""
+    services, today = scope.services, scope.now.date()
+
+    def change(text: str) -> str:
+        if not text and not goal:
+            raise SidekinError(f"There is no mission named {name}. To start it, give its goal.")
+        template = services.records.files.read(missions.MISSION_TEMPLATE).text
+        return missions.with_progress(
+            text or missions.new_index(template, name, goal, today),
+            today,
+            phase=phase,
+            summary=summary,
+            findings=findings,
+            tried=tried,
+            next_steps=next_steps,
+        )
+
+    index = missions.index_path(services.paths.workspace, name)
+    return rewrite(scope, services.reach.place(index), change)
+
+
+def _save(scope: Scope, title: str, status: Status, next_action: str | None) -> Action:
+    read = [source.name for source in scope.situation.exposure.sources]
+    source = f"A chat that had read {read[-1]}" if read else "A request in chat"
+
+    def change(text: str) -> str:
+        is_new = all(todo.title.casefold() != title.casefold() for todo in read_todos(text))
+        return with_todo(
+            text,
+            scope.now,
+            title=title,
+            status=status,
+            next_action=next_action,
+            source=source if is_new else None,
+        )
+
+    done = "Saved the to-do" if status == "open" else f"Marked as {status}"
+    action = change_own_file(scope, TODOS_FILE, change, "Save a to-do", f"{done}: {title}")
+    lines = [title, f"Status: {status}", next_action and f"Next: {next_action}"]
+    return replace(action, detail="\n".join(filter(None, lines)), style="text")

@@ -1,0 +1,67 @@
+"""What it takes to read or change a place, by its zone. Every file tool goes through this."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from sidekin.agent.scope import Scope
+from sidekin.computer.reach import Place, Zone
+from sidekin.core.actions import Action, Effect, Grant, Result, Source
+from sidekin.core.errors import SidekinError
+
+_OPEN_TO_READ = (Zone.WORKSPACE, Zone.APPS, Zone.INSTRUCTIONS)
+_WARNINGS = {
+    Zone.SENSITIVE: "This is hidden or private, and may hold passwords or keys.",
+    Zone.RECORDS: "This is a record of your other chats and tasks.",
+}
+
+
+def _as_list(value: Any) -> Any:
+    return [value] * bool(value) if isinstance(value, str) else value
+
+
+Texts = Annotated[list[str], BeforeValidator(_as_list)]
+"""Models often give one text where a list is asked for."""
+
+
+def folder_name(shown: str) -> str:
+    return {".": "the workspace", "~": "your home folder"}.get(shown, shown)
+
+
+def reading(scope: Scope, place: Place, verb: str, perform: Callable[[], Result | str]) -> Action:
+    name = folder_name(place.shown)
+    title, sources = f"{verb} {name}", (Source(name, private=True),)
+    if place.zone in _OPEN_TO_READ:
+        return Action(title, perform, read_only=True, sources=sources)
+    grantable = scope.services.reach.grantable(place)
+    return Action(
+        title,
+        perform,
+        Effect.REACHES_OUTSIDE,
+        caution=_WARNINGS.get(place.zone, ""),
+        read_only=True,
+        needs=Grant("folder", str(place.path)) if place.zone is Zone.OUTSIDE else None,
+        offers=Grant("folder", str(grantable)) if grantable else None,
+        sources=sources,
+    )
+
+
+def changing(places: Iterable[Place]) -> Effect:
+    is_ours = all(place.zone is Zone.WORKSPACE for place in places)
+    return Effect.UNDOABLE if is_ours else Effect.REACHES_OUTSIDE
+
+
+def discreetly(scope: Scope, places: Iterable[Place], plan: Callable[[], Action]) -> Action:
+    """Why a change cannot be made tells what is in a place, so the model needs leave to hear it."""
+    try:
+        return plan()
+    except SidekinError as error:
+        failure = Result(str(error), failed=True)
+        closed = [place for place in places if place.zone not in _OPEN_TO_READ]
+        looks = [reading(scope, place, "Look at", lambda: failure) for place in closed]
+        grants = scope.situation.grants
+        ungranted = (a for a in looks if not (a.needs and any(g.covers(a.needs) for g in grants)))
+        if look := next(ungranted, looks[0] if looks else None):
+            return look
+        raise

@@ -1,0 +1,127 @@
+"""Tools that read files, attachments and folders."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import PurePath
+
+from sidekin.agent.scope import Scope
+from sidekin.computer import finding
+from sidekin.computer.reach import Zone
+from sidekin.core.actions import Action, Effect, Result, Source
+from sidekin.core.errors import SidekinError
+from sidekin.core.tools import tool
+from sidekin.documents import tables
+from sidekin.documents.excerpts import excerpt
+from sidekin.documents.reading import LARGEST_BYTES, read_text
+from sidekin.tools.own_files import own_name, own_sources
+from sidekin.tools.places import Texts, reading
+
+
+@tool(Effect.READS, ("What does my packing list say? It's packing.md", {"path": "packing.md"}))
+async def read_file(scope: Scope, path: str, part: int = 1, search: str = "") -> Action:
+    """Read a text, PDF or Office file."""
+    return await _open(
+        scope,
+        path,
+        lambda name, data: excerpt(read_text(name, data), scope.result_size, part, search),
+    )
+
+
+@tool(
+    Effect.READS,
+    (
+        "How much went on food in bank.csv?",
+        {"path": "bank.csv", "where": ["Category = Food"], "total": "Amount"},
+    ),
+)
+async def query_table(
+    scope: Scope,
+    path: str,
+    where: Texts = [],  # noqa: B006 (It is never changed.)
+    group_by: str = "",
+    total: str = "",
+    sort: str = "",
+    sheet: str = "",
+    decimal: str = "",
+    date_order: str = "",
+) -> Action:
+    """Filter, group and sum a CSV file or spreadsheet exactly. Give only the path to see its
+    columns. where: such as "Amount < 0" or "Payee contains rent". group_by: a column, or month.
+    """
+
+    def query(name: str, data: bytes) -> str:
+        return tables.query_table(
+            name,
+            data,
+            where=where,
+            group_by=group_by,
+            total=total,
+            sort=sort,
+            sheet=sheet,
+            decimal=decimal,
+            date_order=date_order,
+        )
+
+    return await _open(scope, path, query)
+
+
+@tool(
+    Effect.READS, ("Which PDFs are in my Downloads?", {"folder": "~/Downloads", "pattern": "*.pdf"})
+)
+def list_files(scope: Scope, folder: str = ".", pattern: str = "") -> Action:
+    """List a folder, or find files by name."""
+    reach = scope.services.reach
+    place, wildcards = finding.split_wildcards(reach, folder, follow=True)
+    pattern = pattern or "/".join(wildcards)
+    return reading(scope, place, "Look in", lambda: finding.list_files(reach, place, pattern))
+
+
+@tool(Effect.READS, ("Which of my files mention the boiler?", {"text": "boiler"}))
+def search_files(scope: Scope, text: str, folder: str = ".", pattern: str = "") -> Action:
+    """Find the lines that hold a text, in all of a folder's files."""
+    reach = scope.services.reach
+    place = reach.locate(folder)
+    return reading(scope, place, "Search", lambda: finding.grep(reach, place, text, pattern))
+
+
+@tool(Effect.READS)
+async def read_skill_file(scope: Scope, name: str, part: int = 1) -> str:
+    """Read one of the files that come with this task's skill."""
+    services = scope.services
+    skill = services.skills.find(services.tasks.board.get(scope.run.task_id).skill or "")
+    if skill is None:
+        raise SidekinError("This task's skill has been removed.")
+    return await asyncio.to_thread(
+        lambda: excerpt(read_text(name, skill.file_bytes(name)), scope.result_size, part)
+    )
+
+
+async def _open(scope: Scope, path: str, read: Callable[[str, bytes], str]) -> Action:
+    """An attachment of that name comes before a file, which `./` can still reach."""
+    services = scope.services
+    name = path.strip().removeprefix("attachments/")
+    if attachment := services.records.store.attachment(scope.run.chat_id, name):
+        source = Source(attachment.name, private=True, quotable=True)
+        return Action(
+            f"Read {attachment.name}",
+            lambda: read(attachment.name, attachment.data),
+            read_only=True,
+            sources=(source,),
+        )
+    place = await asyncio.to_thread(services.reach.locate, path)
+
+    def perform() -> Result:
+        data = services.reach.read_bytes(place, LARGEST_BYTES)
+        try:
+            text = read(PurePath(place.shown).name, data)
+        except SidekinError as error:  # It may quote the file.
+            return Result(str(error), sources, failed=True)
+        is_ours = place.zone in (Zone.INSTRUCTIONS, Zone.RECORDS)  # They hold models' words.
+        quotable = not is_ours and not services.journal.touched(place.path)
+        return Result(text, tuple(replace(source, quotable=quotable) for source in sources))
+
+    action = reading(scope, place, "Read", perform)
+    own = own_sources(scope, own_name(scope, place)) if place.zone is Zone.INSTRUCTIONS else None
+    sources = action.sources if own is None else own
+    return replace(action, sources=())  # A file that is missing has told the model nothing.

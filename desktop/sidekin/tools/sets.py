@@ -1,0 +1,84 @@
+"""Which tools go together, and which each kind of run always has."""
+
+from sidekin.agent.services import ActionSet, Toolbox
+from sidekin.core.tools import Tool
+from sidekin.tools.arithmetic import calculate
+from sidekin.tools.character import edit_instructions, read_manual, record_fix, save_skill
+from sidekin.tools.clipboard import read_clipboard, write_clipboard
+from sidekin.tools.finders import find_tools, use_tool
+from sidekin.tools.moving import move_files, sort_files, trash_files
+from sidekin.tools.notes import add_todo, list_todos, save_mission, save_todo, update_handoff
+from sidekin.tools.reading import list_files, query_table, read_file, read_skill_file, search_files
+from sidekin.tools.shell import run_command
+from sidekin.tools.tasks import ask_sub_agent, ask_user, task_plan, task_progress, task_start
+from sidekin.tools.web import fetch, web_search
+from sidekin.tools.writing import edit_file, write_file
+
+EVERYDAY = (
+    read_file,
+    write_file,
+    list_files,
+    move_files,
+    calculate,
+    web_search,
+    fetch,
+    add_todo,
+    task_start,
+)
+
+ACTION_SETS = {
+    "files": ActionSet(
+        "read, write, edit, find, move, sort or delete files and folders",
+        (
+            read_file,
+            write_file,
+            edit_file,
+            list_files,
+            search_files,
+            move_files,
+            sort_files,
+            trash_files,
+        ),
+    ),
+    "data": ActionSet(
+        "sums, dates, and totals from CSV files and spreadsheets", (calculate, query_table)
+    ),
+    "web": ActionSet("search the web, and read pages and feeds", (web_search, fetch)),
+    "shell": ActionSet("run commands and scripts", (run_command,)),
+    "clipboard": ActionSet(
+        "read what the user copied, or copy a text", (read_clipboard, write_clipboard)
+    ),
+    "notes": ActionSet(
+        "the to-do list, missions, and notes on ongoing work",
+        (list_todos, save_todo, update_handoff, save_mission, read_file),
+    ),
+    "self": ActionSet(
+        "how this app works; change the assistant's character, the user's profile or the document "
+        "style; save a skill",
+        (read_manual, record_fix, edit_instructions, save_skill, read_file),
+    ),
+}
+
+
+def toolbox(more_everyday: tuple[Tool, ...] = ()) -> Toolbox:
+    long_work = (update_handoff, ask_sub_agent)
+    return Toolbox(
+        always={
+            "conversation": (*EVERYDAY, *more_everyday),
+            "simple": (),
+            "complex": (task_plan, task_progress, ask_user, *long_work),
+            "background": long_work,
+            "sub-agent": (
+                read_file,
+                list_files,
+                search_files,
+                query_table,
+                calculate,
+                web_search,
+                fetch,
+            ),
+        },
+        action_sets=ACTION_SETS,
+        finders=(find_tools, use_tool),
+        for_skills=(read_skill_file,),
+    )

@@ -1,0 +1,1 @@
+"""Cards in a conversation: approvals, receipts and tasks."""

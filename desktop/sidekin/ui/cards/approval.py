@@ -1,0 +1,107 @@
+"""The card that asks before an action, showing all that it would do."""
+
+from functools import partial
+
+from PySide6.QtGui import QColor, QFontMetrics, QSyntaxHighlighter, QTextOption
+from PySide6.QtWidgets import QWidget
+
+from sidekin.core.actions import Style
+from sidekin.core.cards import Answer, Approval, Proposal
+from sidekin.ui.cards.base import CardView
+from sidekin.ui.chat.rows import Fold
+from sidekin.ui.chat.text import LongText
+from sidekin.ui.labels import Glyph, Paragraph
+from sidekin.ui.theme import colours, fixed_font
+from sidekin.ui.widgets import STRETCH, Button, Part, column, frame, label, row
+
+MOST_SHOWN_APART = 3
+LINES_SHOWN = 10
+_OUTCOMES = {
+    "allowed": "Allowed",
+    "always": "Always allowed",
+    "declined": "Not allowed",
+    "unanswered": "Not answered, so not done",
+}
+
+
+class ApprovalCard(CardView[Approval]):
+    def _draw(self) -> QWidget:
+        proposals = self.card.proposals
+        title = proposals[0].title if len(proposals) == 1 else f"{len(proposals):,} actions"
+        if self.card.state != "waiting":
+            return Fold(f"{_OUTCOMES[self.card.state]}: {title}", _as_text(proposals))
+
+        task = self._session.tasks.get(self.card.task_id)
+        asker = f"The task “{task.title}”" if task else self._session.agent_name
+        parts: list[Part] = [row(Glyph("shield-check"), Paragraph(f"{asker} asks to", "muted"))]
+        if len(proposals) <= MOST_SHOWN_APART:
+            for proposal in proposals:
+                parts.append(Paragraph(proposal.title, "strong"))
+                parts += [Detail(proposal.detail, proposal.style)] if proposal.detail else []
+        else:
+            parts += [label(f"Take {title}", "strong"), Detail(_as_text(proposals), "text")]
+        reasons = dict.fromkeys(each.reason for each in proposals if each.reason)
+        parts += [Paragraph(reason, "caution") for reason in reasons]
+        allow = Button(self.card.allow, partial(self._answer, "allowed"), "primary")
+        parts += [2, row(allow, Button("Don’t allow", partial(self._answer, "declined")), STRETCH)]
+        if self.card.always:
+            always = Button("Always allow", partial(self._answer, "always"), "link")
+            parts.append(row(always, Paragraph(self.card.always, "small"), spacing=6))
+        card = frame(column(*parts, margins=(14, 12)), "chosen-card")
+        card.setAccessibleName(f"Approval needed: {title}")
+        return card
+
+    def _answer(self, answer: Answer) -> None:
+        approval_id = self.card.id
+        self._command(lambda assistant: assistant.approvals.answer(approval_id, answer))
+
+
+class Detail(QWidget):
+    """Grows to a few lines and then scrolls, saying so, since all of it is being approved."""
+
+    def __init__(self, text: str, style: Style) -> None:
+        super().__init__()
+        if style == "diff":  # Line numbers mean nothing to most people.
+            lines = text.split("\n")[1:] if text.startswith("@@") else text.split("\n")
+            shown = (
+                "⋯" if line.startswith("@@") else f"{line[:1]} {line[1:]}"
+                for line in lines
+                if line[:1] != "\\"
+            )
+            text = "\n".join(shown)
+        self._box = box = LongText("Details")
+        box.setObjectName("detail")
+        box.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        if style in ("diff", "command"):
+            box.setFont(fixed_font())
+        box.show_text(text)
+        if style == "diff":
+            _DiffColours(box.document())
+        count = text.count("\n") + 1
+        self._more = label(
+            f"Scroll to see all {count:,} lines." if count > 1 else "Scroll to see all.", "small"
+        )
+        self.setLayout(column(box, self._more, spacing=4))
+        box.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def _fit(self) -> None:
+        lines = max(round(self._box.document().size().height()), 1)
+        spacing = QFontMetrics(self._box.font()).lineSpacing() + 1
+        self._box.setFixedHeight(min(lines, LINES_SHOWN) * spacing + 18)
+        self._more.setHidden(lines <= LINES_SHOWN)
+
+
+class _DiffColours(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        tokens = colours()
+        if colour := {"+": tokens.accent_text, "-": tokens.danger}.get(text[:1]):
+            self.setFormat(0, self.currentBlock().length(), QColor(colour))
+
+
+def _as_text(proposals: tuple[Proposal, ...]) -> str:
+    return "\n".join(
+        line
+        for proposal in proposals
+        for line in (proposal.title, *(f"    {each}" for each in proposal.detail.splitlines()))
+    )

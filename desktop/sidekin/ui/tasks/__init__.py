@@ -1,0 +1,1 @@
+"""The Tasks page: tasks, the to-do list and missions."""
