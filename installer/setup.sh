@@ -11,7 +11,7 @@ packages=(
 )
 python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
 if [[ ${1:-} == --tests ]]; then
-    packages+=(dbus-daemon git gnome-keyring openbox trayer xdotool xvfb)
+    packages+=(dbus-daemon dunst git gnome-keyring openbox trayer xdotool xvfb)
     command -v npm >/dev/null || packages+=(npm)  # For an MCP server that the tests start.
 fi
 
