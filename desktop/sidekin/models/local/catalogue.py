@@ -52,9 +52,19 @@ class CatalogueEntry:
     def publisher(self) -> str:
         return self.repository.partition("/")[0]
 
+    @property
+    def is_included(self) -> bool:
+        """Whether it came inside this copy of Sidekin."""
+        return (included_models_folder() / self.file_name).is_file()
+
     def path_in(self, models_folder: Path) -> Path:
         """Where it is once installed. A file there is always complete."""
-        return models_folder / self.file_name
+        return (included_models_folder() if self.is_included else models_folder) / self.file_name
+
+
+def included_models_folder() -> Path:
+    """Only the offline edition has it."""
+    return bundled("resources") / "models"
 
 
 def load_catalogue() -> list[CatalogueEntry]:

@@ -12,10 +12,18 @@ import threading
 from collections.abc import Callable
 from typing import IO, Any
 
+from sidekin.core.errors import Remedy
+from sidekin.home.paths import bundled
+
 WORKER_VARIABLE = "SIDEKIN_WORKER"
 ENDING_SECONDS = 2
 LINE_LIMIT = 256 * 2**20
 _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
+_LLAMA_WORKERS = ("sidekin.models.local.worker", "sidekin.models.local.convert_worker")
+_OLD_PROCESSOR = (
+    "This computer's processor lacks AVX2, which Sidekin needs to run a model here. "
+    "Choose an online model, or one on a server, instead."
+)
 
 Packet = dict[str, Any]
 
@@ -104,10 +112,23 @@ class Parent:
         threading.Thread(target=read, name="parent", daemon=True).start()
 
 
+def _processor_suits_llama() -> bool:
+    """An installer notes what its llama.cpp needs. Any other was compiled on this computer."""
+    needs = bundled("resources") / "processor.txt"
+    if not needs.exists():
+        return True
+    # NumPy asks the processor itself, on every platform.
+    features = importlib.import_module("numpy._core._multiarray_umath").__cpu_features__
+    return bool(features[needs.read_text()])
+
+
 def run_worker(module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the parent.
     try:
-        importlib.import_module(module).serve(Parent())
+        if module in _LLAMA_WORKERS and not _processor_suits_llama():
+            Parent().send({"error": _OLD_PROCESSOR, "remedy": Remedy.CHOOSE_MODEL})
+        else:
+            importlib.import_module(module).serve(Parent())
     except Exception as error:
         sys.excepthook(type(error), error, error.__traceback__)
         os._exit(1)
