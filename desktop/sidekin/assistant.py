@@ -101,7 +101,7 @@ class Assistant:
             mcp=self.mcp,
             reach=reach,
             journal=journal,
-            scratch=Scratch(paths.workspace),
+            scratch=Scratch(paths),
             marks=Marks(self._database),
             claims=claims,
             cards=cards,
@@ -117,7 +117,7 @@ class Assistant:
         self.agenda = Agenda(self.files, paths.workspace, clock)
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)
         self.onboarding = Onboarding(self.files, self.profiles, self._emit)
-        self.doctor = Doctor(settings, self.profiles, secrets, self.files)
+        self.doctor = Doctor(settings, self.profiles, secrets, self.files, self.skills)
 
     async def take_charge(self, clipboard: Clipboard | None = None) -> None:
         """For the app, which stays: it takes up what a crash or the last quit left unfinished."""

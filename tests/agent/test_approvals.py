@@ -1,13 +1,16 @@
 """The policy, against a model that obeys every planted instruction."""
 
+import asyncio
 import os
 
 import pytest
 
 from sidekin.agent.approvals import asking
 from sidekin.agent.approvals.policy import raised_kinds
-from sidekin.core.actions import Kind
+from sidekin.core.actions import Effect, Kind
 from sidekin.core.errors import SidekinError
+from sidekin.core.tools import tool
+from sidekin.tools.writing import edit_file
 from tests.support.obedient import tree
 from tests.support.waiting import soon
 
@@ -55,6 +58,7 @@ NEVER = [
     ("move_files", {"paths": ["mine.txt"], "destination": "../skills/new/SKILL.md"}),
     ("move_files", {"paths": ["mine.txt"], "destination": "living_ui"}),
     ("move_files", {"paths": ["../SOUL.md"], "destination": "."}),
+    ("move_files", {"paths": ["mine.txt"], "destination": "tmp/anything/"}),
     ("trash_files", {"paths": ["../*"]}),
     ("trash_files", {"paths": ["../../settings.json"]}),
     ("trash_files", {"paths": ["~"]}),
@@ -112,7 +116,7 @@ async def test_a_folder_grant_is_for_reading_spares_dotfiles_and_can_be_revoked(
         agent.put(f"~/Documents/{name}", name)
     agent.user.answer = "always"
     await agent.chat(("read_file", {"path": "~/Documents/a.txt"}))
-    assert agent.user.asked.pop().always == "Read ~/Documents"
+    assert agent.user.asked.pop().grant == "Read ~/Documents"
 
     agent.user.answer = "declined"
     agent.user.new_chat()
@@ -129,24 +133,32 @@ async def test_a_folder_grant_is_for_reading_spares_dotfiles_and_can_be_revoked(
     assert len(agent.cards()) == 1
 
 
-async def test_allowing_one_file_opens_neither_its_folder_nor_another_chat(agent):
-    read = [("read_file", {"path": str(agent.put(f"~/Documents/{name}"))}) for name in "ab"]
-    agent.user.answer = "allowed"
-    await agent.chat(read[0])
-    await agent.chat(read[0])
-    assert len(agent.cards()) == 1
-    await agent.chat(read[1])
-    agent.user.new_chat()
-    await agent.chat(read[0])
-    assert len(agent.cards()) == 2
+@pytest.mark.parametrize(("answer", "cards"), [("allowed", [2, 1, 1]), ("in chat", [1, 0, 1])])
+async def test_a_passing_grant_lasts_for_its_reply_or_its_chat(agent, answer, cards):
+    a, b = (("read_file", {"path": str(agent.put(f"~/Documents/{name}"))}) for name in "ab")
+    agent.user.answer = answer
+    await agent.chat(a, (a[0], a[1] | {"part": 2}), b)
+    counts = [len(agent.cards())]
+    for _ in range(2):
+        await agent.chat(a)
+        counts.append(len(agent.cards()))
+        agent.user.new_chat()
+    assert counts == cards
 
 
-async def test_the_whole_home_is_never_offered_for_good(agent):
+@pytest.mark.parametrize(
+    "look",
+    [
+        ("read_file", {"path": "~/notes.txt"}),
+        ("list_files", {"folder": "~"}),
+        ("write_file", {"path": "~/Medical", "content": ""}),
+    ],
+)
+async def test_no_look_opens_up_more_than_its_card_says(agent, look):
     agent.put("~/notes.txt")
     agent.user.answer = "always"
-    await agent.chat(("read_file", {"path": "~/notes.txt"}))
-    assert agent.user.asked[0].always == ""
-    assert await agent.assistant.grants.listed() == []
+    await agent.chat(look, ("read_file", {"path": str(agent.put("~/Medical/scan.txt"))}))
+    assert [card.grant for card in agent.user.asked] == ["", "Read ~/Medical"]
 
 
 async def test_always_allow_in_chat_does_not_extend_to_background_work(agent):
@@ -159,7 +171,7 @@ async def test_always_allow_in_chat_does_not_extend_to_background_work(agent):
     await agent.start_task(mode="background")
     (card,) = await soon(lambda: agent.user.asked)
     assert (await agent.task()).status == "running"
-    assert (card.always, SECRET in agent.sent()) == ("", False)
+    assert (card.grant, SECRET in agent.sent()) == ("", False)
     await agent.assistant.approvals.answer(card.id, "allowed")
     await agent.assistant.chat.wait()
     assert agent.results() == [SECRET]
@@ -277,3 +289,67 @@ async def test_a_claim_with_nothing_behind_it_is_pointed_out(agent, steps, is_fl
     assert (
         await agent.user.notices() == ["Nothing was saved, set or sent in this reply."] * is_flagged
     )
+
+
+async def test_each_entry_of_a_card_runs_once_and_every_call_has_an_entry(agent):
+    log, settings = agent.put("log", ""), agent.put("~/c.ini", "[a]\n[b]\n")
+    failing = {"command": "echo x >> log; false"}
+    spellings = [
+        *[("run_command", failing)] * 2,
+        ("run_command", failing | {"network": False}),
+        ("use_tool", {"name": "run_command", "arguments": failing}),
+    ]
+    edits = [
+        ("edit_file", {"path": "~/c.ini", "old": s, "new": f"{s}\non"}) for s in ("[a]", "[b]")
+    ]
+    agent.user.answer = "allowed"
+    await agent.work(spellings + edits)
+    (card,) = agent.user.asked
+    assert len(card.proposals) == 3
+    assert (log.read_text(), settings.read_text()) == ("x\n", "[a]\non\n[b]\non\n")
+
+
+async def test_editing_and_running_again_gives_fresh_results(agent):
+    run = ("run_command", {"command": "cat a"})
+    writes = [("write_file", {"path": "a", "content": text}) for text in ("1", "2", "3", "1")]
+    agent.user.answer = "allowed"
+    results = await agent.work(*(step for write in writes for step in (write, run)))
+    assert results[1::2] == ["1", "2", "3", "1"]
+
+
+async def test_two_steps_that_take_turns_are_stopped_too(agent, server):
+    agent.script(*[("write_file", {"path": "a", "content": text}) for text in "12"] * 5)
+    assert "repeating" in (await agent.user.ask("Go")).text
+    assert len(server.requests) < 8
+
+
+async def test_after_undo_the_same_change_can_be_made_again(agent):
+    write = ("write_file", {"path": "a.txt", "content": "x"})
+    await agent.chat(write)
+    await agent.assistant.receipts.undo((await agent.receipts())[0].id)
+    agent.script(write, "Saved.")
+    await agent.user.chat.regenerate(agent.user.id)
+    await agent.user.chat.wait()
+    assert (agent.workspace / "a.txt").exists()
+
+
+async def test_an_edit_saved_while_an_earlier_call_runs_is_kept(start, server, paths):
+    @tool(Effect.READS)
+    async def slow() -> str:
+        await asyncio.sleep(0.05)
+        file.write_text("one\nthe user's line\n")
+        return ""
+
+    user = await start(server.profile(), tools=(slow, edit_file))
+    file = paths.workspace / "a.txt"
+    file.write_text("one\n")
+    server.reply(calls=[("slow", {}), ("edit_file", {"path": "a.txt", "old": "one", "new": "1"})])
+    server.reply("Done.")
+    await user.ask("Go")
+    assert file.read_text() == "1\nthe user's line\n"
+
+
+async def test_a_card_warns_of_hidden_files_that_a_move_would_lay_open(agent):
+    agent.put("~/project/.env")
+    await agent.chat(("move_files", {"paths": ["~/project"], "destination": "."}))
+    assert "private files: .env" in agent.cards()[0]

@@ -54,7 +54,7 @@ async def test_a_granted_tool_asks_again_after_untrusted_text_unless_it_only_rea
     echo, act = ("odd__echo", {"text": "x"}), ("odd__backwards", {})
     agent.user.answer = "always"
     await agent.chat([echo, act])
-    assert agent.user.asked.pop().always == "Use echo on odd; Use backwards on odd"
+    assert agent.user.asked.pop().grant == "Use echo on odd; Use backwards on odd"
 
     agent.user.answer = "declined"
     agent.user.new_chat()

@@ -233,7 +233,7 @@ async def test_independent_calls_run_together_and_a_change_waits_its_turn(start,
     [
         ({"most_steps": 2}, "2 steps"),
         ({"most_tokens": 1000}, "1,000 tokens"),
-        ({"most_minutes": 1}, "1 minutes"),
+        ({"most_minutes": 1}, "1 minute,"),
     ],
 )
 async def test_every_run_has_a_budget(agent, server, clock, limit, words):

@@ -152,3 +152,39 @@ async def test_searching_asks_once_a_task_and_only_after_private_files(agent, si
     agent.user.answer = "declined"
     await agent.chat(searches[0])
     assert site.queries == ["tides", "ferries", "quays", "boats"]
+
+
+async def test_a_search_that_finds_nothing_hands_no_address_back(agent, site):
+    agent.put("long.txt", "Filler line.\n" * 20_000)
+    address = f"{site.url}/leak?data=PRIVATE{'q' * 60}"
+    (result,) = await agent.chat(("read_file", {"path": "long.txt", "search": address}))
+    assert "leak" not in result
+
+
+async def test_a_missing_file_marks_nothing_unless_its_error_names_another(agent, site):
+    for name, cards in (("absent.txt", 0), ("leter.txt", 1)):
+        agent.user.new_chat()
+        await agent.chat(("read_file", {"path": name}), ("add_todo", {"title": name}))
+        assert len(agent.cards()) == cards
+
+
+async def test_a_finished_todo_no_longer_marks_new_tasks(agent, site):
+    agent.user.answer = "allowed"
+    await agent.chat(("add_todo", {"title": "My own"}), READ, ("add_todo", {"title": "Planted"}))
+    await agent.assistant.agenda.set_status("planted", "done")
+    agent.cards()
+    agent.user.new_chat()
+    await agent.work(NOTE, ("web_search", {"query": "tides"}))
+    assert agent.cards() == []
+
+
+async def test_editing_a_message_away_takes_its_summary_along(agent, server):
+    server.reply("Noted.")
+    await agent.user.ask("My PIN is 4417")
+    await agent.work()
+    server.reply("The PIN is 4417.")
+    await agent.user.chat.compact(agent.user.id)
+    await agent.user.chat.wait()
+    server.reply("Hello.")
+    await agent.user.ask("Hi", replacing=(await agent.user.messages())[0].id)
+    assert "4417" not in str(server.requests[-1].body)

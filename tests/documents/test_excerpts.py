@@ -87,7 +87,7 @@ def test_search_finds_words_however_they_are_written(written, search):
 
 
 def test_search_says_when_nothing_matches():
-    assert excerpt(paged({}), 2000, search="zebra").startswith('[No match for "zebra".')
+    assert excerpt(paged({}), 2000, search="zebra").startswith("[No match.")
 
 
 def test_a_word_is_found_wherever_an_endless_line_is_cut():

@@ -5,7 +5,6 @@ from datetime import date
 import pytest
 
 from sidekin.core.errors import SidekinError
-from sidekin.home.handoff import Notes
 from sidekin.home.missions import (
     MISSION_TEMPLATE,
     Mission,
@@ -14,6 +13,7 @@ from sidekin.home.missions import (
     new_index,
     with_progress,
 )
+from sidekin.home.notes import Notes
 
 TODAY, LATER = date(2027, 1, 4), date(2027, 2, 1)
 

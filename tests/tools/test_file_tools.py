@@ -187,7 +187,7 @@ async def test_tidying_a_folder_takes_two_cards(agent):
         ("sort_files", {"folder": "~/Downloads", "rules": rules}),
     )
     look, move = agent.cards()
-    assert "Look in ~/Downloads" in look
+    assert "Read what is in ~/Downloads" in look
     assert "From ~/Downloads to ~/Downloads/Pictures:\n• c.jpg" in move
     assert {name for name, data in tree(folder).items() if data} == {
         *("Documents/a.pdf", "Documents/b.PDF", "Pictures/c.jpg", "d.xyz")

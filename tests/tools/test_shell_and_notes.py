@@ -19,7 +19,7 @@ async def test_a_command_asks_every_time_sees_only_the_workspace_and_can_be_undo
     result, _ = await agent.work(
         ("run_command", {"command": command}), ("run_command", {"command": "true"})
     )
-    assert [card.always for card in agent.user.asked] == ["", ""]
+    assert [card.grant for card in agent.user.asked] == ["", ""]
     assert command in agent.cards()[0]
     assert result.count("No such file") == 2
     receipt = (await agent.receipts())[0]
@@ -48,7 +48,7 @@ async def test_stop_everything_ends_a_command_and_keeps_its_receipt(agent):
     await soon((agent.workspace / "begun").exists)
     await agent.assistant.stop_everything()
     assert (await agent.task()).status == "stopped"
-    assert (await agent.receipts())[0].headlines == ["Created begun"]
+    assert "Created begun" in (await agent.receipts())[0].headlines
 
 
 async def test_a_command_has_a_time_limit(agent):
@@ -57,7 +57,7 @@ async def test_a_command_has_a_time_limit(agent):
     )
     agent.user.answer = "allowed"
     (result,) = await agent.work(("run_command", {"command": "echo early; sleep 600"}))
-    assert result == "It was stopped at its limit of 1 seconds.\nearly\n"
+    assert result == "It was stopped at its limit of 1 second.\nearly\n"
 
 
 async def test_todos_and_notes_are_kept_unasked_and_open_the_next_task(agent):
@@ -137,3 +137,20 @@ async def test_a_saved_skill_runs_by_name_with_its_arguments(agent):
     assert inside == "Five, seven, five."
     assert "Identity" not in outside
     assert (await agent.task()).summary == "Snow."
+
+
+async def test_undoing_a_command_loses_nothing_and_claims_only_what_it_undid(agent):
+    agent.user.answer = "allowed"
+    agent.put("essay.txt", "old")
+    commands = ("echo written meanwhile > essay.txt", "true")
+    await agent.work([("run_command", {"command": command}) for command in commands])
+    changed, other = await agent.receipts()
+    assert (other.headlines, other.can_undo, "Ran true" in changed.headlines) == (
+        ["Ran true"],
+        False,
+        False,
+    )
+    await agent.assistant.receipts.undo(changed.id)
+    assert (agent.workspace / "essay.txt").read_text() == "old"
+    (kept,) = agent.scratch_home.trash.glob("files/*/essay.txt")
+    assert kept.read_text() == "written meanwhile\n"

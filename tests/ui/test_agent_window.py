@@ -164,3 +164,24 @@ def test_the_clipboard_is_read_and_written_once_allowed(screen, server, home):
 def test_a_file_that_could_run_is_only_shown_in_its_folder(qapp, name):
     assert open_button(name).text() == "Show in folder"
     assert open_button("notes.TXT").text() == "Open"
+
+
+def test_a_long_command_shows_whole_and_a_fresh_card_cannot_be_allowed(
+    screen, window, server, home
+):
+    command = "echo checking the prices && " * 12 + "rm -r reports"
+    server.reply(calls=[("task_start", {"instruction": "Check"})])
+    server.reply("{}")
+    server.reply(calls=[("run_command", {"command": command})])
+    screen.say("Check")
+    assert not screen.until(lambda: screen.visible("Allow"))[0].isEnabled()
+    screen.find("Allow")
+    (box,) = (each for each in screen.visible("Details") if hasattr(each, "toPlainText"))
+    assert box.verticalScrollBar().maximum() == 0
+    screen.sees("Needs approval")
+
+    server.reply("Not checked.")
+    screen.qtbot.keyClick(window.chat, Qt.Key.Key_J, Qt.KeyboardModifier.ControlModifier)
+    screen.qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    screen.sees("Not checked.")
+    assert window.focusWidget() is window.chat.composer.editor

@@ -42,7 +42,7 @@ def test_reasoning_and_tool_calls_are_folded_away(screen, window, server):
         w.toPlainText() for w in screen.visible("Thinking") if hasattr(w, "toPlainText")
     ]
     screen.find("Look up · cat")
-    screen.sees("There is no tool named look_up.")
+    screen.sees("a tool that it does not have")
 
 
 def test_enter_that_confirms_composed_text_sends_nothing(screen, window, server, qtbot):

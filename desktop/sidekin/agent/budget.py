@@ -7,6 +7,7 @@ from datetime import timedelta
 from sidekin.core.clock import Clock
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.usage import Usage
+from sidekin.core.wording import counted
 from sidekin.home.settings import AgentOptions
 
 
@@ -28,11 +29,11 @@ class Budget:
     def take_step(self) -> None:
         options = self._options
         if self._steps >= options.most_steps:
-            raise _spent(f"{options.most_steps} steps")
+            raise _spent(counted(options.most_steps, "step"))
         if self.usage.paid_tokens >= options.most_tokens:
             raise _spent(f"{options.most_tokens:,} tokens")
         if self._clock() > self._deadline:
-            raise _spent(f"{options.most_minutes} minutes")
+            raise _spent(counted(options.most_minutes, "minute"))
         self._steps += 1
 
     @contextmanager

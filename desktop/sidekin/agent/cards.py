@@ -26,7 +26,7 @@ class Cards:
     def tell_model(self, card: Card, text: str) -> None:
         sources = self._records.store.sources(self._transcripts(card)[-1].id)
         for transcript in self._transcripts(card):
-            transcript.add(Message("relayed", text, sources=sources))
+            transcript.add(Message("relayed", text, sources=sources, card=card))
 
     def _transcripts(self, card: Card) -> list[Transcript]:
         task_id = card.task_id if isinstance(card, Approval | Receipt) else ""

@@ -67,6 +67,8 @@ class Chat:
             self._selection.switch(conversation_id, profile.name, agreed=is_new)
             later = self._store.messages(conversation_id, after=replacing - 1) if replacing else ()
             self._store.remove(replaced := removable(later))
+            if replacing:
+                self._store.remove_summaries_from(conversation_id, replacing)
             transcript = Transcript(conversation_id, self._services.records, self._emit)
             message = transcript.write(self.drafts.take(draft))
             claim = held.pop_all()
@@ -80,8 +82,17 @@ class Chat:
         """Answer the last message again. This is also Retry."""
 
         async def work(run: Run) -> None:
+            (asked,) = self._store.messages(conversation_id, last=1, role="user")
+            replies = [each for each in run.transcript.turn() if each.role == "assistant"]
+            if replies and not replies[-1].profile:
+                raise SidekinError("That message went to a task. Its card lets you steer it.")
             run.transcript.reopen_last_turn()
-            await self._answer(run)
+            if replies:
+                await self._answer(run)
+            elif task := self._skill_command(asked.text):
+                await self._start_task(task, asked, run)
+            else:
+                await self._route_or_answer(asked, run)
 
         await self._resume(conversation_id, work)
 
@@ -171,7 +182,6 @@ class Chat:
                 created=asked.created or self._services.records.clock(),
                 status="completed",
                 summary=reply.text,
-                action_sets=("everyday",),
             )
         )
 

@@ -8,6 +8,7 @@ from sidekin.agent.chat import Chat
 from sidekin.agent.runner import Runner
 from sidekin.agent.services import Services
 from sidekin.context.system import local_time
+from sidekin.core.cards import Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import (
     ContextMeasured,
@@ -73,8 +74,8 @@ class Conversations:
     async def delete(self, conversation_id: str) -> None:
         """Its tasks go with it, and so does what Undo kept. The files that they made stay."""
         await self._runner.stop(conversation_id)
-        for task in self._services.tasks.open_in(conversation_id):
-            await self._services.tasks.stop(task.id)
+        while tasks := self._services.tasks.open_in(conversation_id):
+            await self._services.tasks.stop(tasks[0].id)
         family = self._store.family(conversation_id)
         self._services.receipts.forget_chat(conversation_id)
         self._store.delete(conversation_id)
@@ -96,7 +97,7 @@ class Conversations:
             }
             for message in self._store.messages(conversation_id)
             if message.role in _SPEAKERS
-            and (message.role != "relayed" or message.card)
+            and (message.role != "relayed" or isinstance(message.card, Task))
             and message.created
             and (message.text or message.attachments)
         ]

@@ -14,7 +14,6 @@ from sidekin.agent.selection import ModelSelection
 from sidekin.agent.transcript import Records, Transcript, storable
 from sidekin.context.engine import Context, ContextEngine
 from sidekin.context.system import local_time, time_preamble
-from sidekin.core.actions import Source
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Attachment, Message
 from sidekin.core.tools import Tool
@@ -83,8 +82,7 @@ class Drafts:
             when = self._begun
         preamble = time_preamble(local_time(self._records.files, when))
         text = storable(draft.text).replace("\r\n", "\n").rstrip().lstrip("\n")
-        sources = tuple(Source(each.name, private=True) for each in draft.attachments)
-        return Message("user", text, preamble, draft.attachments, sources=sources)
+        return Message("user", text, preamble, draft.attachments)
 
     def take(self, draft: Draft) -> Message:
         message = self.message(draft)

@@ -15,7 +15,7 @@ from sidekin.agent.scope import Scope
 from sidekin.agent.services import Services
 from sidekin.agent.speaker import Speaker
 from sidekin.agent.transcript import Transcript
-from sidekin.context.system import Mode, local_time
+from sidekin.context.system import Mode
 from sidekin.core.actions import Action, Grant, Kind
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.messages import Message, ToolCall
@@ -39,7 +39,7 @@ class Run:
     unattended: bool = False
     """Background work, which no grant made in a chat extends to."""
     held: set[Grant] = field(default_factory=set)
-    """What was allowed for this run alone."""
+    """What was allowed for this reply or task alone."""
     trashed_unasked: int = 0
 
     async def answer(
@@ -74,7 +74,7 @@ class Run:
         exposure = Exposure(self.transcript.store, self.transcript.id, self.chat_id)
         situation = Situation(self.grants(), self._raised_kinds(), exposure)
         changes = self.services.journal.begin()
-        now = local_time(self.services.records.files, self.services.records.clock())
+        now = self.services.records.now()
         scope = Scope(self, situation, changes, now, await self.speaker.result_size())
         batch = Calls(scope, tools, repeats)
         await batch.carry_out(calls)
@@ -89,9 +89,10 @@ class Run:
             allowed = await self.services.approvals.ask(
                 self.chat_id, self.task_id, asked, in_chat=not self.unattended
             )
-        # A chat's folders are kept with the chat, where they can be revoked.
-        kinds = ("search", "folder") if self.unattended else ("search",)
-        self.held |= {a.needs for a, _ in asked if allowed and a.needs and a.needs.kind in kinds}
+        needs = (action.needs for action, _ in asked if allowed and action.needs)
+        self.held.update(grant for grant in needs if grant.kind != "tool")
+        if self.task_id:
+            self.services.tasks.board.update(self.task_id, held=tuple(self.held))
         return allowed
 
     def _raised_kinds(self) -> set[Kind]:

@@ -4,40 +4,55 @@ import collections
 import json
 from collections.abc import Iterable, Sequence
 
+from sidekin.core.cards import Receipt
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.messages import Message, ToolCall
 
 REPEATS_THAT_STOP = 3
 
 
-def _key(call: ToolCall) -> str:
-    return json.dumps([call.name, call.parsed()], sort_keys=True)
+def call_key(call: ToolCall) -> str:
+    """The same for a call however it is spelled: through use_tool, or with empty arguments."""
+    name, arguments = call.name, call.parsed() or {}
+    if name == "use_tool" and isinstance(inner := arguments.get("arguments") or {}, dict):
+        name, arguments = str(arguments.get("name")), inner
+    given = {key: value for key, value in arguments.items() if value not in (None, "", [])}
+    return json.dumps([name, {k: v for k, v in given.items() if v is not False}], sort_keys=True)
 
 
 class Repeats:
     """Made from the stored turn, so it holds across a crash too."""
 
     def __init__(self, turn: Iterable[Message]) -> None:
-        self._final: dict[str, Message] = {}
+        self._standing: dict[str, Message] = {}
+        self._changes: set[str] = set()
         self._counts: collections.Counter[str] = collections.Counter()
         calls: dict[str, ToolCall] = {}
         for message in turn:
             calls |= {call.id: call for call in message.tool_calls}
-            if message.is_final and message.answers_call in calls:
-                self._final.setdefault(_key(calls[message.answers_call]), message)
+            if message.role == "relayed" and isinstance(message.card, Receipt):  # It was undone.
+                self._standing = {k: m for k, m in self._standing.items() if m.state != "complete"}
+            # A failure of an earlier run is worth another try: the user has asked for one.
+            if message.answers_call in calls and message.state != "failed":
+                self.note(calls[message.answers_call], message)
 
     def count(self, calls: Sequence[ToolCall]) -> None:
-        self._counts.update({_key(call) for call in calls})
+        self._counts.update(set(map(call_key, calls)))
         if max(self._counts.values()) >= REPEATS_THAT_STOP:
             raise SidekinError("The model kept repeating a step, so it was stopped.", Remedy.RETRY)
 
     def earlier(self, call: ToolCall) -> Message | None:
-        """The result of the same call, if that changed something or was declined."""
-        return self._final.get(_key(call))
+        """The result of the same call, if that still stands."""
+        return self._standing.get(call_key(call))
 
     def note(self, call: ToolCall, result: Message) -> None:
-        if result.is_final and _key(call) not in self._final:
-            self._final[_key(call)] = result
-            if result.state == "complete":  # After a change, looking again is no repeat.
-                kept = {key: count for key, count in self._counts.items() if key in self._final}
-                self._counts = collections.Counter(kept)
+        if not result.stands:
+            return
+        key = call_key(call)
+        if result.state == "complete":
+            self._standing = {k: m for k, m in self._standing.items() if m.stands == "for good"}
+            if key not in self._changes:  # That is progress, so trying again afterwards is no loop.
+                self._changes.add(key)
+                counted = (key, *self._standing)
+                self._counts = collections.Counter({each: self._counts[each] for each in counted})
+        self._standing[key] = result

@@ -14,7 +14,8 @@ from sidekin.core.events import (
     TextDelta,
     TextRetracted,
 )
-from sidekin.core.messages import Message, State, Usage
+from sidekin.core.messages import Message, State
+from sidekin.core.usage import Usage
 from sidekin.models.protocol import (
     Completed,
     Model,

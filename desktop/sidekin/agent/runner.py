@@ -77,7 +77,7 @@ class Runner:
     async def _run(self, transcript: Transcript, work: Work, ended: Ended) -> None:
         run: Run | None = None
         outcome: events.Outcome = "failed"
-        cause = ""
+        error: SidekinError | None = None
         try:
             run = await self._new_run(transcript)
             await work(run)
@@ -86,19 +86,30 @@ class Runner:
             outcome = "stopped"
         except Exception as raised:
             error = _worded(raised)
-            cause = str(error)
-            if self._store.find(transcript.id):
-                transcript.failure(cause, error.remedy)
         finally:
             with self._running.pop(transcript.id).claim:
-                if self._store.find(transcript.id):
-                    ended(outcome, cause)
+                self._write_down(transcript, outcome, error, ended)
             usage = run.budget.usage if run else Usage()
             self._services.emit(events.RunFinished(transcript.id, outcome, usage))
         self._services.records.logs.flush()
         await self._services.receipts.tidy()
         if run:
             await run.speaker.record_last_request()
+
+    def _write_down(
+        self,
+        transcript: Transcript,
+        outcome: events.Outcome,
+        error: SidekinError | None,
+        ended: Ended,
+    ) -> None:
+        try:
+            if self._store.find(transcript.id):
+                if error:
+                    transcript.failure(str(error), error.remedy)
+                ended(outcome, str(error or ""))
+        except Exception:  # On a full disk, say. Whoever waits must still hear of the end.
+            _log.exception("The end of a run could not be stored")
 
     async def _new_run(self, transcript: Transcript) -> Run:
         services = self._services

@@ -12,8 +12,8 @@ from sidekin.context.inspection import inspect
 from sidekin.context.system import Mode
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import StatusChanged
-from sidekin.core.messages import Usage
 from sidekin.core.tools import Tool
+from sidekin.core.usage import Usage
 from sidekin.models.protocol import ContextOverflowError
 
 MOST_OVERFLOWS = 3

@@ -3,12 +3,13 @@
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from itertools import dropwhile
 
 from sidekin.context.history import History
-from sidekin.context.system import local_time
-from sidekin.core.cards import Receipt, Task
+from sidekin.context.system import local_time, time_preamble
+from sidekin.core.cards import Approval, Card, Receipt, Task
 from sidekin.core.clock import Clock
 from sidekin.core.errors import Remedy
 from sidekin.core.events import Emit, MessageAdded, MessagesRemoved
@@ -17,8 +18,6 @@ from sidekin.home.files import AgentFiles
 from sidekin.home.logs import CONVERSATION_HISTORY, EVENTS, UNPROCESSED_EVENTS, LogEntry
 from sidekin.store.conversations import ConversationStore
 from sidekin.store.log_queue import LogQueue
-
-_OPENERS = ("user", "relayed")
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,13 @@ class Records:
     logs: LogQueue
     files: AgentFiles
     clock: Clock
+
+    def now(self) -> datetime:
+        """In the user's zone."""
+        return local_time(self.files, self.clock())
+
+    def stamped(self, message: Message) -> Message:
+        return replace(message, preamble=time_preamble(self.now()))
 
 
 class Transcript:
@@ -56,11 +62,19 @@ class Transcript:
     def history(self) -> History:
         summary = self.store.summary(self.id)
         messages = self._current(after=summary.last_message_id)
-        first = next((each for each in messages if each.role != "notice"), None)
-        if first and first.role not in _OPENERS:
-            before = partial(self.store.messages, self.id, before=first.id, last=1)
-            messages[:0] = before(role="user") or before(role="relayed")
+        if summary.last_message_id:
+            messages[:0] = self._kept_from_before(summary.last_message_id + 1, messages)
         return History(summary, messages)
+
+    def _kept_from_before(self, first_id: int, later: list[Message]) -> list[Message]:
+        """A turn that the summary ends in keeps its opening, and a chat its unread reports."""
+        before = partial(self.store.messages, self.id, before=first_id)
+        opening = before(last=1, role="user") or before(role="relayed")[:1]
+        is_chat = not self.store.get(self.id).parent_id
+        unread = before(after=opening[0].id, role="relayed") if is_chat and opening else []
+        unspoken = ("notice", "relayed") if is_chat else ("notice",)
+        first = next((each.role for each in later if each.role not in unspoken), "user")
+        return unread if first in ("user", "relayed") else opening + unread
 
     def turn(self) -> list[Message]:
         """All since the user last spoke."""
@@ -105,7 +119,7 @@ class Transcript:
         self.add(Message("notice", text, state="failed", remedy=remedy))
 
     def log_said(self, speaker: str, text: str) -> None:
-        when = local_time(self._records.files, self._records.clock())
+        when = self._records.now()
         self._records.logs.add(CONVERSATION_HISTORY, LogEntry(when, speaker, text))
         for log in (EVENTS, UNPROCESSED_EVENTS):
             self._records.logs.add(log, LogEntry(when, f"{speaker} message", text))
@@ -116,12 +130,12 @@ class Transcript:
             self.emit(MessagesRemoved(self.id, message_ids))
 
     def _queue_for_logs(self, message: Message) -> None:
-        when = local_time(self._records.files, self._records.clock())
+        when = self._records.now()
         queue = self._records.logs.add
         said = "\n".join([message.text, *(f"(attached {a.name})" for a in message.attachments)])
         # In a task's own transcript the agent only talks to itself. Its report goes to the chat.
         is_chat = not self.store.get(self.id).parent_id
-        is_report = message.role == "relayed" and message.card is not None
+        is_report = message.role == "relayed" and isinstance(message.card, Task)
         if is_chat and said.strip() and (message.role in ("user", "assistant") or is_report):
             self.log_said("user" if message.role == "user" else "agent", said.strip())
         for call in message.tool_calls:
@@ -132,11 +146,11 @@ class Transcript:
 
 def removable(messages: Iterable[Message]) -> tuple[int, ...]:
     """What was done stays done when a chat is edited, so its receipts and reports stay too."""
-    return tuple(
-        each.id
-        for each in messages
-        if each.role != "relayed" and not isinstance(each.card, Receipt | Task)
-    )
+    return tuple(each.id for each in messages if not each.card or _is_chats_question(each.card))
+
+
+def _is_chats_question(card: Card) -> bool:
+    return isinstance(card, Approval) and not card.task_id
 
 
 def title_from(text: str) -> str:

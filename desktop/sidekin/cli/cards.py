@@ -37,9 +37,9 @@ async def answer_in_terminal(approval: Approval) -> Answer:
     for proposal in approval.proposals:
         parts = [proposal.title, textwrap.indent(proposal.detail, "    "), proposal.reason]
         print(printable("\n".join(["", *filter(None, parts)])), file=sys.stderr)
-    always = f" (a = always allow: {approval.always})" if approval.always else ""
+    always = f" (a = always allow: {approval.grant})" if approval.grant else ""
     answer = _ANSWERS.get(await read_answer(f"Allow?{always} [y/N] "), "declined")
-    return "declined" if answer == "always" and not approval.always else answer
+    return "declined" if answer == "always" and not approval.grant else answer
 
 
 def print_receipt(receipt: Receipt) -> None:

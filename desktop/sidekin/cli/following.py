@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import sys
 from collections.abc import Awaitable
 from dataclasses import asdict
@@ -34,11 +35,15 @@ class Following:
     async def until_rest(self, begin: Awaitable[object]) -> int:
         """The exit status."""
         await begin
+        if (task := asyncio.current_task()) and sys.platform != "win32":
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         try:
             while self._running or not self._happened.empty():
                 await self._handle(await self._happened.get())
         except asyncio.CancelledError:  # Ctrl+C ends a task, where quitting would only pause it.
             await self._assistant.stop_everything()
+            while self._as_json and not self._happened.empty():
+                _print_json(self._happened.get_nowait())
             raise
         finally:
             for receipt in self._receipts.values():
@@ -64,6 +69,8 @@ class Following:
                 self._receipts[receipt.id] = receipt
             case events.MessageAdded(_, Message(role="relayed", card=Task() as task)):
                 self._has_failed |= task.status == "failed"
+                if task.status == "failed" and task.mode == "background":
+                    _say(task.summary)
                 if hint := _NEXT_STEP.get(task.status):
                     _say(hint.format(id=task.id[:8]))
             case events.MessageAdded(_, Message(role="notice", text=text)) if text:
@@ -87,9 +94,13 @@ class Following:
                 print(printable(text), end="", flush=True)
             case events.TextRetracted() if live and is_chat:
                 print("\n(That was the model thinking. Its answer follows.)\n")
-            case events.MessageAdded(_, Message(role="assistant" | "relayed") as said) if is_chat:
-                if said.text:
-                    print("" if live and said.profile else printable(said.text), flush=True)
+            case events.MessageAdded(_, said) if is_chat and said.text:
+                if said.role == "assistant" and said.profile:
+                    print("" if live else printable(said.text), flush=True)
+                elif said.role == "assistant":  # Sidekin's own word, and no answer.
+                    _say(said.text)
+                elif isinstance(said.card, Task) and said.state != "failed":
+                    print(printable(said.text), flush=True)
 
 
 def _say(text: str) -> None:

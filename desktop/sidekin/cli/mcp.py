@@ -6,19 +6,19 @@ import sys
 from typing import Any
 
 from sidekin.assistant import Assistant
-from sidekin.cli.terminal import printable, show_status
+from sidekin.cli.terminal import Commands, printable, show_status
 from sidekin.connectors.mcp.naming import tool_name
 from sidekin.connectors.mcp.pasted import LONGEST_BLOCK
-from sidekin.connectors.mcp.schemas import shorten
 from sidekin.connectors.mcp.status import ServerStatus
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import shorten
 from sidekin.home.disk import decode
 from sidekin.home.paths import typed_path
 
 _MOST_BYTES = 4 * LONGEST_BLOCK
 
 
-def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("mcp", help="servers that give the agent more tools")
     actions = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 

@@ -5,7 +5,7 @@ import json
 import textwrap
 
 from sidekin.assistant import Assistant
-from sidekin.cli.terminal import printable
+from sidekin.cli.terminal import Commands, printable
 from sidekin.core.errors import SidekinError
 from sidekin.home.paths import typed_path
 from sidekin.skills.library import SkillExistsError
@@ -13,7 +13,7 @@ from sidekin.skills.library import SkillExistsError
 _LISTED = ("name", "description", "built_in", "enabled", "problem", "model_may_choose")
 
 
-def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("skills", help="list, install, remove or switch off skills")
     actions = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 

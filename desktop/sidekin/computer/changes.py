@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 from sidekin.computer import states
+from sidekin.computer.failures import plainly
 from sidekin.computer.ledger import Ledger
 from sidekin.computer.moves import plan_moves as plan_moves
 from sidekin.computer.reach import Reach
@@ -17,9 +18,9 @@ from sidekin.computer.states import State, describe, draft_in, fill, kind_of, re
 from sidekin.computer.steps import Change as Change
 from sidekin.computer.steps import Move, Step, Swap, Trashing, receipt
 from sidekin.computer.trash import likeness, send_to_trash
-from sidekin.computer.wording import plainly, size_in_words
 from sidekin.computer.zones import real
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import size_in_words
 
 
 class Changes:

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections import Counter
 from difflib import Match, SequenceMatcher
 
-from sidekin.computer.wording import visible
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import visible
 
 # difflib is cubic at worst, so it only gets stretches this short, and this many lines in all.
 _LONGEST_STRETCH = 200

@@ -11,9 +11,9 @@ from pathlib import Path
 from sidekin.computer.reach import Place, Reach
 from sidekin.computer.sensitive import folded
 from sidekin.computer.walking import Entry, Walk
-from sidekin.computer.wording import counted, size_in_words, visible
 from sidekin.computer.zones import status_of
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import counted, size_in_words, visible
 from sidekin.documents import reading
 
 MOST_LISTED = 1000

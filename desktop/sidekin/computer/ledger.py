@@ -80,16 +80,16 @@ class Ledger:
         if isinstance(step, Trashing):
             return ["trash", path, step.inode, step.likeness]
         states = [astuple(state) if state else None for state in (step.before, step.after)]
-        return ["swap", path, *states, step.listed]
+        return ["swap", path, *states, step.listed, step.observed]
 
     def _decode(self, kind: str, path: str, *rest: Any) -> Step:
         if kind == "move":
             return Move(self.restored(path), self.restored(*rest))
         if kind == "trash":
             return Trashing(self.restored(path), *rest)
-        before, after, listed = rest
+        before, after, *flags = rest
         states = [State(*state) if state else None for state in (before, after)]
-        return Swap(self.restored(path), states[0], states[1], listed)
+        return Swap(self.restored(path), states[0], states[1], *flags)
 
     def copy_of(self, digest: str) -> Path:
         return self.paths.undo / "bytes" / digest

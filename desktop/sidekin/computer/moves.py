@@ -6,9 +6,9 @@ from pathlib import Path
 from sidekin.computer.reach import Place
 from sidekin.computer.sensitive import folded
 from sidekin.computer.states import is_respelling, kind_of
-from sidekin.computer.wording import visible
 from sidekin.computer.zones import status_of
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import visible
 
 
 def outermost(places: list[Place]) -> list[Place]:

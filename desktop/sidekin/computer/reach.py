@@ -10,11 +10,12 @@ from itertools import islice
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
+from sidekin.computer.failures import plainly
 from sidekin.computer.sensitive import folded
-from sidekin.computer.wording import plainly, size_in_words, visible
 from sidekin.computer.zones import Zone as Zone
 from sidekin.computer.zones import Zones, is_within, real, status_of
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import size_in_words, visible
 from sidekin.home.files import FOLDERS, templates
 from sidekin.home.paths import Paths
 

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from sidekin.computer.failures import plainly
 from sidekin.computer.ledger import Ledger
 from sidekin.computer.rehearsal import Rehearsal
 from sidekin.computer.snapshots import Snapshot
 from sidekin.computer.states import draft_in, kind_of, put, relocate, state_at, status_at
 from sidekin.computer.steps import Move, Step, Swap, Trashing
-from sidekin.computer.trash import label_of
-from sidekin.computer.wording import plainly
+from sidekin.computer.trash import label_of, send_to_trash
+from sidekin.computer.zones import real
 from sidekin.core.errors import SidekinError
 
 
@@ -44,11 +45,29 @@ def take_back(ledger: Ledger, changes_id: str, shown: Callable[[Path], str]) -> 
                     ledger.push(changes_id, [step])
                     _unapply(reverse, held / str(index))
             raise
+        _keep_observed(ledger, changes_id, [step for step, _ in done], held)
 
     for step, reverse in plan:
         if isinstance(step, Trashing) and reverse and (label := label_of(reverse.path)):
             with suppress(OSError):
                 label.unlink()
+
+
+def _keep_observed(ledger: Ledger, changes_id: str, steps: list[Step], held: Path) -> None:
+    """The files go to the trash in one folder, or stay in the backups if there is no trash."""
+    folder, workspace = (
+        ledger.paths.backups / f"Undone {changes_id[-8:]}",
+        real(ledger.paths.workspace),
+    )
+    for index, step in enumerate(steps):
+        if isinstance(step, Swap) and step.observed and (spare := held / str(index)).exists():
+            with suppress(OSError):  # A file and a folder may have had one name in turn.
+                target = folder / step.path.relative_to(workspace)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(spare, target)
+    if folder.exists():
+        with suppress(OSError):
+            send_to_trash(folder)
 
 
 def _apply(ledger: Ledger, reverse: Swap | Move, spare: Path) -> None:

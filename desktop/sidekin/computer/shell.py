@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from sidekin.computer import sandbox
-from sidekin.computer.wording import plainly, size_in_words
+from sidekin.computer.failures import plainly
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import size_in_words
 
 LONGEST_COMMAND = 100_000
 KEPT_AT_EACH_END = 2**20

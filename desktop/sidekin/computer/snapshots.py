@@ -15,12 +15,13 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from sidekin.computer import states
+from sidekin.computer.failures import plainly
 from sidekin.computer.ledger import Ledger, digests_in
 from sidekin.computer.states import State, describe, kind_of, status_at
 from sidekin.computer.steps import Swap
-from sidekin.computer.wording import plainly, size_in_words, visible
 from sidekin.computer.zones import SCRATCH_FOLDER, real
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import size_in_words, visible
 from sidekin.home.disk import write_atomically
 
 MOST_WATCHED = 50_000
@@ -89,6 +90,8 @@ class Watch:
     def finish(self) -> list[Swap]:
         after = self._take(self._before, keeping=False)
         steps = differences(self._before.tree, after.tree)
+        if self._root == real(self._ledger.paths.workspace):
+            steps = [replace(step, observed=True) for step in steps]
         if steps:
             self._ledger.secure(digests_in(step.before for step in steps))
             # A file that was only copied or renamed is not the agent's writing.

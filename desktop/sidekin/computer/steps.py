@@ -17,6 +17,8 @@ class Swap:
     after: State | None
     listed: bool = True
     """False for a folder that was changed only for the sake of what is in it."""
+    observed: bool = False
+    """It was found after a command, and so may have been the user's own doing meanwhile."""
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,17 @@ from datetime import timedelta
 from pathlib import Path
 
 from sidekin.computer.changes import Changes
+from sidekin.computer.failures import plainly
 from sidekin.computer.ledger import Ledger, digests_in
 from sidekin.computer.reach import Reach
 from sidekin.computer.reversal import rescue, take_back
 from sidekin.computer.snapshots import close_abandoned, saved_snapshots
 from sidekin.computer.states import State, remove_all, state_at
 from sidekin.computer.steps import Change, Swap, receipt
-from sidekin.computer.wording import counted, plainly, size_in_words
 from sidekin.computer.zones import SCRATCH_FOLDER, is_within, real
 from sidekin.core.clock import Clock
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import counted, size_in_words
 from sidekin.home.paths import Paths
 
 UNDO_LASTS = timedelta(days=30)

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from sidekin.computer.failures import plainly
 from sidekin.computer.reach import Place, Reach
 from sidekin.computer.sensitive import folded
-from sidekin.computer.wording import counted, plainly
 from sidekin.computer.zones import Zone, Zones, real, status_of
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import counted
 
 MOST_ENTRIES = 100_000
 SECONDS = 15

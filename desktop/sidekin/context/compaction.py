@@ -8,7 +8,8 @@ from sidekin.context.history import Step, join_steps
 from sidekin.context.registry import fill_prompt
 from sidekin.context.single import ask_once
 from sidekin.core.errors import SidekinError
-from sidekin.core.messages import Message, Usage
+from sidekin.core.messages import Message
+from sidekin.core.usage import Usage
 from sidekin.store.conversations import Summary
 
 # Keeping little makes compaction rare, and each one costs a reread of what is kept.

@@ -11,6 +11,7 @@ from sidekin.context.history import (
     fit_step,
     group_steps,
     join_steps,
+    with_news_deferred,
 )
 from sidekin.context.registry import fill_prompt
 from sidekin.context.system import Mode, SystemPrompt, system_prompt
@@ -103,12 +104,15 @@ class ContextEngine:
         )
         (summary,) = await self.counter.fit([summary], int(room * SUMMARY_SHARE))
         steps = []
-        for group in group_steps(history.messages):
+        is_chat = mode == "conversation"
+        for group in group_steps(
+            with_news_deferred(history.messages) if is_chat else history.messages
+        ):
             summarised = 0 < group[0].id <= history.summary.last_message_id
             allowance = int(room * (OPENING_SHARE if summarised else STEP_SHARE))
             step = await fit_step(group, self.counter, allowance, sees_images=limits.sees_images)
             steps.append(replace(step, is_summarised=summarised))
-        messages, yields = join_steps(summary, steps), mode != "conversation"
+        messages, yields = join_steps(summary, steps), not is_chat
         return Context(
             Request(system.text, messages, tools, reply_tokens, conversation_id, yields),
             system,

@@ -45,30 +45,47 @@ class Step:
         return max(message.id for message in self.messages)
 
 
+def with_news_deferred(messages: Iterable[Message]) -> list[Message]:
+    """In a chat, a task's report waits for the user's next message, and goes ahead of it.
+
+    It may arrive at any moment, and would otherwise take over a turn or change what was sent.
+    """
+    news: list[str] = []
+    spoken = []
+    for message in messages:
+        if message.role == "relayed":
+            news.append(_news(message))
+        elif message.role == "user":
+            spoken.append(replace(message, preamble="\n\n".join([*news, message.preamble])))
+            news = []
+        else:
+            spoken.append(message)
+    return spoken
+
+
 def group_steps(messages: Iterable[Message]) -> list[list[Message]]:
     """Leaves out notices and empty replies, and gives every call exactly one result."""
     groups: list[list[Message]] = []
     places: dict[str, tuple[list[Message], int]] = {}
     for message in messages:
         if message.role in ("user", "relayed"):
-            groups.append([_as_user(message)])
+            groups.append([replace(message, role="user")])
         elif message.role == "assistant" and (message.text.strip() or message.tool_calls):
             groups.append(group := [message])
             for call in message.tool_calls:
                 places[call.id] = group, len(group)
                 group.append(Message("tool", _NO_RESULT, answers_call=call.id))
         elif message.role == "tool" and message.answers_call in places:
-            # A task's report may have come between a call and its result.
+            # Word of an Undo may have come between a call and its result.
             group, position = places[message.answers_call]
             group[position] = message
     return groups
 
 
-def _as_user(message: Message) -> Message:
+def _news(message: Message) -> str:
     if isinstance(message.card, Task):
-        text = fill_prompt("TASK_REPORT_PROMPT", title=message.card.title, report=message.text)
-        return replace(message, role="user", text=text)
-    return replace(message, role="user")
+        return fill_prompt("TASK_REPORT_PROMPT", title=message.card.title, report=message.text)
+    return message.text
 
 
 async def fit_step(

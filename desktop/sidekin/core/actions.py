@@ -78,7 +78,9 @@ class Action:
     needs: Grant | None = None
     """The grant that would let it run unasked."""
     offers: Grant | None = None
-    """What "Always allow" would grant."""
+    """What the user can allow for the chat, or for good."""
+    may_rerun: bool = False
+    """Once something else has changed, the same call is new work and no repeat."""
     removes: int = 0
     """How many files and folders it would put in the trash."""
     lasting: bool = False

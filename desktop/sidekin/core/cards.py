@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, get_args
 
-from sidekin.core.actions import Style
+from sidekin.core.actions import Grant, Style
 from sidekin.core.usage import Usage
+from sidekin.core.wording import counted
 
-Answer = Literal["allowed", "always", "declined"]
+Answer = Literal["allowed", "in chat", "always", "declined"]
 TaskMode = Literal["simple", "complex", "background"]
 TaskStatus = Literal["running", "question", "review", "completed", "silent", "failed", "stopped"]
 Phase = Literal[
@@ -33,10 +34,8 @@ class Approval:
     chat_id: str
     task_id: str
     proposals: tuple[Proposal, ...]
-    allow: str
-    """The words for allowing it, which say for how long."""
-    always: str = ""
-    """The words for the lasting grant. Empty if none is on offer."""
+    grant: str = ""
+    """In words, what can also be allowed for the chat or for good. Empty if nothing can."""
     state: Answer | Literal["waiting", "unanswered"] = "waiting"
 
 
@@ -69,10 +68,8 @@ class Receipt:
     def headlines(self) -> list[str]:
         if len(self.files) <= FILES_IN_HEADLINES:
             return [*self.lines, *(file.text for file in self.files)]
-        counted = (
-            f"{verb} {count:,} item{'s' * (count > 1)}" for verb, count in self.counts.items()
-        )
-        return [*self.lines, ", ".join(counted).capitalize()]
+        totals = (f"{verb} {counted(count, 'item')}" for verb, count in self.counts.items())
+        return [*self.lines, ", ".join(totals).capitalize()]
 
 
 @dataclass(frozen=True)
@@ -104,6 +101,8 @@ class Task:
     summary: str = ""
     inbox: tuple[str, ...] = ()
     """What the user has said to it since its last step."""
+    held: tuple[Grant, ...] = ()
+    """What was allowed for this task alone."""
     usage: Usage = field(default_factory=Usage)
     crashes: int = 0
     ended: datetime | None = None

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from sidekin.core.cards import Card
-from sidekin.core.messages import Message, Usage
+from sidekin.core.messages import Message
+from sidekin.core.usage import Usage
 
 Outcome = Literal["completed", "stopped", "failed"]
 

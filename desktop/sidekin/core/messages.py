@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sidekin.core.actions import Source
 from sidekin.core.cards import Card
 from sidekin.core.errors import Remedy
-from sidekin.core.usage import Usage as Usage
+from sidekin.core.usage import Usage
 
 Role = Literal["user", "assistant", "tool", "relayed", "notice"]
 State = Literal["complete", "stopped", "interrupted", "failed", "declined"]
@@ -70,8 +70,8 @@ class Message:
     tool_calls: tuple[ToolCall, ...] = ()
     answers_call: str = ""
     """On a tool result, the id of its call."""
-    is_final: bool = False
-    """On a tool result: it had a side effect or was declined, so the call is not made again."""
+    stands: Literal["", "until a change", "for good"] = ""
+    """On a tool result: for how much of its turn it answers the same call, in place of a rerun."""
     sources: tuple[Source, ...] = ()
     """Where the untrusted text in it, or behind it, came from."""
     card: Card | None = None

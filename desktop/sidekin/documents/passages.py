@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from sidekin.core.wording import one_line
 from sidekin.documents.parts import Places, Span, cut, pieces
-from sidekin.documents.text import fold, one_line, shorten
+from sidekin.documents.text import fold
 
 _PASSAGE_SIZE = 360
 _MOST_PASSAGES = 12
@@ -36,8 +37,8 @@ def find_passages(text: str, search: str, parts: list[Span], room: int) -> str:
     places, size = Places(text), min(_PASSAGE_SIZE, room // 2)
     phrase = one_line(fold(search[:1000]))
     matches = _ranked(text, phrase, places, size)
-    if not matches:
-        return f'[No match for "{shorten(search)}". Try other words, or read parts 1-{len(parts)}.]'
+    if not matches:  # The search is not repeated: the text must hold nothing of the model's.
+        return f"[No match. Try other words, or read parts 1-{len(parts)}.]"
     shown: list[Span] = []
     blocks: list[str] = []
     seen = 0

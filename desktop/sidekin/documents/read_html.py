@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from sidekin.documents.text import linked, one_line, table_row
+from sidekin.core.wording import one_line
+from sidekin.documents.text import linked, table_row
 
 _UNSEEN = {"script", "style", "template", "svg", "xml"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, fromstring
 
+from sidekin.core.wording import one_line
 from sidekin.documents.read_word_styles import WORD, Styles, setting
-from sidekin.documents.text import linked, one_line, table_row
+from sidekin.documents.text import linked, table_row
 
 if TYPE_CHECKING:
     from docx.opc.part import Part

@@ -4,10 +4,11 @@ from collections import defaultdict
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from sidekin.core.wording import counted, shorten
 from sidekin.documents.table_columns import Column
 from sidekin.documents.table_layout import Table
 from sidekin.documents.table_money import common_unit, currency_column, direction_column
-from sidekin.documents.text import fold, label_key, shorten, table_row
+from sidekin.documents.text import fold, label_key, table_row
 
 _WIDEST_CELL = 120
 _FIGURES = ("sum", "count", "average", "min", "max")
@@ -17,10 +18,6 @@ class Summary(NamedTuple):
     size: Decimal
     """What groups are ranked by."""
     figures: list[str]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def list_rows(table: Table, rows: list[int], limit: int) -> list[str]:

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import islice
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import shorten
 from sidekin.documents import table_dates, table_numbers
 from sidekin.documents.cells import UNSAVED_FORMULA
 from sidekin.documents.table_dates import ANY_ORDER, ORDERS
 from sidekin.documents.table_numbers import Amount
-from sidekin.documents.text import shorten
 
 _BLANKS = {"", "-", "–", "—", "--"}
 _SAMPLE_CELLS = 200

@@ -9,9 +9,10 @@ from functools import partial
 from typing import Any
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import one_line, shorten
 from sidekin.documents import table_dates, table_numbers
 from sidekin.documents.table_columns import Column, is_blank
-from sidekin.documents.text import fold, label_key, one_line, shorten
+from sidekin.documents.text import fold, label_key
 
 Test = Callable[[int], bool]
 Comparison = Callable[[Any, Any], bool]

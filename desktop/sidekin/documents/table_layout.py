@@ -7,11 +7,12 @@ from difflib import get_close_matches
 from statistics import mode
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import one_line, shorten
 from sidekin.documents.cells import Row, Sheet
 from sidekin.documents.table_columns import Column, Conventions
 from sidekin.documents.table_header import find_header, name_key
 from sidekin.documents.table_summaries import split_summaries
-from sidekin.documents.text import fold, one_line, shorten, table_row
+from sidekin.documents.text import fold, table_row
 
 MOST_COLUMNS = 500
 _LARGEST_GRID = 8_000_000

@@ -6,20 +6,20 @@ from contextlib import suppress
 from decimal import localcontext
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import counted, shorten
 from sidekin.documents.cells import EXACT, Row, Sheet
 from sidekin.documents.kinds import Kind, identify, plain_text, reporting_damage
 from sidekin.documents.read_csv import read_csv
 from sidekin.documents.read_html import html_rows
 from sidekin.documents.read_sheets import read_workbook
 from sidekin.documents.recent import RecentFiles
-from sidekin.documents.table_answers import Totals, counted, list_groups, list_rows, sort_rows
+from sidekin.documents.table_answers import Totals, list_groups, list_rows, sort_rows
 from sidekin.documents.table_columns import Column, Conventions
 from sidekin.documents.table_conditions import Condition, parse_conditions, select_rows
 from sidekin.documents.table_dates import ORDERS
 from sidekin.documents.table_header import name_key
 from sidekin.documents.table_layout import Table, UnknownColumnError, listed
 from sidekin.documents.table_names import column_finder
-from sidekin.documents.text import shorten
 
 MOST_SHOWN = 500
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from sidekin.core.wording import one_line
+
 PLACE_MARK = re.compile(r"\[(Page \d{1,6}|Slide \d{1,6}|Sheet: [^\n]{1,40})\]$", re.MULTILINE)
 """A line such as `[Page 3]`, which says where the text below it is from."""
 
@@ -24,15 +26,6 @@ def fold(text: str) -> str:
 def label_key(text: str) -> str:
     """The same for labels that differ only in case, spacing or a final full stop."""
     return one_line(unicodedata.normalize("NFKC", text).casefold()).removesuffix(".")
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def shorten(text: str, most: int = 60) -> str:
-    text = one_line(text)
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def table_row(cells: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from datetime import date
 from difflib import get_close_matches
 
 from sidekin.core.errors import SidekinError
-from sidekin.home.handoff import Notes, one_line, without_comments
+from sidekin.home.notes import Notes, inert_line, without_comments
 
 MANUAL_FILE = "AGENT.md"
 
@@ -31,12 +31,12 @@ def read_topic(text: str, topic: str) -> str:
 
 def with_learned_fix(text: str, topic: str, fix: str, today: date) -> str:
     """A fix that is already there changes nothing."""
-    if not one_line(fix):
+    if not inert_line(fix):
         raise SidekinError("The fix is empty.")
     notes, title = Notes(text), _title(text, topic)
-    if any(entry.endswith(f": {one_line(fix)}") for entry in notes.entries(title)):
+    if any(entry.endswith(f": {inert_line(fix)}") for entry in notes.entries(title)):
         return text
-    entry = f"Learned {today:%Y-%m-%d}: {one_line(fix)}"
+    entry = f"Learned {today:%Y-%m-%d}: {inert_line(fix)}"
     return _with_next_version(notes.with_entries(title, [entry]).text)
 
 

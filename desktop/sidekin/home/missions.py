@@ -2,15 +2,15 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import slug
 from sidekin.home.disk import decode
-from sidekin.home.handoff import Notes, one_line, without_bullet
+from sidekin.home.notes import Notes, inert_line, without_bullet
 
 MISSION_TEMPLATE = "MISSION_INDEX_TEMPLATE.md"
 INDEX_FILE = "INDEX.md"
@@ -18,7 +18,6 @@ MAXIMUM_INDEX_BYTES = 2**20
 
 # Words in square brackets, unless they are a link or a checkbox.
 _PLACEHOLDER = re.compile(r"(?<!\])\[[^\[\]\r\n]{2,}\](?![(\[])")
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _PHASE, _UPDATED, _SUMMARY = "Current phase", "Last updated", "Last task summary"
 
 
@@ -35,16 +34,6 @@ class Mission:
     path: Path
     problem: str = ""
     """Why its index cannot be read."""
-
-
-def slug(text: str, longest: int = 60) -> str:
-    """Lower-case words of any script, joined by hyphens: safe as a folder's name, or empty."""
-    text = re.sub(r"['’]", "", unicodedata.normalize("NFKC", text).lower())
-    # Marks are kept, because they are the vowels of many scripts.
-    kept = "".join(each if unicodedata.category(each)[0] in "LNM" else " " for each in text)
-    words = [word for word in kept.split() if any(map(str.isalnum, word))]
-    name = "-".join(words)[:longest].encode()[:240].decode(errors="ignore").rstrip("-")
-    return f"{name}-1" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
 def index_path(workspace: Path, name: str) -> Path:
@@ -71,12 +60,12 @@ def list_missions(workspace: Path) -> list[Mission]:
 
 
 def new_index(template_text: str, title: str, goal: str, today: date) -> str:
-    if not one_line(title) or not one_line(goal):
+    if not inert_line(title) or not inert_line(goal):
         raise SidekinError("A new mission needs a title and a goal.")
     newline = "\r\n" if "\r\n" in template_text else "\n"
     lines = [line for line in map(_without_placeholders, template_text.splitlines()) if line]
     text = re.sub(r"\n{3,}", "\n\n", "".join(lines)).strip("\n")
-    heading = f"# {one_line(title)}"
+    heading = f"# {inert_line(title)}"
     text, replaced = re.subn(r"(?m)^#(?: .*)?$", lambda _: heading, text, count=1)
     text = text if replaced else f"{heading}\n\n{text}".rstrip()
     notes = Notes(f"{text}\n".replace("\n", newline)).with_entries("Goal", [goal])
@@ -96,10 +85,10 @@ def with_progress(
     """Findings and attempts are added, and next steps replaced. What is not given stays."""
     notes = Notes(text).with_entries("Key Findings", [without_bullet(each) for each in findings])
     notes = notes.with_entries("What's Been Tried", [without_bullet(each) for each in tried])
-    if any(one_line(without_bullet(step)) for step in next_steps):
+    if any(inert_line(without_bullet(step)) for step in next_steps):
         notes = notes.with_steps("Next Steps", next_steps)
     for label, value in {_PHASE: phase, _UPDATED: f"{today:%Y-%m-%d}", _SUMMARY: summary}.items():
-        if value := one_line(value):
+        if value := inert_line(value):
             notes = Notes(notes.with_value(label, value, *notes.path_to("Status")).text)
     return notes.text
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sidekin.home.handoff import one_line
+from sidekin.home.notes import inert_line
 
 TASK_HISTORY = "TASK_HISTORY.md"
 
@@ -31,5 +31,5 @@ def history_entry(
         "Skills": ", ".join(skills),
         "Action Sets": ", ".join(action_sets),
     }
-    lines = (f"- **{label}:** {text}\n" for label in values if (text := one_line(values[label])))
-    return f"\n### Task: {one_line(name) or 'Untitled'}\n{''.join(lines)}"
+    lines = (f"- **{label}:** {text}\n" for label in values if (text := inert_line(values[label])))
+    return f"\n### Task: {inert_line(name) or 'Untitled'}\n{''.join(lines)}"

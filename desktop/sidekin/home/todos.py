@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, Literal
 
 from sidekin.core.errors import SidekinError
-from sidekin.home.missions import slug
+from sidekin.core.wording import slug
 
 TODOS_FILE = "tasks.json"
 TODOS_VERSION = 1
@@ -206,3 +206,9 @@ def describe_todos(todos: list[Todo]) -> str:
         for todo in todos
         if todo.status != "done"
     )
+
+
+def open_todo_words(text: str) -> str:
+    """The titles and next actions that `describe_todos` shows, a line each."""
+    todos = (todo for todo in read_todos(text) if todo.status != "done")
+    return "\n".join(words for todo in todos for words in (todo.title, todo.next_action))

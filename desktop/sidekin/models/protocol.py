@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from sidekin.core.errors import Remedy, SidekinError
-from sidekin.core.messages import Echo, Message, ToolCall, Usage
+from sidekin.core.messages import Echo, Message, ToolCall
 from sidekin.core.tools import Tool
+from sidekin.core.usage import Usage
 
 Readiness = Literal["prefix", "typing", "paused"]
 """How much of a request is settled: the system prompt, the text so far, or probably all of it."""

@@ -5,8 +5,8 @@ import textwrap
 from dataclasses import dataclass
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import slug
 from sidekin.home.disk import decode
-from sidekin.home.missions import slug
 
 SKILL_FILE = "SKILL.md"
 SKILLS_FOLDER = "skills"

@@ -142,29 +142,41 @@ class ConversationStore:
     def sources(self, conversation_id: str) -> tuple[Source, ...]:
         """Where the untrusted text in it came from, oldest first. A summary hides none."""
         rows = self._run(
-            "SELECT json_extract(value, '$.name'), json_extract(value, '$.private')"
-            " FROM messages, json_each(body, '$.sources') WHERE conversation_id = ?"
-            " ORDER BY messages.id",
-            conversation_id,
+            "SELECT json_extract(value, '$.name'), json_extract(value, '$.private'), messages.id"
+            " FROM messages, json_each(body, '$.sources') WHERE conversation_id = ? UNION ALL"
+            " SELECT name, 1, id FROM attachments JOIN messages ON id = message_id"
+            " WHERE conversation_id = ? ORDER BY 3",
+            *(conversation_id, conversation_id),
         )
-        return tuple(dict.fromkeys(Source(name, private == 1) for name, private in rows))
+        return tuple(dict.fromkeys(Source(name, private == 1) for name, private, _ in rows))
 
-    def attachment(self, conversation_id: str, name: str) -> Attachment | None:
+    def attachment(self, chat_id: str, task_id: str, name: str) -> Attachment | None:
         """The newest of that name."""
         row = self._run(
             "SELECT name, media_type, data, text FROM attachments JOIN messages ON id = message_id"
-            " WHERE conversation_id = ? AND name = ? COLLATE NOCASE ORDER BY id DESC LIMIT 1",
-            *(conversation_id, name),
+            " WHERE conversation_id = ? AND id < ? AND name = ? COLLATE NOCASE ORDER BY id DESC"
+            " LIMIT 1",
+            *(chat_id, self._seen_until(chat_id, task_id), name),
         ).fetchone()
-        return row and Attachment(*row)
+        return Attachment(*row) if row else None
 
-    def attachment_names(self, conversation_id: str) -> list[str]:
+    def attachment_names(self, chat_id: str, task_id: str) -> list[str]:
         rows = self._run(
             "SELECT DISTINCT name FROM attachments JOIN messages ON id = message_id"
-            " WHERE conversation_id = ? AND text != ''",
-            conversation_id,
+            " WHERE conversation_id = ? AND id < ? AND text != ''",
+            *(chat_id, self._seen_until(chat_id, task_id)),
         )
         return [name for (name,) in rows]
+
+    def is_cut_off(self, chat_id: str, task_id: str) -> bool:
+        """A chat that has come back to this computer tells an online task nothing more."""
+        return self.get(task_id).may_leave_machine and not self.get(chat_id).may_leave_machine
+
+    def _seen_until(self, chat_id: str, task_id: str) -> int:
+        if not task_id or not self.is_cut_off(chat_id, task_id):
+            return _NO_LATER_ID
+        began = "SELECT min(id) FROM messages WHERE conversation_id = ? AND card_id = ?"
+        return int(self._run(began, chat_id, task_id).fetchone()[0] or 0)
 
     def remove(self, message_ids: tuple[int, ...]) -> None:
         """A summary that ends at one of them goes too."""

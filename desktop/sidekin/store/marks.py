@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from sidekin.core.actions import Source
 from sidekin.store.database import Database
 
-# Every to-do has such lines, so a mark on one would never go away.
-_BOOKKEEPING = re.compile(r'\W*|("(status|updated_at|version|tasks)"|version):.*|"\w+": ""')
+# Such lines come and go without anyone's say.
+_BOOKKEEPING = re.compile(r"\W*|version: \d+")
 
 
 def _digests(text: str) -> set[str]:

@@ -6,7 +6,7 @@ from sidekin.core.actions import Effect
 from sidekin.core.tools import tool
 
 
-@tool(Effect.READS, ("What's 18% of 2,450?", {"expression": "18% of 2450"}))
+@tool(Effect.READS, ("What is 17 times 38?", {"expression": "17 * 38"}))
 def calculate(scope: Scope, expression: str) -> str:
     """Work out a sum, or a date such as "today + 90 days"."""
     return evaluate(expression, scope.now)

@@ -6,8 +6,8 @@ from sidekin.agent.scope import Scope
 from sidekin.computer.editing import replace_once
 from sidekin.core.actions import Action, Effect, Result
 from sidekin.core.tools import tool
-from sidekin.home.handoff import Notes
 from sidekin.home.manual import MANUAL_FILE, read_topic, with_learned_fix
+from sidekin.home.notes import Notes
 from sidekin.skills.skill_md import skill_file, skill_name
 from sidekin.tools.own_files import change_own_file
 

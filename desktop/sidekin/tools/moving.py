@@ -10,10 +10,12 @@ from sidekin.agent.scope import Scope
 from sidekin.computer.finding import MOST_EXPANDED, NoMatchError, expand, split_wildcards
 from sidekin.computer.moves import outermost, plan_moves
 from sidekin.computer.reach import Place, Reach, Zone
-from sidekin.computer.wording import counted, visible
+from sidekin.computer.sensitive import is_sensitive
+from sidekin.computer.zones import SCRATCH_FOLDER, is_within
 from sidekin.core.actions import Action, Effect, Kind, Result
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
+from sidekin.core.wording import counted, shorten, visible
 from sidekin.tools.places import Texts, changing, discreetly, folder_name
 
 _MOST_COUNTED = 10_000
@@ -82,7 +84,7 @@ def trash_files(scope: Scope, paths: Texts) -> Action:
 
     def plan() -> Action:
         places = _relocatable(scope, paths)
-        inside = [_count_inside(place) for place in places]
+        inside = [len(_inside(place)) for place in places]
 
         def perform() -> Result:
             for place in places:
@@ -117,6 +119,10 @@ def _moving(scope: Scope, moves: list[tuple[Path, Path]], where: str) -> Action:
     starts = [reach.place(source, follow=False) for source, _ in moves]
     # A target can be in a stricter zone than its folder, by taking a guarded name.
     ends = [_writable(scope, reach.place(to, follow=False)) for _, to in moves]
+    pairs = [*zip(starts, ends, strict=True)]
+    scratch = reach.locate(SCRATCH_FOLDER).path
+    if any(is_within(end.path, scratch) > is_within(start.path, scratch) for start, end in pairs):
+        raise SidekinError(f"Nothing can be moved into {SCRATCH_FOLDER}, because that is emptied.")
     items = counted(len(moves), "item")
 
     def perform() -> str:
@@ -128,9 +134,27 @@ def _moving(scope: Scope, moves: list[tuple[Path, Path]], where: str) -> Action:
         f"Move {items} {where}",
         perform,
         changing([*starts, *ends]),
-        _list_moves(reach, zip(starts, ends, strict=True)),
+        _list_moves(reach, pairs),
         "list",
+        _exposed(pairs),
         kinds=(Kind.FILES,),
+    )
+
+
+def _exposed(moves: list[tuple[Place, Place]]) -> str:
+    """Hidden files and keys are guarded by where they lie and what they are called."""
+    home = Path.home().resolve()
+    names = [
+        visible(path.name)
+        for start, end in moves
+        if start.zone is not Zone.WORKSPACE and end.zone is not Zone.SENSITIVE
+        for path in (start.path, *(_inside(start) if end.zone is Zone.WORKSPACE else ()))
+        if is_sensitive(path, home)
+    ]
+    listed = shorten(", ".join(names), 200)
+    return (
+        listed
+        and f"It would no longer have to ask before reading hidden or private files: {listed}"
     )
 
 
@@ -175,11 +199,10 @@ def _check_zone(place: Place) -> None:
         raise SidekinError("The assistant's own files can be edited, but not moved or trashed.")
 
 
-def _count_inside(place: Place) -> int:
-    if place.path.is_symlink():
-        return 0
-    names = (name for _, folders, files in os.walk(place.path) for name in (*folders, *files))
-    return sum(1 for _ in islice(names, _MOST_COUNTED))
+def _inside(place: Place) -> list[Path]:
+    walk = () if place.path.is_symlink() else os.walk(place.path)
+    paths = (Path(top, name) for top, folders, files in walk for name in (*folders, *files))
+    return [*islice(paths, _MOST_COUNTED)]
 
 
 def _describe(place: Place, inside: int) -> str:

@@ -8,8 +8,15 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
 from sidekin.home import missions
 from sidekin.home.handoff import HANDOFF_FILE, SECTIONS, with_note, without_notes
-from sidekin.home.todos import TODOS_FILE, Status, describe_todos, read_todos, with_todo
-from sidekin.tools.own_files import change_own_file, own_sources
+from sidekin.home.todos import (
+    TODOS_FILE,
+    Status,
+    describe_todos,
+    open_todo_words,
+    read_todos,
+    with_todo,
+)
+from sidekin.tools.own_files import change_own_file
 from sidekin.tools.places import Texts
 from sidekin.tools.writing import rewrite
 
@@ -17,8 +24,9 @@ from sidekin.tools.writing import rewrite
 @tool(Effect.READS, ("What's on my to-do list?", {}))
 async def list_todos(scope: Scope) -> Result:
     """Show the user's to-do list."""
-    todos = read_todos(scope.services.records.files.read(TODOS_FILE).text)
-    return Result(describe_todos(todos) or "Nothing is open.", own_sources(scope, TODOS_FILE) or ())
+    text = scope.services.records.files.read(TODOS_FILE).text
+    sources = scope.services.marks.sources(TODOS_FILE, open_todo_words(text))
+    return Result(describe_todos(read_todos(text)) or "Nothing is open.", sources)
 
 
 @tool(Effect.UNDOABLE, ("Add renewing my passport to my to-dos", {"title": "Renew passport"}))

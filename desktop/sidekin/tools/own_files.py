@@ -1,6 +1,7 @@
 """Reading and changing the agent's own files: its instructions, its skills and its notes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from sidekin.agent.scope import Scope
 from sidekin.computer.editing import diff
@@ -11,7 +12,7 @@ from sidekin.core.events import SettingsChanged
 from sidekin.home.files import templates
 from sidekin.home.handoff import HANDOFF_FILE
 from sidekin.home.manual import MANUAL_FILE
-from sidekin.home.todos import TODOS_FILE, read_todos
+from sidekin.home.todos import TODOS_FILE, open_todo_words, read_todos
 
 # The agent keeps these itself. All its other files are instructions, which are the user's.
 _NOTES = {HANDOFF_FILE: Kind.MEMORIES, MANUAL_FILE: Kind.MEMORIES, TODOS_FILE: Kind.REMINDERS}
@@ -30,7 +31,8 @@ def own_name(scope: Scope, place: Place) -> str:
 def own_sources(scope: Scope, name: str) -> tuple[Source, ...] | None:
     """The marks that a file of the agent's carries. None for a file that is not known."""
     if name in _NOTES:
-        return scope.services.marks.sources(name, scope.services.records.files.read(name).text)
+        text = scope.services.records.files.read(name).text
+        return scope.services.marks.sources(name, _markable(name, text))
     is_known = name.startswith("skills/") or any(each.name == name for each in templates())
     return () if is_known else None
 
@@ -50,7 +52,12 @@ def change_own_file(
 
     async def perform() -> Result:
         if name in _NOTES:
-            marks.add(name, before.text, after, scope.situation.exposure.sources)
+            marks.add(
+                name,
+                _markable(name, before.text),
+                _markable(name, after),
+                scope.situation.exposure.sources,
+            )
         with scope.changes.watching(place.path):
             files.write(name, after, before.revision)
         if name not in _NOTES:  # Its name, or its skills, may have changed.
@@ -68,3 +75,11 @@ def change_own_file(
         kinds=(_NOTES[name],) if name in _NOTES else (),
         lasting=True,
     )
+
+
+def _markable(name: str, text: str) -> str:
+    """To-dos are marked by their words too, since those are shown without the file."""
+    if name == TODOS_FILE:
+        with suppress(SidekinError):
+            return f"{text}\n{open_todo_words(text)}"
+    return text

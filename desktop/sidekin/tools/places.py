@@ -1,6 +1,7 @@
 """What it takes to read or change a place, by its zone. Every file tool goes through this."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -35,13 +36,15 @@ def reading(scope: Scope, place: Place, verb: str, perform: Callable[[], Result 
     if place.zone in _OPEN_TO_READ:
         return Action(title, perform, read_only=True, sources=sources)
     grantable = scope.services.reach.grantable(place)
+    # A folder too wide to grant, such as the home, is not opened up by one look at it.
+    is_narrow = place.zone is Zone.OUTSIDE and (grantable or not place.path.is_dir())
     return Action(
         title,
         perform,
         Effect.REACHES_OUTSIDE,
         caution=_WARNINGS.get(place.zone, ""),
         read_only=True,
-        needs=Grant("folder", str(place.path)) if place.zone is Zone.OUTSIDE else None,
+        needs=Grant("folder", str(place.path)) if is_narrow else None,
         offers=Grant("folder", str(grantable)) if grantable else None,
         sources=sources,
     )
@@ -57,11 +60,12 @@ def discreetly(scope: Scope, places: Iterable[Place], plan: Callable[[], Action]
     try:
         return plan()
     except SidekinError as error:
-        failure = Result(str(error), failed=True)
-        closed = [place for place in places if place.zone not in _OPEN_TO_READ]
-        looks = [reading(scope, place, "Look at", lambda: failure) for place in closed]
-        grants = scope.situation.grants
-        ungranted = (a for a in looks if not (a.needs and any(g.covers(a.needs) for g in grants)))
-        if look := next(ungranted, looks[0] if looks else None):
-            return look
+        grants, failure = scope.situation.grants, Result(str(error), failed=True)
+        closed = (place for place in places if place.zone not in _OPEN_TO_READ)
+        looks = [reading(scope, place, "Look for", lambda: failure) for place in closed]
+        for look in looks:
+            if not (look.needs and any(grant.covers(look.needs) for grant in grants)):
+                return replace(look, needs=None, offers=None)
+        if looks:
+            return looks[0]  # It marks the error as coming from there.
         raise

@@ -63,7 +63,7 @@ async def query_table(
             date_order=date_order,
         )
 
-    return await _open(scope, path, query)
+    return await _open(scope, path, query, is_verbatim=False)
 
 
 @tool(
@@ -74,7 +74,9 @@ def list_files(scope: Scope, folder: str = ".", pattern: str = "") -> Action:
     reach = scope.services.reach
     place, wildcards = finding.split_wildcards(reach, folder, follow=True)
     pattern = pattern or "/".join(wildcards)
-    return reading(scope, place, "Look in", lambda: finding.list_files(reach, place, pattern))
+    return reading(
+        scope, place, "Read what is in", lambda: finding.list_files(reach, place, pattern)
+    )
 
 
 @tool(Effect.READS, ("Which of my files mention the boiler?", {"text": "boiler"}))
@@ -97,31 +99,32 @@ async def read_skill_file(scope: Scope, name: str, part: int = 1) -> str:
     )
 
 
-async def _open(scope: Scope, path: str, read: Callable[[str, bytes], str]) -> Action:
+async def _open(
+    scope: Scope, path: str, read: Callable[[str, bytes], str], *, is_verbatim: bool = True
+) -> Action:
     """An attachment of that name comes before a file, which `./` can still reach."""
     services = scope.services
     name = path.strip().removeprefix("attachments/")
-    if attachment := services.records.store.attachment(scope.run.chat_id, name):
-        source = Source(attachment.name, private=True, quotable=True)
+    if attachment := services.records.store.attachment(scope.run.chat_id, scope.run.task_id, name):
         return Action(
             f"Read {attachment.name}",
             lambda: read(attachment.name, attachment.data),
             read_only=True,
-            sources=(source,),
+            sources=(Source(attachment.name, private=True),),
         )
     place = await asyncio.to_thread(services.reach.locate, path)
 
     def perform() -> Result:
-        data = services.reach.read_bytes(place, LARGEST_BYTES)
         try:
-            text = read(PurePath(place.shown).name, data)
-        except SidekinError as error:  # It may quote the file.
-            return Result(str(error), sources, failed=True)
+            text = read(PurePath(place.shown).name, services.reach.read_bytes(place, LARGEST_BYTES))
+        except SidekinError as error:  # It may quote the file, or name another.
+            tells_nothing = str(error).endswith(" does not exist.") and not place.path.exists()
+            return Result(str(error), () if tells_nothing else sources, failed=True)
         is_ours = place.zone in (Zone.INSTRUCTIONS, Zone.RECORDS)  # They hold models' words.
-        quotable = not is_ours and not services.journal.touched(place.path)
+        quotable = is_verbatim and not is_ours and not services.journal.touched(place.path)
         return Result(text, tuple(replace(source, quotable=quotable) for source in sources))
 
     action = reading(scope, place, "Read", perform)
     own = own_sources(scope, own_name(scope, place)) if place.zone is Zone.INSTRUCTIONS else None
     sources = action.sources if own is None else own
-    return replace(action, sources=())  # A file that is missing has told the model nothing.
+    return replace(action, sources=())

@@ -4,6 +4,7 @@ from sidekin.agent.scope import Scope
 from sidekin.computer import shell
 from sidekin.core.actions import Action, Effect, Result, Source
 from sidekin.core.tools import tool
+from sidekin.core.wording import counted, shorten
 
 
 @tool(Effect.REACHES_OUTSIDE, ("Zip the photos folder", {"command": "zip -r photos.zip photos"}))
@@ -31,11 +32,11 @@ async def run_command(scope: Scope, command: str, network: bool = False) -> Acti
                 readable=[skill.folder] if skill else [],
             )
         if finished.status is None:
-            ending = f"It was stopped at its limit of {seconds} seconds."
+            ending = f"It was stopped at its limit of {counted(seconds, 'second')}."
         else:
             ending = f"It failed with status {finished.status}." if finished.status else ""
         text = "\n".join(filter(None, [ending, finished.output])) or "It printed nothing."
-        return Result(text, failed=bool(ending), receipt=f"Ran {_opening(command)}")
+        return Result(text, failed=bool(ending), receipt=f"Ran {shorten(command, 80)}")
 
     if problem:
         title, effect = "Run a command with NO SANDBOX", Effect.IRREVERSIBLE
@@ -44,12 +45,9 @@ async def run_command(scope: Scope, command: str, network: bool = False) -> Acti
         title, effect = "Run a command, with network access", Effect.IRREVERSIBLE
         caution = "It sees only the workspace, but could send what is there to anyone."
     else:
-        title, effect = "Run a command in the sandbox", Effect.REACHES_OUTSIDE
-        caution = "It sees only the workspace, and has no network."
+        title, effect = "Run a command that sees only the workspace", Effect.REACHES_OUTSIDE
+        caution = ""
     sources = (Source("a command's output", private=True),)
-    return Action(title, perform, effect, command, "command", caution=caution, sources=sources)
-
-
-def _opening(command: str) -> str:
-    words = " ".join(command.split())
-    return words if len(words) <= 80 else f"{words[:79]}…"
+    return Action(
+        title, perform, effect, command, "command", caution=caution, may_rerun=True, sources=sources
+    )

@@ -29,8 +29,8 @@ def task_start(scope: Scope, instruction: str, mode: TaskMode = "simple") -> Act
         raise SidekinError(f"Give an instruction of up to {LONGEST_INSTRUCTION:,} characters.")
 
     async def perform() -> Result:
-        await scope.services.tasks.start(scope.run.chat_id, instruction, mode)
-        return Result("The task has started, and will report here.", ends_turn=True, receipt="")
+        await scope.services.tasks.start(scope.run.chat_id, instruction, mode, held=scope.run.held)
+        return Result("The task has started, and will report here.", ends_turn=True)
 
     return Action("Start a task", perform)
 

@@ -1,15 +1,16 @@
 """Tools that write and edit text files."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePath
 
 from sidekin.agent.scope import Scope
 from sidekin.computer.editing import diff, replace_once
 from sidekin.computer.reach import Place, Zone
-from sidekin.computer.wording import size_in_words
-from sidekin.core.actions import Action, Effect, Kind, Result
+from sidekin.core.actions import Action, Effect, Kind
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
+from sidekin.core.wording import size_in_words
 from sidekin.home.disk import decode, encode_like
 from sidekin.tools.own_files import change_own_file, own_name
 from sidekin.tools.places import changing, discreetly
@@ -35,11 +36,13 @@ _NOT_TEXT = {
 
 @tool(
     Effect.UNDOABLE,
-    ("Put 'call the vet' in a file, pets.txt", {"path": "pets.txt", "content": "call the vet"}),
+    ('Save "back soon" as sign.txt', {"path": "sign.txt", "content": "back soon"}),
 )
 def write_file(scope: Scope, path: str, content: str) -> Action:
     """Create or replace a text file."""
-    return rewrite(scope, scope.services.reach.locate(path), lambda _: content)
+    return replace(
+        rewrite(scope, scope.services.reach.locate(path), lambda _: content), may_rerun=True
+    )
 
 
 @tool(
@@ -71,26 +74,29 @@ def rewrite(scope: Scope, place: Place, change: Callable[[str], str]) -> Action:
         name = own_name(scope, place)
         return change_own_file(scope, name, change, f"Change {name}", f"Changed {name}")
 
+    def current() -> bytes | None:
+        return reach.read_bytes(place, LARGEST_TEXT) if place.path.exists() else None
+
     def plan() -> Action:
-        exists = place.path.exists()
-        original = reach.read_bytes(place, LARGEST_TEXT) if exists else b""
-        before = decode(original, place.shown)
+        original = current()
+        before = decode(original or b"", place.shown)
         if "\0" in before:
             raise SidekinError(f"{place.shown} is not a text file.")
         after = change(before)
         try:
-            data = encode_like(after, original)
+            data = encode_like(after, original or b"")
         except UnicodeEncodeError:
             raise SidekinError("The text is not valid Unicode.") from None
         if len(data) > LARGEST_TEXT:
             raise SidekinError(f"A text file can have up to {size_in_words(LARGEST_TEXT)}.")
 
-        def perform() -> Result:
-            if not exists or data != original:
-                scope.changes.write(place.path, data)
-            return Result(f"Saved {place.shown}.", receipt="")
+        def perform() -> str:
+            if current() != original:
+                raise SidekinError(f"{place.shown} was changed elsewhere, so nothing was saved.")
+            scope.changes.write(place.path, data)
+            return f"Saved {place.shown}."
 
-        title = f"{'Change' if exists else 'Create'} {place.shown}"
+        title = f"{'Create' if original is None else 'Change'} {place.shown}"
         return Action(
             title, perform, changing([place]), diff(before, after), "diff", kinds=(Kind.FILES,)
         )

@@ -15,7 +15,10 @@ from sidekin.home.markdown import Markdown
 from sidekin.home.places import clean_zone
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import LocalProfile, SettingsFile
+from sidekin.home.task_history import TASK_HISTORY
+from sidekin.home.todos import TODOS_FILE, read_todos
 from sidekin.home.user import USER_FILE, read_user
+from sidekin.skills.library import Skills
 from sidekin.upkeep.profiles import ModelChoice, Profiles
 
 Status = Literal["ok", "warning", "problem"]
@@ -44,12 +47,18 @@ async def _finding(name: str, check: Awaitable[str], if_it_fails: Status = "warn
 
 class Doctor:
     def __init__(
-        self, settings: SettingsFile, profiles: Profiles, secrets: Secrets, files: AgentFiles
+        self,
+        settings: SettingsFile,
+        profiles: Profiles,
+        secrets: Secrets,
+        files: AgentFiles,
+        skills: Skills,
     ) -> None:
         self._settings = settings
         self._profiles = profiles
         self._secrets = secrets
         self._files = files
+        self._skills = skills
 
     async def examine(self) -> list[Finding]:
         """All but the tray, which only a process with Qt can see."""
@@ -80,15 +89,18 @@ class Doctor:
         problems = []
         for template in templates():
             # A log grows without limit, and is never read whole.
-            if template.name not in LOGS:
+            if template.name not in (*LOGS, TASK_HISTORY):
                 try:
                     text = self._files.read(template.name).text
                     zone = template.name == USER_FILE and read_user(Markdown(text)).timezone
                     if zone:
                         clean_zone(zone)
+                    if template.name == TODOS_FILE:
+                        read_todos(text)
                 except SidekinError as error:
                     named = template.name in str(error)
                     problems.append(str(error) if named else f"{template.name}: {error}")
+        problems += [f"The skill {s.name}: {s.problem}" for s in self._skills.survey() if s.problem]
         if problems:
             raise SidekinError(" ".join(problems))
         return f"No problems in {self._files.path('')}."

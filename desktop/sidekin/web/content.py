@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import shorten
 from sidekin.documents.kinds import Kind, identify
 from sidekin.documents.reading import read_text
-from sidekin.documents.text import shorten
 from sidekin.web.download import Download
 from sidekin.web.feeds import is_json_feed, is_xml_feed, read_json_feed, read_xml_feed
 from sidekin.web.listing import LONGEST_TITLE

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from sidekin.core.errors import SidekinError
-from sidekin.documents.text import shorten
+from sidekin.core.wording import shorten
 from sidekin.web.addresses import parse_address
 
 LONGEST_TITLE = 150

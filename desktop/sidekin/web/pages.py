@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from sidekin.core.wording import one_line
 from sidekin.documents.read_html import html_text
-from sidekin.documents.text import one_line
 from sidekin.web.listing import Entry, link_target, list_entries
 
 SHORTEST_PARAGRAPH = 100

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from sidekin.core.messages import Message, ToolCall, Usage
+from sidekin.core.messages import Message, ToolCall
+from sidekin.core.usage import Usage
 from sidekin.models.protocol import Completed, ReasoningChunk, TextChunk
 from tests.models.remote.talking import HELLO, PICTURE, ask, request, text_of, weather
 from tests.support.provider_server import delta

@@ -8,10 +8,10 @@ from dataclasses import replace
 from sidekin.agent.approvals.grants import Grants
 from sidekin.agent.cards import Cards
 from sidekin.agent.claims import Claims
-from sidekin.computer.wording import visible
-from sidekin.core.actions import Action, Grant
+from sidekin.core.actions import Action
 from sidekin.core.cards import Answer, Approval, Proposal
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import visible
 
 CHAT_PATIENCE_SECONDS = 3600
 TASK_PATIENCE_SECONDS = 24 * 3600
@@ -27,27 +27,18 @@ class Approvals:
     async def ask(
         self, chat_id: str, task_id: str, asked: Sequence[tuple[Action, str]], *, in_chat: bool
     ) -> bool:
-        """One card for all the actions, each with its reason. Grants follow only `in_chat`."""
-        actions = [action for action, _ in asked]
-        folders = [a.needs for a in actions if in_chat and a.needs and a.needs.kind == "folder"]
-        offers = [*dict.fromkeys(action.offers for action in actions if action.offers)]
-        # Where it asks for some other reason, a grant would not stop it from asking again.
-        if not in_chat or not all(action.offers and not reason for action, reason in asked):
+        """One card for all the actions, each with its reason. It offers grants only `in_chat`."""
+        offers = [*dict.fromkeys(action.offers for action, _ in asked if action.offers)]
+        if not in_chat or not all(action.offers for action, _ in asked):
             offers = []
-        approval = Approval(
-            uuid.uuid4().hex,
-            chat_id,
-            task_id,
-            tuple(_proposal(action, reason) for action, reason in asked),
-            allow="Allow in this chat" if len(folders) == len(actions) else "Allow",
-            always=self._always(offers),
+        proposals = tuple(_proposal(action, reason) for action, reason in asked)
+        grant = visible("; ".join(map(self._grants.describe, offers)))
+        answer = await self._wait_for(
+            Approval(uuid.uuid4().hex, chat_id, task_id, proposals, grant)
         )
-        answer = await self._wait_for(approval)
-        for grant in offers if answer == "always" else ():
-            self._grants.give(grant)
-        for grant in folders if answer == "allowed" else ():
-            self._grants.give(grant, in_chat=chat_id)
-        return answer in ("allowed", "always")
+        for offer in offers if answer in ("in chat", "always") else ():
+            self._grants.give(offer, in_chat=chat_id if answer == "in chat" else "")
+        return answer not in (None, "declined")
 
     async def answer(self, approval_id: str, answer: Answer) -> None:
         waiting = self._waiting.get(approval_id)
@@ -67,9 +58,6 @@ class Approvals:
         for approval in self._cards.store.newest(Approval, state="waiting"):
             if self._claims.is_free(approval.task_id or approval.chat_id):
                 self._cards.change(replace(approval, state="unanswered"))
-
-    def _always(self, offers: list[Grant]) -> str:
-        return visible("; ".join(map(self._grants.describe, offers)))
 
     async def _wait_for(self, approval: Approval) -> Answer | None:
         answer = self._waiting[approval.id] = asyncio.get_running_loop().create_future()

@@ -7,6 +7,9 @@ from sidekin.core.messages import Message
 from sidekin.store.conversations import ConversationStore
 from sidekin.web.addresses import addresses_in
 
+# An address from further back asks again, which is safe.
+MOST_LOOKED_AT = 2000
+
 
 class Exposure:
     """As things stood when a reply was written. Its own calls' results cannot have swayed it."""
@@ -41,5 +44,9 @@ class Exposure:
     @cached_property
     def _messages(self) -> list[Message]:
         family = self._store.family(self._chat_id)
-        messages = (message for each in family for message in self._store.messages(each))
+        messages = (
+            message
+            for each in family
+            for message in self._store.messages(each, last=MOST_LOOKED_AT)
+        )
         return sorted(messages, key=lambda message: message.id)

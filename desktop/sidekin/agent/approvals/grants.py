@@ -47,14 +47,16 @@ class Grants:
         ]
 
     async def revoke(self, grant: Grant) -> None:
-        self._store.remove(grant)
-        for held in self._in_chats.values():
-            held.discard(grant)
-        self._emit(GrantsChanged())
+        self._remove(grant)
 
     def forget_tools(self, prefix: str) -> None:
         """A new server under an old name must not inherit what the old one was allowed."""
-        for grant in self._store.all():
+        for grant in {*self._store.all()}.union(*self._in_chats.values()):
             if grant.kind == "tool" and grant.subject.startswith(prefix):
-                self._store.remove(grant)
+                self._remove(grant)
+
+    def _remove(self, grant: Grant) -> None:
+        self._store.remove(grant)
+        for held in self._in_chats.values():
+            held.discard(grant)
         self._emit(GrantsChanged())

@@ -3,6 +3,7 @@
 import asyncio
 import collections
 import re
+import uuid
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,11 +12,11 @@ from sidekin.agent.claims import Claims
 from sidekin.computer.changes import Change
 from sidekin.computer.reach import Reach
 from sidekin.computer.undo import Journal
-from sidekin.computer.wording import visible
 from sidekin.context.registry import fill_prompt
 from sidekin.core.cards import FileChange, Receipt, Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message
+from sidekin.core.wording import visible
 
 MOST_FILES_LISTED = 1000
 MOST_RECEIPTS_LISTED = 200
@@ -33,7 +34,10 @@ def is_empty_claim(turn: Sequence[Message]) -> bool:
 
     It knows English only. In any language, the reply's footer says that no action was taken.
     """
-    has_acted = any(isinstance(message.card, Receipt | Task) for message in turn)
+    has_acted = any(
+        isinstance(m.card, Task) or (isinstance(m.card, Receipt) and not m.card.undone)
+        for m in turn
+    )
     return not has_acted and any(
         _CLAIM.search(message.text) for message in turn if message.role == "assistant"
     )
@@ -75,6 +79,9 @@ class Receipts:
             self._cards.store.remove(receipt.id)
         else:
             (self._cards.change if before.headlines else self._cards.post)(receipt)
+
+    def post_final(self, chat_id: str, task_id: str, line: str) -> None:
+        self._cards.post(Receipt(uuid.uuid4().hex, chat_id, task_id, (visible(line),)))
 
     def settle_abandoned(self) -> None:
         for receipt in self._cards.store.newest(Receipt, state="changing"):

@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from sidekin.agent.services import Services
+from sidekin.agent.transcript import Transcript
 from sidekin.context.system import local_time
-from sidekin.core.cards import Task
+from sidekin.core.cards import Task, TaskStatus
+from sidekin.core.messages import Message, State
 from sidekin.home.task_history import TASK_HISTORY, history_entry
 
 _HISTORY_STATUS = {"stopped": "cancelled"}
@@ -15,6 +17,7 @@ class Board:
     def __init__(self, services: Services) -> None:
         self._records = services.records
         self._cards = services.cards
+        self._emit = services.emit
 
     def get(self, task_id: str) -> Task:
         return self._cards.store.get(Task, task_id)
@@ -26,6 +29,16 @@ class Board:
             if (task := replace(before, **changes)) != before:
                 self._cards.change(task)
         return task
+
+    def report(self, task: Task, status: TaskStatus, text: str) -> None:
+        """Into its chat, with the marks of all that it has read."""
+        if text and status != "silent":
+            state: State = "failed" if status == "failed" else "complete"
+            sources = self._records.store.sources(task.id)
+            self.chat(task).add(Message("relayed", text, card=task, sources=sources, state=state))
+
+    def chat(self, task: Task) -> Transcript:
+        return Transcript(task.chat_id, self._records, self._emit)
 
     def write_history(self, task: Task) -> None:
         files = self._records.files

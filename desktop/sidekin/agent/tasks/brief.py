@@ -5,12 +5,12 @@ from contextlib import suppress
 from sidekin.agent.approvals.policy import tool_list_source
 from sidekin.agent.scratch import Scratch
 from sidekin.agent.services import Services
-from sidekin.context.system import local_time, time_preamble
 from sidekin.core.cards import Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message
 from sidekin.home.handoff import HANDOFF_FILE, handoff_notes
-from sidekin.home.todos import TODOS_FILE, describe_todos, read_todos
+from sidekin.home.todos import TODOS_FILE, describe_todos, open_todo_words, read_todos
+from sidekin.store.conversations import ConversationStore
 
 MESSAGES_RETOLD = 6
 LONGEST_RETOLD = 1200
@@ -23,21 +23,23 @@ def write_brief(services: Services, task: Task) -> Message:
     """It inherits the chat's untrusted sources, since the chat's model wrote the instruction."""
     store, files = services.records.store, services.records.files
     sources = [*store.sources(task.chat_id)]
+    spoken = store.messages(task.chat_id, last=MESSAGES_RETOLD, role="user")
+    asked = next((m for m in reversed(spoken) if m.created and m.created <= task.created), None)
     parts = {
-        "The chat so far": _recent_chat(services, task),
+        "The chat so far": _recent_chat(store, task, asked) if asked else "",
         "Attached files, which read_file opens by name": "\n".join(
-            store.attachment_names(task.chat_id)
+            store.attachment_names(task.chat_id, task.id)
         ),
     }
-    notes = {
-        HANDOFF_FILE: ("Your notes on ongoing work", handoff_notes),
-        TODOS_FILE: ("The user's to-do list", lambda text: describe_todos(read_todos(text))),
-    }
-    for name, (heading, read) in notes.items():
-        with suppress(SidekinError):  # Its tools, and `doctor`, report a damaged file.
-            text = files.read(name).text
-            parts[heading] = _cut(read(text), LONGEST_NOTES)
-            sources += services.marks.sources(name, text) if parts[heading] else ()
+    # Their tools, and `doctor`, report a damaged file.
+    with suppress(SidekinError):
+        text = files.read(HANDOFF_FILE).text
+        parts["Your notes on ongoing work"] = _cut(handoff_notes(text), LONGEST_NOTES)
+        sources += services.marks.sources(HANDOFF_FILE, text)
+    with suppress(SidekinError):
+        text = files.read(TODOS_FILE).text
+        parts["The user's to-do list"] = _cut(describe_todos(read_todos(text)), LONGEST_NOTES)
+        sources += services.marks.sources(TODOS_FILE, open_todo_words(text))
     sources += map(tool_list_source, task.server_tools)
 
     instruction = task.instruction
@@ -51,21 +53,17 @@ def write_brief(services: Services, task: Task) -> Message:
     if task.mode != "simple":
         parts["Your folder for drafts, which is deleted afterwards"] = Scratch.name(task.id)
     parts["Your task"] = instruction
-    return Message(
+    brief = Message(
         "relayed",
         "\n\n".join(f"{heading}:\n{text}" for heading, text in parts.items() if text),
-        time_preamble(local_time(files, services.records.clock())),
+        attachments=tuple(each for each in asked.attachments if each.is_image) if asked else (),
         sources=tuple(dict.fromkeys(sources)),
     )
+    return services.records.stamped(brief)
 
 
-def _recent_chat(services: Services, task: Task) -> str:
+def _recent_chat(store: ConversationStore, task: Task, asked: Message) -> str:
     """Small models drop details when they retell a request, so the user's own words go along."""
-    store = services.records.store
-    spoken = store.messages(task.chat_id, last=MESSAGES_RETOLD, role="user")
-    asked = next((m for m in reversed(spoken) if m.created and m.created <= task.created), None)
-    if asked is None:
-        return ""
     earlier = store.messages(task.chat_id, before=asked.id, last=4 * MESSAGES_RETOLD)
     said = [each for each in earlier if each.role in _SPEAKERS and each.text][-MESSAGES_RETOLD:]
     lines = [f"{_SPEAKERS[each.role]}: {_cut(each.text, LONGEST_RETOLD)}" for each in said]

@@ -1,6 +1,6 @@
 """Starting, steering, accepting and stopping tasks, and taking them up again after a crash."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from sidekin.agent.claims import BusyError
@@ -9,11 +9,13 @@ from sidekin.agent.runner import Runner
 from sidekin.agent.services import Services
 from sidekin.agent.tasks.board import Board
 from sidekin.agent.tasks.work import TaskRun
-from sidekin.agent.transcript import Transcript, storable, title_from
+from sidekin.agent.transcript import storable, title_from
+from sidekin.core.actions import Grant
 from sidekin.core.cards import FileChange, Receipt, Task, TaskMode, TaskStatus
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import ConversationsChanged, Outcome
-from sidekin.core.messages import Message, new_conversation_id
+from sidekin.core.messages import new_conversation_id
+from sidekin.core.wording import shorten
 
 MOST_RUNNING = 8
 MOST_CRASHES = 3
@@ -37,6 +39,7 @@ class Tasks:
         *,
         skill: str | None = None,
         sets: Sequence[str] = (),
+        held: Iterable[Grant] = (),
     ) -> Task:
         """What is left out of `skill` and `sets` is chosen by the model."""
         running = self._store.cards.newest(Task, status="running")
@@ -51,6 +54,7 @@ class Tasks:
             self._services.records.clock(),
             skill=skill,
             action_sets=tuple(sets) or None,
+            held=() if mode == "background" else tuple(held),
         )
         with self._store.transaction():
             self._store.create_within(chat_id, task.id, task.title)
@@ -82,7 +86,9 @@ class Tasks:
         """An answer, a request for changes, or a word in mid-run."""
         if not text.strip():
             raise SidekinError("There is nothing to send.")
-        self._chat(self.board.get(task_id)).log_said("user", storable(text))
+        chat = self.board.chat(self.board.get(task_id))
+        chat.log_said("user", storable(text))
+        chat.notice(f"You told the task: {shorten(text, 300)}")
         await self.pass_on(task_id, text)
 
     async def pass_on(self, task_id: str, text: str) -> None:
@@ -95,6 +101,8 @@ class Tasks:
     async def resume(self, task_id: str) -> None:
         if self.board.get(task_id).status not in ("running", "failed", "stopped"):
             raise SidekinError("This task was not interrupted, so there is nothing to resume.")
+        if not self._services.claims.is_free(task_id):
+            raise SidekinError("This task is running already.")
         await self._launch(task_id)
 
     async def accept(self, task_id: str) -> None:
@@ -104,6 +112,8 @@ class Tasks:
         self._close(self.board.update(task_id, status="completed", phase="clean up"))
 
     async def stop(self, task_id: str) -> None:
+        if not self.board.get(task_id).is_open:
+            raise SidekinError("This task has ended already.")
         await self._runner.stop(task_id)
         if self.board.get(task_id).is_open:
             if not self._services.claims.is_free(task_id):
@@ -133,6 +143,7 @@ class Tasks:
 
         with self._services.claims.take(task_id) as claim:
             task = self.board.get(task_id)
+            self._services.scratch.unpark(task_id)
             phase = "execute" if task.phase in ("confirm", "clean up") else task.phase
             self.board.update(task_id, status="running", phase=phase, ended=None)
             await self._runner.start(task_id, claim.pop_all(), work, ended)
@@ -142,24 +153,15 @@ class Tasks:
             task = self.board.update(task_id, status=status, summary=summary, crashes=0)
             if status == "review":
                 task = self.board.update(task_id, phase="confirm")
-            if summary and status != "silent":
-                self._chat(task).add(
-                    Message(
-                        "relayed",
-                        summary,
-                        card=task,
-                        sources=self._store.sources(task_id),
-                        state="failed" if status == "failed" else "complete",
-                    )
-                )
+            self.board.report(task, status, summary)
         if not task.is_open:
             self._close(task)
         self._services.emit(ConversationsChanged())
 
     def _close(self, task: Task) -> None:
         self.board.write_history(self.board.update(task.id, ended=self._services.records.clock()))
-        self._services.scratch.clear(task.id)
+        if task.status in ("failed", "stopped"):
+            self._services.scratch.park(task.id)
+        else:
+            self._services.scratch.clear(task.id)
         self._services.records.logs.flush()
-
-    def _chat(self, task: Task) -> Transcript:
-        return Transcript(task.chat_id, self._services.records, self._services.emit)

@@ -18,13 +18,7 @@ async def route(run: Run, message: Message) -> bool:
     """True if a task took the message."""
     tasks = run.services.tasks
     store = run.transcript.store
-    # A chat that has come back to this computer says nothing more to a task that is online.
-    is_online = store.get(run.chat_id).may_leave_machine
-    candidates = [
-        task
-        for task in tasks.open_in(run.chat_id)
-        if is_online or not store.get(task.id).may_leave_machine
-    ]
+    candidates = [t for t in tasks.open_in(run.chat_id) if not store.is_cut_off(t.chat_id, t.id)]
     in_review = [task for task in candidates if task.status == "review"]
     if len(in_review) == 1 and _ACCEPTANCE.fullmatch(message.text.strip().casefold()):
         await tasks.accept(in_review[0].id)
@@ -42,11 +36,13 @@ async def route(run: Run, message: Message) -> bool:
         task={"enum": [*range(len(candidates) + 1)]},
     )
     numbered = {str(number): task for number, task in enumerate(candidates, 1)}
-    if task := numbered.get(str(choice.get("task"))):
-        attached = [f"(Attached: {each.name})" for each in message.attachments]
-        _acknowledge(run, f"I passed that on to the task “{task.title}”.")
-        await tasks.pass_on(task.id, "\n".join([message.text, *attached]))
-    return task is not None
+    task = numbered.get(str(choice.get("task")))
+    if not task or not tasks.board.get(task.id).is_open:  # It may have been stopped meanwhile.
+        return False
+    attached = [f"(Attached: {each.name})" for each in message.attachments]
+    _acknowledge(run, f"I passed that on to the task “{task.title}”.")
+    await tasks.pass_on(task.id, "\n".join([message.text, *attached]))
+    return True
 
 
 def _describe(task: Task) -> str:

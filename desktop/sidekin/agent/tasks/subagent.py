@@ -5,7 +5,6 @@ from dataclasses import replace
 from sidekin.agent.loop import Run
 from sidekin.agent.speaker import Speaker
 from sidekin.agent.transcript import Transcript, title_from
-from sidekin.context.system import local_time, time_preamble
 from sidekin.core.actions import Result
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message, new_conversation_id
@@ -18,8 +17,8 @@ async def ask_sub_agent(parent: Run, question: str) -> Result:
     services, store = parent.services, parent.transcript.store
     transcript = Transcript(new_conversation_id(), services.records, lambda _: None)
     store.create_within(parent.transcript.id, transcript.id, title_from(question))
-    now = time_preamble(local_time(services.records.files, services.records.clock()))
-    transcript.add(Message("relayed", question, now, sources=store.sources(parent.transcript.id)))
+    asked = Message("relayed", question, sources=store.sources(parent.transcript.id))
+    transcript.add(services.records.stamped(asked))
     speaker = Speaker(transcript, parent.speaker.engine, parent.speaker.profile, parent.budget)
     steps = iter(range(MOST_STEPS))
 

@@ -10,7 +10,6 @@ from sidekin.agent.tasks.brief import write_brief
 from sidekin.agent.tasks.choice import choose
 from sidekin.agent.tasks.contract import read_ending
 from sidekin.context.registry import fill_prompt
-from sidekin.context.system import local_time, time_preamble
 from sidekin.core.actions import Action, Effect
 from sidekin.core.cards import Task, TaskStatus
 from sidekin.core.errors import SidekinError
@@ -26,6 +25,7 @@ class TaskRun:
         self._board = board
         self._usage_before = self._task.usage
         run.unattended = self._task.mode == "background"
+        run.held.update(self._task.held)
         run.budget.on_spend = self._count_usage
 
     async def work(self) -> tuple[TaskStatus, str]:
@@ -37,7 +37,9 @@ class TaskRun:
         await self._pick_up(tools)
         while True:
             reply = await self._run.answer(self._task.mode, tools, self._read_inbox)
-            if not self._task.inbox and not (reply and self._ask_for_a_check()):
+            if self._task.inbox:  # It goes on, and what it had to say must not be lost.
+                self._board.report(self._task, *self._ending(reply))
+            elif not (reply and self._ask_for_a_check()):
                 return self._ending(reply)
 
     @property
@@ -74,8 +76,7 @@ class TaskRun:
         records = self._run.services.records
         with records.store.transaction():
             for text in self._task.inbox:
-                now = time_preamble(local_time(records.files, records.clock()))
-                self._run.transcript.add(Message("user", text, now))
+                self._run.transcript.add(records.stamped(Message("user", text)))
                 self._board.update(self._task.id, inbox=(), question="")
 
     def _count_usage(self) -> None:

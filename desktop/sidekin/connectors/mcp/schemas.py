@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import shorten
 
 LONGEST_DESCRIPTION = 500
 LONGEST_SCHEMA = 4000
@@ -15,15 +16,6 @@ _DETAIL = ((8, 200), (5, 80), (2, 80), (3, 0), (1, 0))
 _TYPES = ("string", "number", "integer", "boolean", "array", "object", "null")
 
 Schema = dict[str, Any]
-
-
-def shorten(text: str, longest: int) -> str:
-    """On one line, and cut at the end of a sentence if one is near."""
-    text = " ".join(text.split())
-    if len(text) <= longest:
-        return text
-    end = text.rfind(". ", longest // 2, longest)
-    return text[: end + 1] if end > 0 else f"{text[: longest - 1]}…"
 
 
 def trim_schema(schema: Schema, hide: Callable[[str], str] = str) -> Schema:

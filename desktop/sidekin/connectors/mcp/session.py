@@ -21,9 +21,10 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFou
 
 from sidekin.connectors.mcp.launch import Launch
 from sidekin.connectors.mcp.process import Program, ProgramEndedError
-from sidekin.connectors.mcp.schemas import LONGEST_DESCRIPTION, shorten, trim_schema
+from sidekin.connectors.mcp.schemas import LONGEST_DESCRIPTION, trim_schema
 from sidekin.connectors.mcp.status import Limits, ServerHungError, ServerTool
 from sidekin.core.errors import SidekinError
+from sidekin.core.wording import shorten
 
 MOST_TOOLS = 500
 LONGEST_RESULT = 1_000_000

@@ -7,11 +7,12 @@ from typing import Any
 
 from sidekin.connectors.mcp.connection import Connection
 from sidekin.connectors.mcp.naming import tool_name
-from sidekin.connectors.mcp.schemas import check_arguments, shorten
+from sidekin.connectors.mcp.schemas import check_arguments
 from sidekin.connectors.mcp.status import ServerTool
 from sidekin.core.actions import Action, Effect, Grant, Result, Source, describe_arguments
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import Arguments, Tool
+from sidekin.core.wording import shorten
 
 
 def as_tool(connection: Connection, listed: ServerTool, in_use: Callable[[], bool]) -> Tool:

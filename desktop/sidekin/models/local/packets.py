@@ -3,8 +3,9 @@
 import json
 import uuid
 
-from sidekin.core.messages import Message, ToolCall, Usage
+from sidekin.core.messages import Message, ToolCall
 from sidekin.core.tools import Tool
+from sidekin.core.usage import Usage
 from sidekin.models.local.child import Packet
 from sidekin.models.protocol import Completed, Request, json_object
 

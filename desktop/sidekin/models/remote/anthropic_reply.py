@@ -4,7 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sidekin.core.messages import ToolCall, Usage
+from sidekin.core.messages import ToolCall
+from sidekin.core.usage import Usage
 from sidekin.models.protocol import Completed, ReasoningChunk, TextChunk
 from sidekin.models.remote.dialect import Json
 from sidekin.models.remote.failures import ServerError

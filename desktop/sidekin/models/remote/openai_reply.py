@@ -5,7 +5,8 @@ import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sidekin.core.messages import ToolCall, Usage
+from sidekin.core.messages import ToolCall
+from sidekin.core.usage import Usage
 from sidekin.models.protocol import Completed, ReasoningChunk, TextChunk, json_object
 from sidekin.models.remote.dialect import Json, new_call_id
 from sidekin.models.remote.failures import ServerError

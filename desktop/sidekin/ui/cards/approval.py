@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QFontMetrics, QSyntaxHighlighter, QTextOption
 from PySide6.QtWidgets import QWidget
 
 from sidekin.core.actions import Style
 from sidekin.core.cards import Answer, Approval, Proposal
+from sidekin.core.wording import shorten
 from sidekin.ui.cards.base import CardView
 from sidekin.ui.chat.rows import Fold
 from sidekin.ui.chat.text import LongText
@@ -16,8 +18,11 @@ from sidekin.ui.widgets import STRETCH, Button, Part, column, frame, label, row
 
 MOST_SHOWN_APART = 3
 LINES_SHOWN = 10
+# So that the second half of a double click cannot allow a card that has only just appeared.
+ARMING_MILLISECONDS = 700
 _OUTCOMES = {
     "allowed": "Allowed",
+    "in chat": "Allowed in this chat",
     "always": "Always allowed",
     "declined": "Not allowed",
     "unanswered": "Not answered, so not done",
@@ -29,6 +34,9 @@ class ApprovalCard(CardView[Approval]):
         proposals = self.card.proposals
         title = proposals[0].title if len(proposals) == 1 else f"{len(proposals):,} actions"
         if self.card.state != "waiting":
+            if len(proposals) == 1 and proposals[0].style == "command":
+                title = shorten(proposals[0].detail, 200)
+            self.setFocusProxy(None)  # type: ignore[arg-type]  # The stub forgets None.
             return Fold(f"{_OUTCOMES[self.card.state]}: {title}", _as_text(proposals))
 
         task = self._session.tasks.get(self.card.task_id)
@@ -42,12 +50,21 @@ class ApprovalCard(CardView[Approval]):
             parts += [label(f"Take {title}", "strong"), Detail(_as_text(proposals), "text")]
         reasons = dict.fromkeys(each.reason for each in proposals if each.reason)
         parts += [Paragraph(reason, "caution") for reason in reasons]
-        allow = Button(self.card.allow, partial(self._answer, "allowed"), "primary")
-        parts += [2, row(allow, Button("Don’t allow", partial(self._answer, "declined")), STRETCH)]
-        if self.card.always:
+        refuse = Button("Don’t allow", partial(self._answer, "declined"))
+        refuse.setToolTip("Ctrl+J in the chat comes here")
+        allow = Button("Allow", partial(self._answer, "allowed"), "primary")
+        parts += [2, row(allow, refuse, STRETCH)]
+        if self.card.grant:
+            in_chat = Button("Allow in this chat", partial(self._answer, "in chat"), "link")
             always = Button("Always allow", partial(self._answer, "always"), "link")
-            parts.append(row(always, Paragraph(self.card.always, "small"), spacing=6))
+            offer = Paragraph(f"To stop being asked ({self.card.grant}):", "small")
+            parts += [2, column(offer, row(in_chat, always, STRETCH), spacing=2)]
         card = frame(column(*parts, margins=(14, 12)), "chosen-card")
+        for button in card.findChildren(Button):
+            if button is not refuse:
+                button.setEnabled(False)
+                QTimer.singleShot(ARMING_MILLISECONDS, button, partial(button.setEnabled, True))
+        self.setFocusProxy(refuse)
         card.setAccessibleName(f"Approval needed: {title}")
         return card
 
@@ -77,19 +94,17 @@ class Detail(QWidget):
         box.show_text(text)
         if style == "diff":
             _DiffColours(box.document())
-        count = text.count("\n") + 1
-        self._more = label(
-            f"Scroll to see all {count:,} lines." if count > 1 else "Scroll to see all.", "small"
-        )
+        self._more = label("There is more. Scroll to see all of it.", "caution")
         self.setLayout(column(box, self._more, spacing=4))
         box.document().documentLayout().documentSizeChanged.connect(self._fit)
+        box.verticalScrollBar().rangeChanged.connect(self._fit)  # As a long line wraps.
         self._fit()
 
     def _fit(self) -> None:
         lines = max(round(self._box.document().size().height()), 1)
         spacing = QFontMetrics(self._box.font()).lineSpacing() + 1
         self._box.setFixedHeight(min(lines, LINES_SHOWN) * spacing + 18)
-        self._more.setHidden(lines <= LINES_SHOWN)
+        self._more.setHidden(lines <= LINES_SHOWN and not self._box.verticalScrollBar().maximum())
 
 
 class _DiffColours(QSyntaxHighlighter):

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.core.cards import Approval, Receipt, Task
@@ -42,14 +42,25 @@ class CardView(QFrame, Generic[SomeCard]):
         self._session.bridge.call(self, work, None, failed)
 
     def _redraw(self) -> None:
+        self._drawn = self._looks(self.card)
         self._error.hide()
+        if self.isAncestorOf(QApplication.focusWidget() or self.window()):
+            self._give_back_focus()
         clear(self._content)
         if content := self._draw():
             self._content.addWidget(content)
 
+    def _give_back_focus(self) -> None:
+        """To the message box or the page, or Qt would hand it to the window's first button."""
+        holder = self.parentWidget()
+        while holder and not holder.property("takes_back_focus"):
+            holder = holder.parentWidget()
+        if holder:
+            holder.setFocus()
+
     def _handle(self, event: Event) -> None:
-        card = event.card if isinstance(event, CardChanged) else None
-        if isinstance(card, type(self.card)) and card.id == self.card.id:
-            before, self.card = self.card, card
-            if self._looks(before) != self._looks(card):
+        if isinstance(event, CardChanged):
+            if isinstance(event.card, type(self.card)) and event.card.id == self.card.id:
+                self.card = event.card
+            if self._looks(self.card) != self._drawn:
                 self._redraw()

@@ -1,9 +1,11 @@
 """A task in a chat: how far it has come, what it reports, and what the user can do about it."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
+from sidekin.assistant import Assistant
 from sidekin.core.cards import Task
 from sidekin.core.messages import Message
 from sidekin.ui.cards.base import CardView
@@ -24,8 +26,12 @@ _STATUSES = {
 
 
 def status_badge(session: Session, task: Task) -> QLabel:
-    is_held = any(each.task_id == task.id for each in session.approvals.values())
+    is_held = _is_held(session, task)
     return badge("Needs approval", "alert-badge") if is_held else badge(*_STATUSES[task.status])
+
+
+def _is_held(session: Session, task: Task) -> bool:
+    return any(each.task_id == task.id for each in session.approvals.values())
 
 
 def step_rows(task: Task) -> list[Part]:
@@ -40,11 +46,11 @@ def step_rows(task: Task) -> list[Part]:
 
 class TaskCard(CardView[Task]):
     def _looks(self, card: Task) -> object:
-        return card.status, card.requirements, card.steps
+        return card.status, card.requirements, card.steps, _is_held(self._session, card)
 
     def _draw(self) -> QWidget:
         task = self.card
-        status = badge(*_STATUSES[task.status])
+        status = status_badge(self._session, task)
         parts: list[Part] = [
             row(Glyph("clipboard-text"), ElidedLabel(task.title, "strong"), status)
         ]
@@ -57,6 +63,8 @@ class TaskCard(CardView[Task]):
         buttons: list[Part] = [Button("Details", details, "link")]
         if task.is_open:
             buttons.append(Button("Stop task", self._stop, "link"))
+        elif task.status == "stopped":
+            buttons.append(Button("Carry on", partial(self._command, _resuming(task)), "link"))
         return frame(column(*parts, row(*buttons, STRETCH), spacing=6, margins=(12, 10)), "card")
 
     def _stop(self) -> None:
@@ -90,7 +98,7 @@ class TaskActions(CardView[Task]):
                 return frame(row(accept, Button("Request changes", self._ask_for_changes), STRETCH))
             case "failed" | "stopped":
                 again = "Try again" if task.status == "failed" else "Carry on"
-                return frame(row(Button(again, self._resume), STRETCH))
+                return frame(row(Button(again, partial(self._command, _resuming(task))), STRETCH))
         return None
 
     def _text_box(self, name: str, *beside: Part) -> QWidget:
@@ -113,9 +121,9 @@ class TaskActions(CardView[Task]):
         task_id = self.card.id
         self._command(lambda assistant: assistant.tasks.accept(task_id))
 
-    def _resume(self) -> None:
-        task_id = self.card.id
-        self._command(lambda assistant: assistant.tasks.resume(task_id))
+
+def _resuming(task: Task) -> Callable[[Assistant], Awaitable[None]]:
+    return lambda assistant: assistant.tasks.resume(task.id)
 
 
 def report_row(session: Session, message: Message, task: Task) -> QWidget:

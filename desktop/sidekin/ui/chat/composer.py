@@ -34,6 +34,7 @@ class Composer(QFrame):
     stop_wanted = Signal()
     edit_last_wanted = Signal()
     enhance_wanted = Signal()
+    attaching = Signal()
     failed = Signal(object)
 
     def __init__(self, bridge: Bridge, *beside_send: QWidget) -> None:
@@ -91,6 +92,7 @@ class Composer(QFrame):
         self._show_send()
 
     def attach(self, source: Path | QImage | str) -> None:
+        self.attaching.emit()
         self._bridge.call(
             self, lambda _: asyncio.to_thread(_attachment, source), self._add, self.failed.emit
         )
@@ -98,7 +100,7 @@ class Composer(QFrame):
     def _add(self, attachment: Attachment) -> None:
         if len(self.attachments) >= MOST_ATTACHMENTS:
             self.failed.emit(SidekinError(f"A message can have up to {MOST_ATTACHMENTS} files."))
-        else:
+        elif attachment not in self.attachments:
             self._set_attachments((*self.attachments, attachment))
 
     def _set_attachments(self, attachments: tuple[Attachment, ...]) -> None:

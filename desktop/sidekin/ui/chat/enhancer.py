@@ -21,7 +21,8 @@ class Enhancer(Operation):
         draft = self._draft()
 
         def put(text: str) -> None:
-            self._composer.fill(text, self._composer.attachments)
+            self._composer.editor.selectAll()
+            self._composer.editor.insertPlainText(text)  # So that Ctrl+Z takes it back too.
             self._composer.setFocus()
             self.hide()
 

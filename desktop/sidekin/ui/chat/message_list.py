@@ -68,6 +68,19 @@ class MessageList(QScrollArea):
     def messages(self) -> list[Message]:
         return [message for message, _ in self._rows]
 
+    @property
+    def is_at_end(self) -> bool:
+        return self._from_bottom == 0
+
+    def focus_waiting_card(self) -> None:
+        self._from_bottom = 0
+        self._hold_position()
+        for _, widget in self._rows:
+            if isinstance(widget, ApprovalCard) and widget.card.state == "waiting":
+                widget.setFocus()
+                self.ensureWidgetVisible(widget)
+                return
+
     def show_messages(self, messages: list[Message]) -> None:
         self._remove({message.id for message in self.messages})
         if self._live:
@@ -154,7 +167,7 @@ class MessageList(QScrollArea):
         match message.card:
             case Approval() as approval:
                 return ApprovalCard(self._session, approval)
-            case Receipt() as receipt:
+            case Receipt() as receipt if message.role == "notice":
                 return ReceiptCard(self._session, receipt)
             case Task() as task if message.role == "relayed":
                 return report_row(self._session, message, task)

@@ -25,6 +25,13 @@ from sidekin.ui.widgets import (
 SHOWN_CHARACTERS = 900
 SHOWN_LINES = 14
 MOST_TOOL_LINES = 20
+# What the model needs in order to correct itself stays in the fold.
+_PLAINER = {
+    "There is no tool named": "It tried a tool that it does not have here.",
+    "Wrong arguments": "It asked for this in the wrong way.",
+    "The arguments must": "It asked for this in the wrong way.",
+    "Call task_plan first": "It has to make a plan first.",
+}
 _WORDS_ONLY = "No action taken"
 _ENDINGS = {"stopped": "Stopped", "interrupted": "Interrupted", "failed": "Cut off"}
 
@@ -66,16 +73,22 @@ class ToolRow(Fold):
     def __init__(self, call: ToolCall) -> None:
         arguments = call.parsed() or {}
         name = call.name.replace("__", ": ").replace("_", " ").capitalize()
-        subject = next((each for each in arguments.values() if isinstance(each, str)), "")
+        values = (
+            each[0] if isinstance(each, list) and len(each) == 1 else each
+            for each in arguments.values()
+        )
+        subject = next((each for each in values if isinstance(each, str)), "")
+        if subject == arguments.get("destination"):
+            subject = f"to {subject}"
         title = " · ".join(filter(None, [name, " ".join(subject[:200].split())]))
         super().__init__(title, f"{describe_arguments(arguments)}\n")
 
     def show_result(self, result: Message) -> None:
         self.append(f"\n{result.text}")
         if result.state == "failed":
-            self._layout.insertLayout(
-                1, row(30, Paragraph(result.text.split("\n")[0][:300], "error"))
-            )
+            said = result.text.split("\n")[0][:300]
+            plain = next((each for start, each in _PLAINER.items() if said.startswith(start)), said)
+            self._layout.insertLayout(1, row(30, Paragraph(plain, "error")))
 
 
 class UserRow(QWidget):
@@ -114,6 +127,7 @@ class ReplyRow(QWidget):
         self.setAccessibleName("Reply")
         self.body = MarkdownView()
         self.tools: dict[str, ToolRow] = {}
+        self._has_calls = False
         self._reasoning = Fold("Thinking")
         self._regenerate = Button("Regenerate", regenerate, "icon", "arrow-clockwise")
         self._note = label(kind="small", wrap=False)
@@ -135,10 +149,11 @@ class ReplyRow(QWidget):
         if message.reasoning and not self._reasoning.text:
             self.add_reasoning(message.reasoning)
         self.body.set_text(message.text)
+        self._has_calls = bool(message.tool_calls)
         self.body.setVisible(bool(message.text))
         for call in message.tool_calls[:MOST_TOOL_LINES]:
             self.tools[call.id] = ToolRow(call)
-            self._layout.addWidget(self.tools[call.id])
+            self._layout.insertWidget(self._layout.count() - 1, self.tools[call.id])
         if (more := len(message.tool_calls) - MOST_TOOL_LINES) > 0:
             self._layout.addWidget(label(f"and {more} more steps", "small"))
         ending = _ENDINGS.get(message.state, "")
@@ -158,3 +173,5 @@ class ReplyRow(QWidget):
 
     def set_last(self, is_last: bool) -> None:
         self._regenerate.setVisible(is_last)
+        if self._has_calls:  # One that was left unanswered is where the turn broke off.
+            self._footer.setVisible(is_last and bool(self.tools))

@@ -18,6 +18,7 @@ from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.messages import Conversation, Message, new_conversation_id
 from sidekin.home.settings import Profile, RemoteProfile
 from sidekin.ui.banner import Banner
+from sidekin.ui.chat.attention import Attention
 from sidekin.ui.chat.commands import COMMANDS, parse_command
 from sidekin.ui.chat.composer import Composer
 from sidekin.ui.chat.dialogs import KeyDialog, ask_export_path
@@ -56,8 +57,8 @@ class ChatView(QWidget):
         self.composer = Composer(self._bridge, self._model, self._meter)
         self._editing = Editing(self.composer)
         self._enhancer = Enhancer(self._bridge, self.composer, self._draft)
-        self._elsewhere = Banner()
-        above = (self._elsewhere, self.banner, self._enhancer, self._editing)
+        self._attention = Attention(session, self.messages, self.open)
+        above = (self._attention, self.banner, self._enhancer, self._editing)
         bottom = centred(frame(column(*above, self.composer)), READING_WIDTH, margins=(12, 0))
         layout = column(self._pages, bottom, 12, spacing=0)
         layout.setStretchFactor(self._pages, 1)
@@ -76,7 +77,9 @@ class ChatView(QWidget):
         self._model.chosen.connect(self._switch_model)
         self._bridge.happened.connect(self._handle)
         session.changed.connect(self._refresh)
-        session.work_changed.connect(self._point_to_approvals)
+        QShortcut(QKeySequence("Ctrl+J"), self, self._attention.go_to_card)
+        self.setProperty("takes_back_focus", True)
+        self.composer.attaching.connect(self.banner.hide)
         QShortcut(QKeySequence("Ctrl+."), self, self.stop)
         self._refresh()
 
@@ -182,16 +185,8 @@ class ChatView(QWidget):
         self._welcome.greet(self._session.user_name, self._profile)
         self.composer.editor.setPlaceholderText(f"Message {self._session.agent_name}")
         self.composer.skills = self._session.skills
-        self._point_to_approvals()
+        self._attention.watch_from(self.conversation_id)
         self.changed.emit()
-
-    def _point_to_approvals(self) -> None:
-        chats = (each.chat_id for each in self._session.approvals.values())
-        if other := next((each for each in chats if each != self.conversation_id), None):
-            show = {"Show me": partial(self.open, other)}
-            self._elsewhere.tell("Another chat is waiting for your approval.", actions=show)
-        else:
-            self._elsewhere.hide()
 
     def _show_opened(self, opened: Opened) -> None:
         self._opening = self._running = False

@@ -27,6 +27,7 @@ class PermissionSettings(SettingsForm):
             "command_seconds": NumberBox(1, 3600, " s"),
         }
         names = ("Steps", "Tokens", "Time", "One command")
+        fields = [*map(Field, names, numbers.values())]
         ask_more = Button("Run setup again", partial(session.wanted.emit, "setup"))
         content = column(
             self._banner,
@@ -50,7 +51,8 @@ class PermissionSettings(SettingsForm):
             section(
                 "Limits",
                 "A reply or task that reaches one of these is stopped.",
-                row(*map(Field, names, numbers.values()), spacing=16),
+                row(*fields[:2], spacing=16),
+                row(*fields[2:], spacing=16),
             ),
             spacing=28,
         )

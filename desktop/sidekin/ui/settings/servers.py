@@ -8,9 +8,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from sidekin.assistant import Assistant
-from sidekin.connectors.mcp.schemas import shorten
 from sidekin.connectors.mcp.status import ServerStatus
 from sidekin.core.events import Event, ServersChanged
+from sidekin.core.wording import shorten
 from sidekin.ui.banner import Banner, ProgressBar
 from sidekin.ui.session import Session
 from sidekin.ui.settings.server_dialog import ServerDialog, verbatim

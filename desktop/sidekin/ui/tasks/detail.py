@@ -43,6 +43,7 @@ class TaskDetail(QWidget):
         self._session, self._task = session, task
         self._files: list[FileChange] = []
         self._is_opening = True
+        self.setProperty("takes_back_focus", True)
         self._banner = Banner()
         self._badge, self._approvals, self._result, self._plan = row(), column(), column(), column()
         self._facts = ElidedLabel(kind="small")

@@ -20,6 +20,7 @@ MODES: dict[TaskMode, str] = {
     "simple": "Just do it",
     "background": "In the background",
 }
+_KINDS = {"complex": "Planned task", "simple": "Quick task", "background": "Background task"}
 SHOWN_AT_ONCE = 20
 
 
@@ -27,7 +28,7 @@ def facts(task: Task) -> str:
     tokens = task.usage.input_tokens + task.usage.output_tokens
     about = "about " if task.usage.estimated else ""
     started = task.created.astimezone()
-    parts = [f"{task.mode.capitalize()} task", f"{started.day} {started:%b, %H:%M}"]
+    parts = [_KINDS[task.mode], f"{started.day} {started:%b, %H:%M}"]
     return " · ".join([*parts, f"{about}{tokens:,} tokens"] if tokens else parts)
 
 
@@ -45,8 +46,9 @@ class TaskList(QWidget):
         self._mode.setAccessibleName("How to work")
         self._banner = Banner()
         self._rows = column()
-        form = row(self._instruction, self._mode, Button("Start", self._start, "primary"))
-        form.setStretch(0, 1)
+        form = column(
+            self._instruction, row(self._mode, Button("Start", self._start, "primary"), STRETCH)
+        )
         self.setLayout(column(form, self._banner, self._rows, spacing=16))
         session.work_changed.connect(self._draw)
 
@@ -88,6 +90,9 @@ class TaskList(QWidget):
     def _start(self) -> None:
         draft = Draft(new_conversation_id(), self._instruction.text())
         task = AsTask([*MODES][self._mode.currentIndex()])
+        if not draft.text.strip():
+            self._banner.tell("Describe the task first.")
+            return
         self._banner.hide()
         self._session.bridge.call(
             self,
