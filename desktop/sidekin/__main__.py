@@ -11,10 +11,10 @@ def main() -> int:
     if worker := os.environ.get(WORKER_VARIABLE):
         run_worker(worker)
     arguments = sys.argv[1:]
-    if arguments in ([], ["--toggle"]):
+    if arguments in ([], ["--toggle"], ["--hidden"]):
         from sidekin.ui.app import run_app
 
-        return run_app(toggle=bool(arguments))
+        return run_app(arguments[0].removeprefix("--") if arguments else "window")
     from sidekin.cli.main import run_command
 
     return run_command(arguments)

@@ -7,17 +7,11 @@ import httpx2
 import psutil
 
 from sidekin.home.paths import Paths
-from tests.support.desktop import SIDEKIN, App, Desktop
+from tests.support.desktop import POPUP, SIDEKIN, WINDOW, App, Desktop
 from tests.support.driver import files_holding
-from tests.support.provider_server import MODEL
 from tests.support.waiting import until
 
 KEY = "sk-marker-4be19c7d20"
-POPUP, WINDOW = "Sidekin chat", "Sidekin"
-
-
-def windows(app):
-    return set(app.look()["windows"])
 
 
 def answer_the_questions(app):
@@ -31,7 +25,7 @@ def chat_from_the_tray(app):
     """Returns the reply's first word, having seen the reply grow."""
     app.find("Message")
     app.press("Escape")
-    until(lambda: not windows(app), "Esc to hide the popup")
+    until(lambda: not app.windows, "Esc to hide the popup")
     app.click_tray()
     for _ in range(5):  # So small a model sometimes says too little to need a second frame.
         app.click("New chat")
@@ -44,7 +38,7 @@ def chat_from_the_tray(app):
         if len(drawn) >= 2:
             break
     assert len(drawn) >= 2
-    assert windows(app) == {POPUP}
+    assert app.windows == {POPUP}
     return min(drawn, key=len).split()[0]
 
 
@@ -133,25 +127,20 @@ def test_wizard_to_a_remote_reply_with_the_key_in_the_keyring_alone(paths, small
         assert '"ok": true' in desktop.run(SIDEKIN, "doctor", "--json").stdout
 
 
-def set_up(desktop, server):
-    address = ("--provider", "openai-compatible", "--base-url", server.base_url, "--model", MODEL)
-    desktop.run(SIDEKIN, "setup", "--name", "Ada", *address, check=True)
-
-
 def test_one_copy_runs_and_the_icon_shows_its_state(paths, server):
     with Desktop(paths, keyring=False) as desktop:
-        set_up(desktop, server)
+        desktop.set_up_sidekin(server)
         app = App(desktop, "--toggle")
         server.reply("Slow", hold=True)
         app.fill("Message", "hi")
         app.press("Return")
         until(lambda: app.look()["tray_tip"] == "Sidekin: working")
         desktop.run(SIDEKIN, "--toggle", check=True)
-        until(lambda: not windows(app))
+        until(lambda: not app.windows)
         server.release()
         until(lambda: app.look()["tray_tip"] == "Sidekin: needs you")
         desktop.run(SIDEKIN, check=True)
-        until(lambda: windows(app) == {WINDOW})
+        until(lambda: app.windows == {WINDOW})
         assert app.look()["tray_tip"] == "Sidekin: ready"
         app.process.kill()
         app.process.wait()
@@ -162,10 +151,10 @@ def test_one_copy_runs_and_the_icon_shows_its_state(paths, server):
 
 def test_with_no_tray_the_window_stays_reachable(paths, server):
     with Desktop(paths, tray=False, keyring=False) as desktop:
-        set_up(desktop, server)
+        desktop.set_up_sidekin(server)
         app = App(desktop, "--toggle")
         app.click("Message")
-        assert windows(app) == {WINDOW}
+        assert app.windows == {WINDOW}
         desktop.run("xdotool", "getactivewindow", "windowminimize", "--sync", check=True)
         until(lambda: not app.all(name="Message", focused=True))
         desktop.run(SIDEKIN, check=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -9,13 +10,27 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from tests.support.provider_server import MODEL
 from tests.support.waiting import until
 
+POPUP, WINDOW = "Sidekin chat", "Sidekin"
 SIDEKIN = str(Path(sys.executable).with_name("sidekin"))
 # No service folders, so the bus starts nothing that we would not end.
 BUS = """<busconfig><type>session</type><listen>unix:dir={folder}</listen>
 <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
 </policy></busconfig>"""
+DUNST = """[global]
+markup = full
+font = Inter 10
+origin = top-left
+offset = 0x0
+width = 360
+max_icon_size = 40
+mouse_left_click = do_action
+dmenu = /bin/grep -m1 -Ff {folder}/button
+[urgency_normal]
+timeout = 0
+"""
 
 
 def end(process):
@@ -33,7 +48,8 @@ class Desktop(ExitStack):
         self._wanted = tray, keyring, screen
         # Not under pytest's folder, whose path is too long for a socket.
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="desktop")))
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "QT_"))}
+        theirs = ("XDG_", "QT_", "WAYLAND_")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(theirs)}
         self.environment = inherited | {
             "HOME": str(self.folder),
             "XDG_RUNTIME_DIR": str(self.folder),
@@ -54,11 +70,18 @@ class Desktop(ExitStack):
         self.start("openbox")
         until(lambda: self.run("xdotool", "get_num_desktops").stdout, "the window manager")
         if tray:
-            self.start("trayer", "--edge", "top", "--align", "right", "--widthtype", "request")
-            until(lambda: self.run("xdotool", "search", "--class", "trayer").stdout, "the tray")
+            self.start_tray()
         if keyring:
             self.start_keyring()
         return self
+
+    def start_tray(self):
+        self.start("trayer", "--edge", "top", "--align", "right", "--widthtype", "request")
+        until(lambda: self.run("xdotool", "search", "--class", "trayer").stdout, "the tray")
+
+    def set_up_sidekin(self, server):
+        model = ("--provider", "openai-compatible", "--base-url", server.base_url, "--model", MODEL)
+        self.run(SIDEKIN, "setup", "--name", "Ada", *model, check=True)
 
     def start_keyring(self):
         command = ("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
@@ -92,6 +115,43 @@ class Desktop(ExitStack):
         return output.readline().decode().strip()
 
 
+class Notifications:
+    """dunst, a real notification server."""
+
+    def __init__(self, desktop):
+        self._desktop = desktop
+        self._printed = desktop.folder / "notifications.txt"
+        settings = desktop.folder / "dunstrc"
+        settings.write_text(DUNST.format(folder=desktop.folder))
+        with self._printed.open("w") as printed:
+            self.process = desktop.start("dunst", "-print", "-config", settings, stdout=printed)
+        until(lambda: desktop.run("dunstctl", "count").returncode == 0, "dunst")
+
+    @property
+    def on_screen(self):
+        return int(self._desktop.run("dunstctl", "count", "displayed", check=True).stdout)
+
+    @property
+    def received(self):
+        """The title, body and buttons of each so far."""
+        return [
+            (
+                re.search(r"summary: '(.*)'", each)[1],
+                re.search(r"body: '(.*)'", each)[1],
+                {text for key, text in re.findall(r'"(.*)": "(.*)"', each) if key != "default"},
+            )
+            for each in self._printed.read_text().split("\n}\n")[:-1]
+        ]
+
+    def click(self):
+        self._desktop.run("xdotool", "mousemove", 100, 20, "click", 1, check=True)
+
+    def press(self, button):
+        """dunst lists its buttons to a menu program, and ours picks this one."""
+        (self._desktop.folder / "button").write_text(button)
+        self._desktop.run("dunstctl", "context", check=True)
+
+
 class App:
     """The running program, used with a real pointer and keyboard."""
 
@@ -119,6 +179,10 @@ class App:
         assert answer, f"The app has gone: {self.errors}"
         return json.loads(answer)
 
+    @property
+    def windows(self):
+        return set(self.look()["windows"])
+
     def all(self, **wanted):
         return [w for w in self.look()["widgets"] if wanted.items() <= w.items()]
 
@@ -143,14 +207,28 @@ class App:
     def click_tray(self):
         self.click_at(until(lambda: self.look()["tray"], "the tray icon"))
 
+    def choose_in_tray_menu(self, line):
+        """Counted from 1."""
+        self.click_at(until(lambda: self.look()["tray"], "the tray icon"), button=3)
+        until(lambda: self.all(kind="QMenu"), "the tray's menu")
+        self.press(*["Down"] * line, "Return")
+
+    def wait_for_focus(self, name):
+        until(lambda: self.all(name=name, focused=True), f"focus in {name}")
+
     def fill(self, name, text):
         self.click(name)
-        until(lambda: self.all(name=name, focused=True), f"focus in {name}")
+        self.wait_for_focus(name)
         self.press("ctrl+a")
         self.type(text)
 
     def type(self, text):
         self._xdotool("type", "--delay", "4", "--", text)
+
+    def say(self, text):
+        self.wait_for_focus("Message")
+        self.type(text)
+        self.press("Return")
 
     def press(self, *keys):
         self._xdotool("key", *keys)

@@ -1,6 +1,7 @@
 """settings.json: preferences and model profiles. It names secrets and never holds one."""
 
 import ipaddress
+import sys
 from collections.abc import Callable
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -14,6 +15,8 @@ from sidekin.home.paths import Paths
 
 SETTINGS_VERSION = 1
 MINIMUM_CONTEXT_TOKENS = 1024
+# macOS has given Space with Command or Control to search and to switching languages.
+DEFAULT_HOTKEY = "Alt+Shift+Space" if sys.platform == "darwin" else "Ctrl+Alt+Space"
 
 
 class _Stored(BaseModel):
@@ -89,6 +92,16 @@ class AgentOptions(_Stored):
     disabled_skills: tuple[str, ...] = ()
 
 
+class DesktopOptions(_Stored):
+    """Start at login is not here, because the desktop keeps that."""
+
+    close_to_tray: bool = True
+    hotkey: str = DEFAULT_HOTKEY
+    """Empty is off."""
+    notifications: bool = True
+    notification_content: bool = True
+
+
 class McpServer(_Stored):
     """A program to run, or an address. Secrets in `args` and `url` are blanked out."""
 
@@ -114,6 +127,7 @@ class Settings(_Stored):
     theme: Literal["system", "light", "dark"] = "system"
     local: LocalOptions = Field(default_factory=LocalOptions)
     agent: AgentOptions = Field(default_factory=AgentOptions)
+    desktop: DesktopOptions = Field(default_factory=DesktopOptions)
     mcp_servers: tuple[McpServer, ...] = ()
 
     def profile(self, name: str) -> Profile | None:

@@ -1,11 +1,9 @@
 """Starts the app: the tray icon first, and then everything else."""
 
-import logging
 import os
 import signal
 import socket
 import sys
-from types import TracebackType
 
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
@@ -18,12 +16,11 @@ from sidekin.ui.tray import Tray
 
 _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
-_log = logging.getLogger(__name__)
 
-
-def run_app(*, toggle: bool) -> int:
+def run_app(request: str) -> int:
+    """`request` is "window", "toggle", or "hidden" to start in the tray."""
     try:
-        return _run("toggle" if toggle else "window")
+        return _run(request)
     except SidekinError as error:
         print(f"sidekin: {error}", file=sys.stderr)
         return 1
@@ -47,12 +44,14 @@ def _run(request: str) -> int:
 
     from sidekin.assistant import Assistant
     from sidekin.ui.bridge import Bridge
+    from sidekin.ui.desktop.errors import ErrorReporter, watch_loop
     from sidekin.ui.shell import Shell
 
-    sys.excepthook = _log_unexpected
+    ErrorReporter(app)
     # Qt's thread gives up the interpreter at every call, and must not wait long to get it back.
     sys.setswitchinterval(0.0005)
     bridge = Bridge(lambda: Assistant(paths))
+    bridge.call(app, lambda _: watch_loop())
     shell = Shell(bridge, paths, tray, theme, request)
     instance.wanted.connect(shell.request)
     reader, writer = socket.socketpair()
@@ -78,10 +77,3 @@ def _quit_on_signals(app: QApplication, reader: socket.socket, writer: socket.so
     app.aboutToQuit.connect(lambda: notifier.setEnabled(False))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: app.exit(0))
-
-
-def _log_unexpected(
-    kind: type[BaseException], error: BaseException, traceback: TracebackType | None
-) -> None:
-    _log.error("Unexpected error", exc_info=error)
-    sys.__excepthook__(kind, error, traceback)

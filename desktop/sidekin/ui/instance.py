@@ -57,8 +57,9 @@ class Instance(QObject):
 
         def read() -> None:
             if socket.canReadLine():
-                is_toggle = socket.readLine(16).data() == b"toggle\n"
-                self.wanted.emit("toggle" if is_toggle else "window")
+                request = bytes(socket.readLine(16).data())
+                if request != b"hidden\n":  # That asked only for Sidekin to be running.
+                    self.wanted.emit("toggle" if request == b"toggle\n" else "window")
 
         socket.readyRead.connect(read)
         socket.disconnected.connect(socket.deleteLater)

@@ -37,6 +37,13 @@ class Popup(QFrame):
         QShortcut(QKeySequence("Esc"), self, self._escape)
         QShortcut(QKeySequence("Ctrl+N"), self, self.chat.new_chat)
 
+    def warm_up(self) -> None:
+        """Draw it once unseen, so that the first showing finds styles, fonts and icons loaded."""
+        if self.isHidden():
+            self.resize(WIDTH, HEIGHT)
+            self.winId()
+            self.grab()
+
     def show_by(self, icon: QRect) -> None:
         """Some trays do not tell where the icon is. The pointer that clicked it is as good."""
         focus = QGuiApplication.focusWindow() if QGuiApplication.platformName() == "xcb" else None

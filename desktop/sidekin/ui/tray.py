@@ -2,20 +2,26 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from sidekin.core.events import Event, RunFinished, RunStarted
 from sidekin.ui.theme import app_icon
 
+# At login the panel may start after us, and Qt has no signal for its coming.
+PANEL_SECONDS = 15
+_LOOKS_A_SECOND = 2
 _DOTS = {"working": "#3B82F6", "needs you": "#F59E0B"}
 
 
-class Tray(QSystemTrayIcon):
+class Tray(QObject):
     wanted = Signal(str)
-    """One of "toggle", "chat", "new", "window", "tasks", "settings", "stop" or "quit"."""
+    """What a line of the menu asks for, or "toggle" for a click."""
     paused_changed = Signal(bool)
+    message_clicked = Signal()
+    never_came = Signal()
+    """The desktop still has no tray, and the wait for one is over."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -25,6 +31,7 @@ class Tray(QSystemTrayIcon):
         for text, request in {
             "Chat": "chat",
             "New chat": "new",
+            "Ask about the clipboard": "clipboard",
             "Open the window": "window",
             "Tasks": "tasks",
             "Settings": "settings",
@@ -37,9 +44,28 @@ class Tray(QSystemTrayIcon):
         self._pause.toggled.connect(self.paused_changed)
         self._pause.toggled.connect(self._draw)
         self._menu.addAction("Quit", lambda: self.wanted.emit("quit"))
-        self.setContextMenu(self._menu)
-        self.activated.connect(self._activated)
-        self._draw()
+        self._looks_left = PANEL_SECONDS * _LOOKS_A_SECOND
+        self._make_icon()
+
+    @staticmethod
+    def is_available() -> bool:
+        return QSystemTrayIcon.isSystemTrayAvailable()
+
+    def show(self) -> None:
+        self._icon.show()
+        if not self.is_available():
+            self._wait_for_panel()
+
+    def hide(self) -> None:
+        self._icon.hide()
+
+    def geometry(self) -> QRect:
+        return self._icon.geometry()
+
+    def show_message(self, title: str, body: str) -> None:
+        # Some systems show nothing for a message with no body.
+        title, body = (title, body) if body else ("Sidekin", title)
+        self._icon.showMessage(title, body, app_icon())
 
     @property
     def state(self) -> str:
@@ -70,6 +96,26 @@ class Tray(QSystemTrayIcon):
             self._working.discard(event.conversation_id)
             self._draw()
 
+    def _make_icon(self) -> None:
+        self._icon = QSystemTrayIcon(self)
+        self._icon.setContextMenu(self._menu)
+        self._icon.activated.connect(self._activated)
+        self._icon.messageClicked.connect(self.message_clicked)
+        self._draw()
+
+    def _wait_for_panel(self) -> None:
+        if self.is_available():
+            # An icon keeps to the kind of tray that there was when it was made.
+            self._icon.hide()
+            self._icon.deleteLater()
+            self._make_icon()
+            self._icon.show()
+        elif self._looks_left:
+            self._looks_left -= 1
+            QTimer.singleShot(1000 // _LOOKS_A_SECOND, self, self._wait_for_panel)
+        else:
+            self.never_came.emit()
+
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:
             self.wanted.emit("toggle")
@@ -83,5 +129,5 @@ class Tray(QSystemTrayIcon):
                 painter.setPen(QPen(QColor(Qt.GlobalColor.white), 4))
                 painter.setBrush(QColor(colour))
                 painter.drawEllipse(36, 2, 26, 26)
-        self.setIcon(QIcon(picture))
-        self.setToolTip(f"Sidekin: {self.state}")
+        self._icon.setIcon(QIcon(picture))
+        self._icon.setToolTip(f"Sidekin: {self.state}")

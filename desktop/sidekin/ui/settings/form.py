@@ -14,7 +14,7 @@ from sidekin.ui.session import Session
 
 
 class SettingsForm(QWidget):
-    def __init__(self, session: Session, group: Literal["local", "agent"]) -> None:
+    def __init__(self, session: Session, group: Literal["local", "agent", "desktop"]) -> None:
         super().__init__()
         self._session = session
         self._group = group

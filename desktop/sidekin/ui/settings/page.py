@@ -1,6 +1,7 @@
 """The Settings page."""
 
 from sidekin.ui.session import Session
+from sidekin.ui.settings.desktop import DesktopSettings
 from sidekin.ui.settings.general import GeneralSettings
 from sidekin.ui.settings.permissions import PermissionSettings
 from sidekin.ui.settings.servers import ServersSection
@@ -16,6 +17,7 @@ class SettingsPage(TabbedPage):
         general = GeneralSettings(session)
         tabs = {
             "General": lambda: general,
+            "Desktop": lambda: DesktopSettings(session),
             "Permissions": lambda: PermissionSettings(session),
             "Skills": lambda: section("Skills", _SKILLS, SkillsSection(session)),
             "Connected tools": lambda: section(

@@ -1,14 +1,19 @@
 """The wizard's frame. It only gathers answers, and writes them all at the last click."""
 
+import asyncio
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QDialog, QStackedWidget, QSystemTrayIcon, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QStackedWidget, QWidget
 
+from sidekin.assistant import Assistant
+from sidekin.ui.desktop.autostart import set_start_at_login, starts_at_login
+from sidekin.ui.desktop.hotkey import Hotkey
 from sidekin.ui.models.picker import ModelPicker
 from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
+from sidekin.ui.tray import Tray
 from sidekin.ui.widgets import (
     STRETCH,
     Button,
@@ -62,6 +67,9 @@ class Wizard(QDialog):
         self._keep.setChecked(bool(session.settings.profiles))
         self._keep.setVisible(bool(session.settings.profiles))
         self._summary = column(spacing=12, margins=(16, 16))
+        self._login = QCheckBox("Start Sidekin when I log in")
+        self._login.setChecked(starts_at_login())
+        self._login.setAccessibleName(self._login.text())
         about, character, initiative, approvals = self._questions
         self._steps = (
             _Step(
@@ -98,7 +106,7 @@ class Wizard(QDialog):
                 "Done",
                 "You are all set",
                 "Finish saves your answers.",
-                frame(self._summary, "card"),
+                frame(column(frame(self._summary, "card"), self._login, spacing=16)),
             ),
         )
         self._build()
@@ -159,14 +167,20 @@ class Wizard(QDialog):
             else:
                 self._picker.resolve(self._review)
         elif index == len(self._steps) - 1:
-            before, after = self._before, self._answers()
-            self._operation.save_model(
-                self._choice,
-                lambda a, choice: a.onboarding.finish(before, after, choice),
-                self.accept,
-            )
+            self._finish()
         elif page is not self._about or self._about.validate():
             self._show(index + 1)
+
+    def _finish(self) -> None:
+        before, after, at_login = self._before, self._answers(), self._login.isChecked()
+
+        async def save(assistant: Assistant, choice: ModelChoice | None) -> None:
+            # First, so that if it fails, nothing is saved yet and the box can be unticked.
+            if at_login != starts_at_login():
+                await asyncio.to_thread(set_start_at_login, at_login)
+            await assistant.onboarding.finish(before, after, choice)
+
+        self._operation.save_model(self._choice, save, self.accept)
 
     def _answers(self) -> Answers:
         answers = self._preset
@@ -179,13 +193,14 @@ class Wizard(QDialog):
         answers, settings = self._answers(), self._session.settings
         profile = choice.profile if choice else settings.profile_or_default()
         where = "on this computer" if profile and profile.on_this_machine else "online"
-        has_tray = QSystemTrayIcon.isSystemTrayAvailable()
+        keys = Hotkey.of(self._session).working_keys
+        by_keys = f", or press {keys}" if keys else ""
         facts = {
             "You": f"{answers.user.name}, {answers.user.timezone}",
             "Your assistant": answers.soul.name,
             "Model": f"{profile.name}, {where}" if profile else "",
-            "Where to find it": "Click the Sidekin icon in the tray, near the clock."
-            if has_tray
+            "Where to find it": f"Click the Sidekin icon in the tray, near the clock{by_keys}."
+            if Tray.is_available()
             else "In the window that opens next.",
         }
         clear(self._summary)

@@ -1,0 +1,1 @@
+"""Fitting in with the desktop: login, the hotkey, notifications, the clipboard and errors."""
