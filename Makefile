@@ -1,6 +1,11 @@
 .PHONY: run test lint format setup setup-tests benchmark
+.PHONY: installer test-installer benchmark-installed lint-workflows
 
 BIN := .venv/bin
+# Briefcase must run on the system's Python, and has an environment of its own.
+BUILD_INSTALLER := UV_PROJECT_ENVIRONMENT=build/briefcase .tools/bin/uv run --locked \
+	--only-group installer --python /usr/bin/python3 python -m installer
+ACTIONLINT := .tools/actionlint/bin/actionlint
 
 run: setup
 	$(BIN)/sidekin
@@ -27,3 +32,27 @@ setup-tests:
 benchmark: setup
 	$(BIN)/python benchmarks/first_token.py
 	$(BIN)/python benchmarks/responsiveness.py
+
+# MODEL=<catalogue id or GGUF file> makes the offline edition.
+installer:
+	@installer/setup.sh --installer
+	$(BUILD_INSTALLER) --model "$(MODEL)"
+
+# As root. SUITE=trixie tries the same package on Debian 13.
+test-installer:
+	$(MAKE) installer MODEL=
+	$(MAKE) installer MODEL=smollm2-135m
+	@installer/setup.sh --installer-tests
+	SUITE=$(SUITE) $(BIN)/pytest tests/installer
+
+benchmark-installed:
+	$(MAKE) installer MODEL=
+	@installer/setup.sh --installer-tests
+	$(BIN)/python -m benchmarks.installed
+
+lint-workflows: $(ACTIONLINT)
+	PATH="$(dir $(abspath $<)):$$PATH" $<
+
+$(ACTIONLINT):
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/actionlint" \
+		--channel conda-forge actionlint shellcheck

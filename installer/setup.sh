@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Prepares a checkout: missing system packages, uv, and the locked dependencies in .venv.
-# With --tests it adds the virtual desktop that the tests run on.
+#   --tests            adds the virtual desktop that the tests run on
+#   --installer-tests  adds that, and what makes and watches a fresh Debian root
+#   --installer        prepares for building the package instead, and leaves .venv alone
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,8 +12,19 @@ packages=(
     libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0
 )
 python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
-if [[ ${1:-} == --tests ]]; then
-    packages+=(dbus-daemon dunst git gnome-keyring openbox trayer xdotool xvfb)
+purpose=${1:-}
+if [[ $purpose == --installer ]]; then
+    # Briefcase runs on the system's Python, and wants the package's own dependencies present.
+    packages+=(appstream ca-certificates desktop-file-utils git python3-dev python3-venv)
+    mapfile -t -O "${#packages[@]}" packages < <(
+        sed -n '/^system_runtime_requires/,/^]/s/^ *"\(.*\)",$/\1/p' briefcase.toml
+    )
+fi
+if [[ $purpose == --installer-tests ]]; then
+    packages+=(at-spi2-core debian-archive-keyring debootstrap openssl)
+fi
+if [[ $purpose == *tests ]]; then
+    packages+=(dbus-daemon dunst git gnome-keyring libglib2.0-bin openbox trayer xdotool xvfb)
     command -v npm >/dev/null || packages+=(npm)  # For an MCP server that the tests start.
 fi
 
@@ -43,6 +56,7 @@ if [[ ! -x $uv ]]; then
     python3 -m venv .tools
     .tools/bin/pip install --quiet 'uv>=0.14,<0.15'
 fi
+[[ $purpose != --installer ]] || exit 0
 
 if ! compgen -G '.venv/lib/*/site-packages/llama_cpp' >/dev/null; then
     echo "Installing dependencies. The first time on a machine this compiles llama.cpp,"

@@ -1,0 +1,1 @@
+"""Builds Sidekin's installers with Briefcase. docs/packaging.md describes the steps."""
