@@ -71,6 +71,12 @@ def test_every_import_in_the_source_survives_the_trimming(root):
     checked(("/usr/bin/python3", "-I", "-S", "-B", "-"), input="\n".join(program))
 
 
+def test_no_pattern_repeats_a_group_possessively(root):
+    """Debian 12's Python 3.11.2 matches those wrongly. Write (?>(?:a)*) for (?:a)*+."""
+    sources = root.path(f"{LIBRARY}/app/sidekin").rglob("*.py")
+    assert [path.name for path in sources if re.search(r"\)[*+?]\+", path.read_text())] == []
+
+
 def test_every_module_is_byte_compiled(root):
     modules = [*root.path(LIBRARY).rglob("*.py")]
     compiled = {
