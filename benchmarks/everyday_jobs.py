@@ -54,12 +54,11 @@ class Jobs:
         self._app.click("Attach a file")
         until(lambda: "Attach documents or images" in self._app.look()["windows"])
         time.sleep(0.5)
-        self._app.type(f"{letter}\n")
+        self._app.type(str(letter))
+        self._app.press("Return")
         self._app.find("Remove letter.pdf")
         self._say(question)
-        return any(
-            answer in w["text"] and w["name"] != "You said" for w in self._app.all(kind="TextView")
-        )
+        return any(answer in widget["text"] for widget in self._app.all(kind="_Prose"))
 
     def write(self, case: dict) -> bool:
         request, word = case["write"]

@@ -117,7 +117,7 @@ class Composer(QFrame):
         return frame(row(10, ElidedLabel(name, "field"), remove, spacing=0), "info")
 
     def _pick_files(self) -> None:
-        dialog = QFileDialog(self, "Attach documents or images")
+        dialog = QFileDialog(self, "Attach documents or images", str(Path.home()))
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.filesSelected.connect(self._attach_files)
         present(dialog)
@@ -125,6 +125,7 @@ class Composer(QFrame):
     def _attach_files(self, names: list[str]) -> None:
         for name in names:
             self.attach(Path(name))
+        self.setFocus()
 
     def _update(self) -> None:
         names = suggestions(self.text, self.skills)
