@@ -75,29 +75,41 @@ UNDONE_PROMPT = "The user has undone this:\n{changes}"
 ROUTE_TO_SESSION_PROMPT = (
     "Decide whether a new message is meant for one of the open tasks. It is only if it plainly "
     "answers that task's question, changes its instruction or is about its result. If in doubt, it "
-    'is not. Reply with JSON alone: {"task": the task\'s number, or 0 for none}'
+    'is not. Reply with JSON alone: {"task": its number, or 0 for none}.\n\n'
+    'Open tasks:\n1. Find a hotel in Rome\nThe new message: How do I boil an egg?\n{"task": 0}\n\n'
+    'Open tasks:\n1. Find a hotel in Rome\nThe new message: It must have a pool\n{"task": 1}\n\n'
+    'Open tasks:\n1. Sort my photos\nThe new message: Who wrote Hamlet?\n{"task": 0}'
 )
 
 SKILLS_AND_ACTION_SETS_SELECTION_PROMPT = (
-    "Choose what a task needs: a skill only if one closely fits, and the fewest tool sets.\n"
-    "Skills:\n{skills}\nTool sets:\n{action_sets}\n"
-    'Reply with JSON alone: {"skill": a name or "none", "action_sets": [names]}'
+    "Choose what a task needs: the fewest tool sets, and a skill only if one closely fits.\n"
+    "Skills:\n{skills}\nTool sets:\n{action_sets}\nReply with JSON alone. For example:\n"
+    'Save the bus times to a file -> {"skill": "none", "action_sets": ["web", "files"]}\n'
+    'Average the marks in class.xlsx -> {"skill": "none", "action_sets": ["data"]}\n'
+    'Stop using emoji -> {"skill": "none", "action_sets": ["self"]}\n'
+    'What is left on my list? -> {"skill": "none", "action_sets": ["notes"]}\n'
+    'Convert song.wav with ffmpeg -> {"skill": "none", "action_sets": ["shell"]}'
 )
 
 SKILL_SELECTION_PROMPT = (
     "Choose a skill for a task, but only if one closely fits.\nSkills:\n{skills}\n"
-    'Reply with JSON alone: {"skill": a name or "none"}'
+    'Reply with JSON alone. For example:\nRename my photos -> {"skill": "none"}'
 )
 
 ACTION_SET_SELECTION_PROMPT = (
     "Choose the fewest tool sets that a task needs.\nTool sets:\n{action_sets}\n"
-    'Reply with JSON alone: {"action_sets": [names]}'
+    'Reply with JSON alone. For example:\nRename my photos -> {"action_sets": ["files"]}\n'
+    'Save the bus times to a file -> {"action_sets": ["web", "files"]}'
 )
 
 PROMPT_ENHANCE_REASONING_PROMPT = (
     "You improve requests that are about to be sent to an assistant. Do not answer the request. "
     "Rewrite it, in its own language and as its writer, so that the goal and the wanted result are "
     "clear. Keep every name, number and path, and invent none. Reply with the new request alone."
+    '\n\nRewrite this request: "cheap dinner 4 ppl"\n'
+    "Please suggest a few cheap dinners for four people, each with its ingredients."
+    '\n\nRewrite this request: "landlord heating broke"\n'
+    "Please write a short, polite message that tells my landlord the heating is broken."
 )
 
 CURRENT_DATETIME_PROMPT = "It is {now}.\n"

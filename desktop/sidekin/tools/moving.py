@@ -80,7 +80,7 @@ def sort_files(scope: Scope, folder: str, rules: Texts) -> Action:
 
 @tool(Effect.UNDOABLE, ("Delete draft.txt", {"paths": ["draft.txt"]}))
 def trash_files(scope: Scope, paths: Texts) -> Action:
-    """Put files or folders in the trash. Paths may hold *."""
+    """Delete files or folders."""
 
     def plan() -> Action:
         places = _relocatable(scope, paths)

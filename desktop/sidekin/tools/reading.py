@@ -115,6 +115,10 @@ async def _open(
     place = await asyncio.to_thread(services.reach.locate, path)
 
     def perform() -> Result:
+        if (
+            place.path.is_dir()
+        ):  # Small models "read" a folder, and there is only one thing to mean.
+            return Result(finding.list_files(services.reach, place), action.sources)
         try:
             text = read(PurePath(place.shown).name, services.reach.read_bytes(place, LARGEST_BYTES))
         except SidekinError as error:  # It may quote the file, or name another.

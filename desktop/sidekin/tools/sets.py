@@ -17,8 +17,10 @@ from sidekin.tools.writing import edit_file, write_file
 EVERYDAY = (
     read_file,
     write_file,
+    edit_file,
     list_files,
     move_files,
+    trash_files,
     calculate,
     web_search,
     fetch,

@@ -22,9 +22,7 @@ LONGEST_INSTRUCTION = 20_000
     ),
 )
 def task_start(scope: Scope, instruction: str, mode: TaskMode = "simple") -> Action:
-    """For long work, and to edit or delete files, sum tables, see to-dos, use the shell or
-    clipboard, or change your own notes.
-    """
+    """For long work, tables, the shell, the clipboard or your own notes."""
     if not 0 < len(instruction.strip()) <= LONGEST_INSTRUCTION:
         raise SidekinError(f"Give an instruction of up to {LONGEST_INSTRUCTION:,} characters.")
 
@@ -35,13 +33,7 @@ def task_start(scope: Scope, instruction: str, mode: TaskMode = "simple") -> Act
     return Action("Start a task", perform)
 
 
-@tool(
-    Effect.READS,
-    (
-        "Compare my two phone bills",
-        {"requirements": ["Names the cheaper bill"], "steps": ["Read both bills", "Compare them"]},
-    ),
-)
+@tool(Effect.READS)
 async def task_plan(scope: Scope, requirements: Texts, steps: Texts) -> str:
     """State what the result must satisfy, and your steps. The user sees both."""
     if not (0 < len(requirements) <= MOST_STEPS and 0 < len(steps) <= MOST_STEPS):

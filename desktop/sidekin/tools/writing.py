@@ -47,10 +47,10 @@ def write_file(scope: Scope, path: str, content: str) -> Action:
 
 @tool(
     Effect.UNDOABLE,
-    ("In plan.md, change Monday to Friday", {"path": "plan.md", "old": "Monday", "new": "Friday"}),
+    ("Add eggs to shopping.md", {"path": "shopping.md", "new": "eggs"}),
 )
-def edit_file(scope: Scope, path: str, old: str, new: str) -> Action:
-    """Replace one exact passage in a text file. With old empty, add to its end."""
+def edit_file(scope: Scope, path: str, new: str, old: str = "") -> Action:
+    """Replace old with new in a file, or append new."""
     place = scope.services.reach.locate(path)
 
     def change(text: str) -> str:

@@ -42,7 +42,7 @@ async def choose(run: Run, task: Task) -> Task:
     if task.skill is None and skills:
         fields["skill"] = {"enum": ["none", *skills]}
     if task.action_sets is None and _skill_sets(services, task.skill) is None:
-        fields["action_sets"] = {"type": "array", "items": {"enum": [*sets]}, "maxItems": 4}
+        fields["action_sets"] = {"type": "array", "items": {"enum": [*sets]}, "maxItems": 3}
     prompts = {
         ("skill", "action_sets"): "SKILLS_AND_ACTION_SETS_SELECTION_PROMPT",
         ("skill",): "SKILL_SELECTION_PROMPT",
@@ -52,7 +52,7 @@ async def choose(run: Run, task: Task) -> Task:
     if fields:
         run.speaker.status("Choosing tools")
         prompt = fill_prompt(prompts[tuple(fields)], skills=_list(skills), action_sets=_list(sets))
-        chosen = await decide(run, prompt, f"The task: {task.instruction}", **fields)
+        chosen = await decide(run, prompt, task.instruction, **fields)
 
     skill = task.skill
     if skill is None:

@@ -32,7 +32,7 @@ async def route(run: Run, message: Message) -> bool:
     choice = await decide(
         run,
         fill_prompt("ROUTE_TO_SESSION_PROMPT"),
-        f"Open tasks:\n{listed}\n\nThe new message:\n{message.text[:2000]}",
+        f"Open tasks:\n{listed}\nThe new message: {message.text[:2000]}",
         task={"enum": [*range(len(candidates) + 1)]},
     )
     numbered = {str(number): task for number, task in enumerate(candidates, 1)}
