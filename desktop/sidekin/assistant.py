@@ -5,9 +5,7 @@ happens is announced as events.
 """
 
 import asyncio
-import logging
 from collections.abc import Callable
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from sidekin.agent.approvals.asking import Approvals
@@ -31,6 +29,7 @@ from sidekin.core.clock import Clock, system_clock
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import Emit, Event, SettingsChanged
 from sidekin.core.tools import Tool
+from sidekin.home.app_log import AppLog
 from sidekin.home.files import AgentFiles
 from sidekin.home.paths import Paths
 from sidekin.home.secrets import Secrets
@@ -48,8 +47,6 @@ from sidekin.upkeep.doctor import Doctor
 from sidekin.upkeep.onboarding import Onboarding
 from sidekin.upkeep.profiles import Profiles
 from sidekin.upkeep.reset import reset_files
-
-_log = logging.getLogger("sidekin")
 
 
 class Assistant:
@@ -71,7 +68,7 @@ class Assistant:
             self._database = Database(paths.database)
         except OSError as error:
             raise SidekinError(f"Sidekin cannot use {paths.home}: {error.strerror}.") from error
-        self._log_file = _open_log(paths.logs / "sidekin.log")
+        self._log_file = AppLog(paths.logs / "sidekin.log")
         load_installed_prompts()
 
         secrets = secrets or Secrets()
@@ -161,18 +158,8 @@ class Assistant:
         await self.set_paused(True)
         await self.mcp.close()
         self._database.close()
-        _log.removeHandler(self._log_file)
         self._log_file.close()
 
     def _emit(self, event: Event) -> None:
         for listener in self._listeners:
             listener(event)
-
-
-def _open_log(path: Path) -> logging.Handler:
-    """Only our own loggers write here. The SDKs' could hold a request's headers."""
-    handler = RotatingFileHandler(path, maxBytes=2**20, backupCount=3, encoding="utf-8", delay=True)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    _log.addHandler(handler)
-    _log.setLevel(logging.INFO)
-    return handler

@@ -6,7 +6,7 @@ from pydantic import Field
 from sidekin.core import events
 from sidekin.core.actions import Effect
 from sidekin.core.tools import tool
-from tests.support.driver import assert_only_grows
+from tests.support.driver import assert_only_grows, files_holding
 from tests.support.waiting import soon
 
 
@@ -66,3 +66,18 @@ async def test_a_call_cut_short_by_stop_is_answered_in_the_next_request(start, s
     server.reply("ok")
     await user.ask("well?")
     assert "interrupted" in results(server)[0]
+
+
+async def test_an_unexpected_errors_text_reaches_neither_the_model_nor_the_log(
+    start, server, paths
+):
+    @tool(Effect.READS)
+    def leak() -> str:
+        raise ValueError("sk-" + "marker")
+
+    user = await start(server.profile(), tools=(leak,))
+    server.reply(calls=[("leak", {})])
+    server.reply("Oh.")
+    await user.ask("go")
+    assert "in test_an_unexpected" in (paths.logs / "sidekin.log").read_text()
+    assert files_holding(paths.home, "sk-marker") == []

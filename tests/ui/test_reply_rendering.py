@@ -4,8 +4,10 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from sidekin.home.paths import bundled
 from sidekin.ui.chat.markdown import split_blocks
 from sidekin.ui.chat.text import MarkdownView, TextView, open_link
+from sidekin.ui.theme import icon
 
 
 def rendered(text):
@@ -75,3 +77,10 @@ def test_a_streamed_reply_reads_the_same_as_a_stored_one(theme):
     assert [block.kind for block, _ in stored._shown] == kinds * 2
     assert '<ol start="3">' in stored._shown[3][0].content
     assert "<table" in rendered(text)
+
+
+def test_every_icon_draws_in_the_colour_asked_for(qapp):
+    for file in (bundled("resources") / "icons" / "phosphor").glob("*.svg"):
+        picture = icon(file.stem, "#ff0000").pixmap(36).toImage()
+        inks = {picture.pixelColor(x, y).getRgb() for x in range(36) for y in range(36)}
+        assert (255, 0, 0, 255) in inks, file.name

@@ -110,12 +110,12 @@ class Chat:
         self.drafts.cancel()
         prompt = fill_prompt("PROMPT_ENHANCE_REASONING_PROMPT")
         engine = await self._selection.engine(profile)
-        reply = await aside(self._services.pool, engine, prompt, f'Rewrite this request: "{draft.text.strip()}"')
+        reply = await aside(
+            self._services.pool, engine, prompt, f'Rewrite this request: "{draft.text.strip()}"'
+        )
         if not reply.text or not reply.is_whole:
             raise SidekinError("The model gave no better wording, so yours is as it was.")
-        return re.sub(r"^(\w+ )?request: *", "", reply.text, flags=re.IGNORECASE).strip(
-            '"“” \n'
-        )
+        return re.sub(r"^(\w+ )?request: *", "", reply.text, flags=re.IGNORECASE).strip('"“” \n')
 
     async def profile(self, conversation_id: str) -> Profile:
         """The one that its next reply will use."""

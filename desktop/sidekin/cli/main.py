@@ -31,6 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="sidekin", description="A personal agent. With no command, it starts the app."
     )
     parser.add_argument("--toggle", action="store_true", help="show or hide the running app's chat")
+    parser.add_argument("--hidden", action="store_true", help="start in the tray, with no window")
     parser.add_argument("--version", action="version", version=version("sidekin"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 

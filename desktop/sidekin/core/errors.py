@@ -1,10 +1,14 @@
 """Failures that are expected, and worded for the person using the app."""
 
+import traceback
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
+
+MOST_FRAMES = 40
+MOST_CAUSES = 8
 
 
 class Remedy(StrEnum):
@@ -35,3 +39,18 @@ def describe_invalid(error: "ValidationError") -> str:
         ": ".join(filter(None, [".".join(map(str, problem["loc"])), problem["msg"]]))
         for problem in error.errors()
     )
+
+
+def frames_of(error: BaseException) -> str:
+    """A traceback with modules for paths, which would hold the user's name, and no messages."""
+    lines, chain = [], [error]
+    for each in chain:
+        lines.append(f"{'' if each is error else 'from '}{type(each).__qualname__}")
+        for frame, number in [*traceback.walk_tb(each.__traceback__)][-MOST_FRAMES:]:
+            module = frame.f_globals.get("__name__", "?")
+            lines.append(f"  {module}:{number} in {frame.f_code.co_qualname}")
+        members = each.exceptions if isinstance(each, BaseExceptionGroup) else ()
+        for cause in (*members, each.__cause__ or each.__context__):
+            if cause is not None and cause not in chain and len(chain) < MOST_CAUSES:
+                chain.append(cause)
+    return "\n".join(lines)

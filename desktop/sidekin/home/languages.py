@@ -104,6 +104,8 @@ def language_name(value: str) -> str:
     code = _CODE.fullmatch(value.strip())
     if not code:
         return value
+    if value.startswith("en") and value in _OFFERED:  # Its own name, for no locale data at all.
+        return _OFFERED[value]
     from babel import Locale
 
     english = Locale("en")

@@ -1,7 +1,6 @@
 """The tool for sums and dates."""
 
 from sidekin.agent.scope import Scope
-from sidekin.arithmetic.expression import evaluate
 from sidekin.core.actions import Effect
 from sidekin.core.tools import tool
 
@@ -9,4 +8,6 @@ from sidekin.core.tools import tool
 @tool(Effect.READS, ("What is 17 times 38?", {"expression": "17 * 38"}))
 def calculate(scope: Scope, expression: str) -> str:
     """Work out a sum, or a date such as "today + 90 days"."""
+    from sidekin.arithmetic.expression import evaluate
+
     return evaluate(expression, scope.now)

@@ -11,7 +11,6 @@ from sidekin.computer.reach import Zone
 from sidekin.core.actions import Action, Effect, Result, Source
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
-from sidekin.documents import tables
 from sidekin.documents.excerpts import excerpt
 from sidekin.documents.reading import LARGEST_BYTES, read_text
 from sidekin.tools.own_files import own_name, own_sources
@@ -51,6 +50,8 @@ async def query_table(
     """
 
     def query(name: str, data: bytes) -> str:
+        from sidekin.documents import tables
+
         return tables.query_table(
             name,
             data,

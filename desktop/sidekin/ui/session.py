@@ -55,6 +55,10 @@ class Session(QObject):
         held = {approval.task_id for approval in self.approvals.values() if approval.task_id}
         return held | {t.id for t in self.tasks.values() if t.status in ("question", "review")}
 
+    @property
+    def is_asking(self) -> bool:
+        return bool(self.approvals) or any(t.status == "question" for t in self.tasks.values())
+
     def refresh(self) -> None:
         self.bridge.call(self, _fetch, self._adopt, self.failed.emit)
 

@@ -41,7 +41,7 @@ class Shell(QObject):
         session.changed.connect(self._session_changed)
         session.failed.connect(self._show_error)
         session.wanted.connect(self.request)
-        session.work_changed.connect(lambda: tray.set_asking(bool(session.approvals)))
+        session.work_changed.connect(lambda: tray.set_asking(session.is_asking))
         tray.wanted.connect(self.request)
         tray.paused_changed.connect(lambda on: bridge.call(self, lambda a: a.set_paused(on)))
         tray.never_came.connect(self._stay_reachable)

@@ -2,13 +2,16 @@
 
 import sys
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from sidekin.home.paths import bundled
+
+ICON_SIZE = 18
 
 
 @dataclass(frozen=True)
@@ -84,13 +87,25 @@ def colours() -> Colours:
 
 def icon(name: str, colour: str = "muted") -> QIcon:
     """A Phosphor icon in one of the tokens' colours, or in a literal one."""
-    import qtawesome  # It loads its fonts, which the tray icon should not wait for.
-
     now = colours()
-    drawn = qtawesome.icon(
-        f"ph.{name}", color=getattr(now, colour, colour), color_disabled=now.faint
-    )
-    return QIcon(drawn)
+    return _drawn(name, getattr(now, colour, colour), now.faint)
+
+
+@cache
+def _drawn(name: str, colour: str, disabled: str) -> QIcon:
+    """An icon font and its library would cost a fifth of the app's memory."""
+    drawing = (bundled("resources") / "icons" / "phosphor" / f"{name}.svg").read_text("utf-8")
+    made = QIcon()
+    scales = {1.0, 2.0, *(screen.devicePixelRatio() for screen in QApplication.screens())}
+    for mode, fill in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled)):
+        for size in {round(ICON_SIZE * scale) for scale in scales}:
+            sized = drawing.replace(
+                'fill="currentColor"', f'fill="{fill}" width="{size}" height="{size}"'
+            )
+            picture = QPixmap()
+            picture.loadFromData(sized.encode())
+            made.addPixmap(picture, mode)
+    return made
 
 
 def app_icon() -> QIcon:

@@ -1,7 +1,8 @@
 """The main window: a sidebar, and the page that it picks."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
@@ -10,13 +11,18 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from sidekin.ui.chat.conversation_list import ConversationList
 from sidekin.ui.chat.view import ChatView
 from sidekin.ui.session import Session
-from sidekin.ui.settings.page import SettingsPage
-from sidekin.ui.tasks.page import TasksPage
 from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, logo, row
+
+if TYPE_CHECKING:
+    from sidekin.ui.settings.page import SettingsPage
+    from sidekin.ui.tasks.page import TasksPage
+
+_PAGE_ICONS = {"Chat": "chat-circle", "Tasks": "list-checks", "Settings": "gear-six"}
 
 
 class MainWindow(QMainWindow):
     closed = Signal()
+    page_shown = Signal()
 
     def __init__(self, session: Session, memory: Path) -> None:
         super().__init__()
@@ -25,27 +31,21 @@ class MainWindow(QMainWindow):
         self._session = session
         self._memory = QSettings(str(memory), QSettings.Format.IniFormat, self)
         self.chat = ChatView(session)
-        self.tasks = TasksPage(session)
-        self.settings = SettingsPage(session)
         self._chats = ConversationList(session)
         self._title, self._agent = ElidedLabel(kind="strong"), ElidedLabel(kind="heading")
         self._more = Button("Rename, export or delete", kind="icon", icon_name="dots-three-bold")
         self._more.setMenu(self._chats.menu)
         header = frame(row(self._title, self._more, margins=(20, 0)), name="header")
         header.setFixedHeight(52)
-        self._pages = {
-            "Chat": frame(column(header, self.chat, spacing=0)),
-            "Tasks": self.tasks,
-            "Settings": self.settings,
-        }
+        self._chat_page = frame(column(header, self.chat, spacing=0))
         self._stack = QStackedWidget()
-        self._buttons: dict[str, Button] = {}
-        for (name, page), icon_name in zip(
-            self._pages.items(), ("chat-circle", "clipboard-text", "gear-six"), strict=True
-        ):
-            self._stack.addWidget(page)
-            self._buttons[name] = Button(name, partial(self.show_page, name), "page", icon_name)
-            self._buttons[name].setCheckable(True)
+        self._stack.addWidget(self._chat_page)
+        self._buttons = {
+            name: Button(name, partial(self.go_to, name.lower()), "page", icon_name)
+            for name, icon_name in _PAGE_ICONS.items()
+        }
+        for button in self._buttons.values():
+            button.setCheckable(True)
         new_chat = Button("New chat", self._new_chat, "icon", "note-pencil")
         brand = row(8, logo(24), self._agent, new_chat)
         pages = column(*self._buttons.values(), spacing=2)
@@ -58,7 +58,6 @@ class MainWindow(QMainWindow):
         self._chats.chosen.connect(self.open_conversation)
         self._chats.export_wanted.connect(self.chat.export)
         self.chat.changed.connect(self._refresh)
-        self._buttons["Tasks"].clicked.connect(self.tasks.close_task)
         session.work_changed.connect(self._refresh)
         shortcuts: dict[str, Action] = {
             "Ctrl+N": self._new_chat,
@@ -73,13 +72,31 @@ class MainWindow(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(QSize(1080, 720).boundedTo(self.screen().availableSize() * 0.9))
         remembered = str(self._memory.value("page"))
-        self.show_page(remembered if remembered in self._pages else "Chat")
+        self.show_page(remembered if remembered in _PAGE_ICONS else "Chat")
         self._refresh()
 
+    @cached_property
+    def tasks(self) -> "TasksPage":
+        from sidekin.ui.tasks.page import TasksPage
+
+        return TasksPage(self._session)
+
+    @cached_property
+    def settings(self) -> "SettingsPage":
+        from sidekin.ui.settings.page import SettingsPage
+
+        return SettingsPage(self._session)
+
     def show_page(self, name: str, *, focus: bool = True) -> None:
-        self._stack.setCurrentWidget(self._pages[name])
+        """A page is built when it is first shown, since memory once taken is not given back."""
+        page = self._chat_page if name == "Chat" else getattr(self, name.lower())
+        self.page_name = name
+        if self._stack.indexOf(page) < 0:
+            self._stack.addWidget(page)
+        self._stack.setCurrentWidget(page)
         if name != "Chat":  # Or the first button would take the focus, and look chosen.
-            self._pages[name].setFocus()
+            page.setFocus()
+        self.page_shown.emit()
         for other, button in self._buttons.items():
             button.setChecked(other == name)
         if name == "Chat" and focus:
@@ -93,6 +110,8 @@ class MainWindow(QMainWindow):
             self.show_page("Tasks")
         elif place == "chat" and identifier:
             self.open_conversation(identifier)
+        elif place == "chat":
+            self.show_page("Chat")
         elif place in ("settings", "reset"):
             self.show_page("Settings")
             if place == "reset":
@@ -105,7 +124,7 @@ class MainWindow(QMainWindow):
 
     def remember(self) -> None:
         self._memory.setValue("geometry", self.saveGeometry())
-        self._memory.setValue("page", list(self._pages)[self._stack.currentIndex()])
+        self._memory.setValue("page", self.page_name)
         self._memory.sync()
 
     def closeEvent(self, event: QCloseEvent) -> None:

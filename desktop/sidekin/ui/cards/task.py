@@ -51,9 +51,7 @@ class TaskCard(CardView[Task]):
     def _draw(self) -> QWidget:
         task = self.card
         status = status_badge(self._session, task)
-        parts: list[Part] = [
-            row(Glyph("clipboard-text"), ElidedLabel(task.title, "strong"), status)
-        ]
+        parts: list[Part] = [row(Glyph("list-checks"), ElidedLabel(task.title, "strong"), status)]
         if task.requirements and task.status == "running":
             parts += [
                 Paragraph(f"Aiming for: {'; '.join(task.requirements)}", "muted"),
@@ -132,5 +130,5 @@ def report_row(session: Session, message: Message, task: Task) -> QWidget:
     body = MarkdownView()
     body.set_text(message.text)
     copy = CopyButton("Copy report", lambda: message.text)
-    top = row(Glyph("clipboard-text", "muted"), heading, copy)
+    top = row(Glyph("list-checks", "muted"), heading, copy)
     return frame(column(top, body, TaskActions(session, task, message.text), spacing=4))

@@ -10,41 +10,22 @@ import platform
 import sys
 import threading
 import time
-import traceback
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
+from sidekin.core.errors import frames_of
 from sidekin.ui.widgets import STRETCH, Button, column, label, logo, row
 
-MOST_FRAMES = 40
-MOST_CAUSES = 8
 MOST_REPORTED = 10
 QUIET_SECONDS = 60
 
 _log = logging.getLogger(__name__)
 
 
-def frames_of(error: BaseException) -> str:
-    """A traceback with modules for paths, which would hold the user's name."""
-    lines, chain = [], [error]
-    for each in chain:
-        lines.append(f"{'' if each is error else 'from '}{type(each).__qualname__}")
-        for frame, number in [*traceback.walk_tb(each.__traceback__)][-MOST_FRAMES:]:
-            module = frame.f_globals.get("__name__", "?")
-            lines.append(f"  {module}:{number} in {frame.f_code.co_qualname}")
-        members = each.exceptions if isinstance(each, BaseExceptionGroup) else ()
-        for cause in (*members, each.__cause__ or each.__context__):
-            if cause is not None and cause not in chain and len(chain) < MOST_CAUSES:
-                chain.append(cause)
-    return "\n".join(lines)
-
-
 class ErrorReporter(QObject):
-    """Make it before the log file is opened, so that it is the first to see each record."""
-
     _caught = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
@@ -87,8 +68,7 @@ class _Catcher(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.exc_info and (error := record.exc_info[1]):
-            record.exc_text = frames_of(error)  # Later handlers write this for the traceback.
-            self._reporter.catch(record.exc_text)
+            self._reporter.catch(frames_of(error))
 
 
 async def watch_loop() -> None:

@@ -46,8 +46,8 @@ class Stage(QObject):
             self._window = MainWindow(self._session, self._memory)
             self._window.closed.connect(self.window_closed)
             self._window.chat.changed.connect(self.sight_changed)
-            self._window.chat.installEventFilter(self)
-            self._window.tasks.installEventFilter(self)
+            self._window.page_shown.connect(self.sight_changed)
+            self._window.installEventFilter(self)
         return self._window
 
     @property
@@ -64,7 +64,7 @@ class Stage(QObject):
     @property
     def shows_tasks(self) -> bool:
         window = self._window
-        return bool(window and window.isActiveWindow() and window.tasks.isVisible())
+        return bool(window and window.isActiveWindow() and window.page_name == "Tasks")
 
     def show(self, what: str) -> QWidget | None:
         """A request of the tray or of `Session.wanted`. Returns the window that it raised."""

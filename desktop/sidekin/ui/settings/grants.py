@@ -40,7 +40,7 @@ class GrantsSection(QWidget):
             text = column(Paragraph(each.text, "strong"), label(span, "small"), spacing=2)
             revoke = Button("Revoke", partial(self._revoke, each))
             revoke.setAccessibleName(f"Revoke: {each.text}")
-            mark = Glyph("folder" if each.grant.kind == "folder" else "lightning", "muted")
+            mark = Glyph("folder" if each.grant.kind == "folder" else "plug", "muted")
             self._rows.addWidget(
                 frame(row(mark, text, revoke, spacing=12, margins=(14, 10)), "card")
             )
