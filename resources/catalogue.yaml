@@ -59,7 +59,7 @@
 
 - id: smollm2-360m
   label: SmolLM2 360M
-  description: For computers with very little memory. It can chat, but often gets things wrong.
+  description: For computers with very little memory. It only chats, and often gets things wrong.
   licence: Apache-2.0
   tried: true
   repository: HuggingFaceTB/SmolLM2-360M-Instruct

@@ -52,7 +52,7 @@ async def test_a_paste_larger_than_the_context_is_answered_and_the_cut_disclosed
     await user.ask("The quick brown fox. " * 5000 + "What animal?")
     (usage,) = (message.usage for message in await user.messages() if message.usage)
     assert usage.input_tokens < 2048
-    assert "too long for this model" in (await user.notices())[0]
+    assert "too long for this model" in (await user.notices())[1]
     assert "What animal?" in (await user.chat.last_sent(user.id)).exact_request
 
 
@@ -96,3 +96,9 @@ async def test_after_stop_the_stopped_message_is_not_read_ahead(user):
     await user.ask("Go on.")
     (usage,) = (message.usage for message in await user.messages() if message.usage)
     assert usage.cached_tokens < usage.input_tokens - 400
+
+
+async def test_a_model_too_small_to_choose_well_only_chats_and_says_so(user):
+    assert (await user.ask("What is in notes.txt?")).text
+    assert "read_file" not in (await user.chat.last_sent(user.id)).exact_request
+    assert (await user.notices())[0] == "This model is too small to use tools, so it can only chat."

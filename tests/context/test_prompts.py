@@ -131,3 +131,11 @@ async def test_with_no_model_nothing_is_stored(start):
     with pytest.raises(SidekinError, match="No model"):
         await user.send("hi")
     assert await user.assistant.conversations.search() == []
+
+
+async def test_a_context_too_small_for_tools_still_chats(start, server):
+    server.reply("Hello.")
+    user = await start(server.profile(context_tokens=2048))
+    assert (await user.ask("hi")).text == "Hello."
+    assert "tools" not in server.requests[0].body
+    assert "too few to use tools" in (await user.notices())[0]

@@ -114,7 +114,7 @@ def test_xdg_open_gets_the_users_environment_and_no_more(desktop, user, server):
     app.click("Settings")
     app.click("Open the folder")
     until(opened.exists, "xdg-open")
-    set_by_qt_libraries = {"PYSIDE6_OPTION_PYTHON_ENUM=True", "QT_API=pyside6"}
+    set_by_qt_libraries = {"PYSIDE6_OPTION_PYTHON_ENUM=True"}
     assert set(opened.read_text().splitlines()) - set_by_qt_libraries == expected
     app.quit()
 

@@ -26,8 +26,8 @@ _OTHER_WORDS = (
     "in|to|and|on|at|until|till|plus|minus|next|last|this|the|end|start|noon|midday|midnight|time|now|today|tomorrow|yesterday"
     f"|{MONTH}|{WEEKDAY}"
 )
-_PLACE_WORD = rf"(?!(?:{_OTHER_WORDS})\b)[^\W\d]++(?:(?:[/'.]|-(?!(?:now|today)\b))[^\W\d]++)*+"
-PLACE = rf"{_PLACE_WORD}(?:[.,]? {_PLACE_WORD})*+"
+_PLACE_WORD = rf"(?!(?:{_OTHER_WORDS})\b)[^\W\d]++(?>(?:(?:[/'.]|-(?!(?:now|today)\b))[^\W\d]++)*)"
+PLACE = rf"{_PLACE_WORD}(?>(?:[.,]? {_PLACE_WORD})*)"
 # Not the start of "UTC+2 hours", which adds two hours.
 _OFFSET = rf"(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?(?![\d:.]| ?(?:{UNIT})\b)"
 

@@ -33,7 +33,9 @@ async def setup(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
     choice = await _model_choice(assistant, arguments)
     if choice is None and not (await assistant.settings()).profiles:
-        raise SidekinError("Please choose a model with --local or --provider.")
+        included = next((each for each in load_catalogue() if each.is_included), None)
+        offer = f" {included.label} is already here: use --local {included.id}" if included else ""
+        raise SidekinError(f"Please choose a model with --local or --provider.{offer}")
     await assistant.onboarding.finish(before, replace(after, user=user), choice)
     show_status("Preparing the model…")
     await assistant.chat.drafts.read_prefix()

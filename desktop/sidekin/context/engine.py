@@ -81,15 +81,19 @@ class ContextEngine:
         size = min(limits.context_tokens, self._learned_size or limits.context_tokens)
         reply_tokens = min(size // 4, LONGEST_REPLY)
         budget = size - reply_tokens
-        tools_text = await self.model.describe_tools(tools) if tools else ""
+        tools_text = await self.model.describe_tools(tools) if tools and limits.uses_tools else ""
         (tool_tokens,) = await self.counter.count([tools_text])
-        if tools_left_out := tool_tokens > budget * TOOLS_SHARE:
-            tools, tools_text, tool_tokens = (), "", 0
-        system = await system_prompt(self._files, self.counter, (budget - tool_tokens) // 2, mode)
-        if tools_left_out:
-            system.notices.append(
+        no_tools = ""
+        if tools and not limits.uses_tools:
+            no_tools = "This model is too small to use tools, so it can only chat."
+        elif tool_tokens > budget * TOOLS_SHARE:
+            no_tools = (
                 f"This model reads only {size:,} tokens at once, too few to use tools as well."
             )
+        if no_tools:
+            tools, tools_text, tool_tokens = (), "", 0
+        system = await system_prompt(self._files, self.counter, (budget - tool_tokens) // 2, mode)
+        system.notices.extend(filter(None, [no_tools]))
         fixed = MESSAGE_OVERHEAD + tool_tokens + sum(await self.counter.count([system.text]))
         room = budget - fixed
         if room < SMALLEST_ROOM:

@@ -37,6 +37,7 @@ class Limits:
     context_tokens: int
     counts_are_exact: bool
     sees_images: bool
+    uses_tools: bool = True
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ LONGEST_ADDRESS = 8000
 
 _NOT_AN_ADDRESS = "That is not a web address. Write it in full, like https://example.com/page."
 _IPV6 = r"\[[0-9a-f:.]{2,45}\]"
-_NAME = r"[\w-]++(?:\.[\w-]++)*+"
+_NAME = r"[\w-]++(?>(?:\.[\w-]++)*)"
 _WHOLE = re.compile(
     rf"(?:(?P<scheme>https?)://)?(?P<host>{_IPV6}|{_NAME})\.?(?::(?P<port>[0-9]{{1,5}}))?"
     r"(?P<path>/[^?#]*)?(?P<query>\?[^#]*)?(?:#.*)?",
@@ -25,13 +25,13 @@ _HOME_HOST = re.compile(r"localhost|\[.*|[0-9.]+|.*\.(?:localhost|local|lan|inte
 
 # Repeats are possessive or bounded, and a host starts only where a word does: a scan is linear.
 _PLAIN = r"[^\s<>\"`|\\()\[\]“”‘’«»—…，。、；！？（）「」『』【】]"
-_BRACKETED = rf"\((?:{_PLAIN}|\({_PLAIN}*+\))*+\)|\[{_PLAIN}*+\]"
+_BRACKETED = rf"\((?>(?:{_PLAIN}|\({_PLAIN}*+\))*)\)|\[{_PLAIN}*+\]"
 _IN_TEXT = re.compile(
     # Not the tail of a file path or a mail address, and not a bare word.
     r"(?:https?://|(?<![\w@./\\-])(?=[\w-]++\.\w|localhost|\[))"
     r"(?![\w.:%+~-]{0,256}+@)"
     rf"(?:{_IPV6}|{_NAME})(?!://)(?::[0-9]\w*+)?"
-    rf"(?:[/?#](?:(?![,;]'?https?://){_PLAIN}|{_BRACKETED}|[(\[])*+)?",
+    rf"(?:[/?#](?>(?:(?![,;]'?https?://){_PLAIN}|{_BRACKETED}|[(\[])*))?",
     re.IGNORECASE,
 )
 _SENTENCE_MARKS = ".,;:!?'*_~(["

@@ -56,6 +56,7 @@ class Llama:
                 raise
             on_gpu = False  # Too large for the graphics card, but perhaps not for main memory.
             self._load(path, context_tokens, threads or _default_threads(), on_gpu)
+        self.parameters: int = api.llama_model_n_params(self._model)
         self.vocabulary = api.llama_model_get_vocab(self._model)
         self.vocabulary_size: int = api.llama_vocab_n_tokens(self.vocabulary)
         self._memory = api.llama_get_memory(self._context)

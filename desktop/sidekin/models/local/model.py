@@ -36,6 +36,7 @@ class _Session:
     def __init__(self, profile: LocalProfile, options: LocalOptions, paths: Paths) -> None:
         self.child: Child | None = None
         self.context_tokens = 0
+        self.uses_tools = False
         self.loaded = asyncio.Event()
         self.failure: SidekinError | None = None
         self.answers: dict[int, asyncio.Queue[Packet | None]] = {}
@@ -74,6 +75,7 @@ class _Session:
                 if "error" in greeting:
                     raise SidekinError(greeting["error"], Remedy.CHOOSE_MODEL)
                 self.context_tokens = greeting["context_tokens"]
+                self.uses_tools = greeting["uses_tools"]
                 self.loaded.set()
             while packet := await child.receive():
                 if answers := self.answers.get(packet["id"]):
@@ -117,7 +119,12 @@ class LocalModel:
 
     async def limits(self) -> Limits:
         session = await self._loaded()
-        return Limits(session.context_tokens, counts_are_exact=True, sees_images=False)
+        return Limits(
+            session.context_tokens,
+            counts_are_exact=True,
+            sees_images=False,
+            uses_tools=session.uses_tools,
+        )
 
     async def warm_up(self) -> None:
         if self._session and self._session.failure:

@@ -25,6 +25,8 @@ from sidekin.models.local.template import ChatTemplate
 PROGRESS_FROM_TOKENS = 96
 # Room for the word with which a guided model chooses to just reply.
 CHOICE_TOKENS = 8
+# Smaller models answer half of all small talk with a call, and examples do not help them.
+FEWEST_PARAMETERS_TO_GUIDE = 500_000_000
 _URGENCY = {"prefix": Urgency.PREFIX, "typing": Urgency.DRAFT, "paused": Urgency.DRAFT}
 
 
@@ -51,6 +53,9 @@ class Worker:
         self._plain_prompt: list[int] = []
         """The last prompt at which the model chose to just reply."""
         self.context_tokens = llama.context_tokens
+        self.uses_tools = (
+            self._prompter.knows_tools or llama.parameters >= FEWEST_PARAMETERS_TO_GUIDE
+        )
 
     def handle(self, packet: Packet) -> None:
         """On the listening thread, so that it is heard while the model is busy."""
@@ -187,6 +192,6 @@ def serve(parent: Parent) -> None:
     except SidekinError as error:
         parent.send({"error": str(error)})
         return
-    parent.send({"context_tokens": worker.context_tokens})
+    parent.send({"context_tokens": worker.context_tokens, "uses_tools": worker.uses_tools})
     while True:
         worker.step()

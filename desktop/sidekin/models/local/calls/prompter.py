@@ -33,6 +33,10 @@ class Prompter:
         self._native = detect(self._tool_template)
         self._choose = lru_cache(maxsize=16)(self._choose_for)
 
+    @property
+    def knows_tools(self) -> bool:
+        return self._native is not None
+
     def dialect(self, tools: list[Json]) -> Dialect:
         return self._choose(json.dumps(tools))[0]
 
