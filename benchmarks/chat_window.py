@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from sidekin.assistant import Assistant
-from sidekin.core.events import Event, RunFinished, TextDelta
+from sidekin.core.events import CardChanged, Event, RunFinished, TextDelta, ToolStarted
 from sidekin.home.paths import Paths
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.chat.view import ChatView
@@ -58,7 +58,10 @@ class Window:
         wait(KEY_SECONDS)
 
     def enter(self, tokens: int) -> list[float]:
-        """Seconds from Enter: to the first token in the view, and to each later one in the app."""
+        """Seconds from Enter: to the first token in the view, and to each later one in the app.
+
+        Empty if the model began with a tool call, which has no first word to time.
+        """
         self._arrivals, self._first_shown, self._finished = [], 0.0, False
         pressed = time.perf_counter()
         QTest.keyClick(self.view.composer.editor, Qt.Key.Key_Return)
@@ -67,6 +70,8 @@ class Window:
         self.view.stop()
         self._ask(lambda assistant: assistant.chat.wait())
         wait(2)  # It reads ahead for the next message, and must be idle before the peer is timed.
+        if not self._first_shown:
+            return []
         return [each - pressed for each in (self._first_shown, *self._arrivals[1:tokens])]
 
     def prompt_sent(self) -> str:
@@ -94,7 +99,7 @@ class Window:
     def _note(self, event: Event) -> None:
         if isinstance(event, TextDelta) and not self._first_shown:
             self._first_shown = time.perf_counter()
-        self._finished |= isinstance(event, RunFinished)
+        self._finished |= isinstance(event, RunFinished | ToolStarted | CardChanged)
 
 
 @contextmanager

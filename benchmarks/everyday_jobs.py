@@ -14,6 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from benchmarks.offline import ask_before_the_web
 from sidekin.home.paths import Paths
 from tests.support.desktop import SIDEKIN, App, Desktop
 from tests.support.documents import make_pdf
@@ -108,6 +109,7 @@ def main() -> int:
         paths = Paths(Path(folder), Paths.from_environment().models)
         with Desktop(paths) as desktop:
             desktop.run(SIDEKIN, "setup", "--name", "Sam", "--local", arguments.model, check=True)
+            ask_before_the_web(paths)
             app = App(desktop)
             app.find("Message")
             until(

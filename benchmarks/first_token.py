@@ -16,6 +16,7 @@ from statistics import median
 
 import chat_window
 import llama_server
+import offline
 from PySide6.QtWidgets import QApplication
 
 from sidekin.home.paths import Paths
@@ -64,7 +65,8 @@ def measure_warm(paths: Paths, program: Path, model: Path, results: Results) -> 
         for message in MESSAGES:
             window.new_chat()
             window.type(message)
-            ours = window.enter(REPLY_TOKENS)
+            if not (ours := window.enter(REPLY_TOKENS)):
+                continue
             theirs = warm_times(server, window.prompt_sent(), message, len(ours))
             results["Typed, warm (s)"].append((ours[0], theirs[0]))
             if len(ours) > 10:
@@ -75,7 +77,8 @@ def measure_warm(paths: Paths, program: Path, model: Path, results: Results) -> 
         for message in MESSAGES:
             window.new_chat()
             window.paste(message)
-            ours = window.enter(1)
+            if not (ours := window.enter(1)):
+                continue
             theirs = warm_times(server, window.prompt_sent(), message, 1)
             results["Pasted, warm (s)"].append((ours[0], theirs[0]))
 
@@ -86,6 +89,8 @@ def measure_restart(paths: Paths, program: Path, model: Path, results: Results) 
         with chat_window.opened(paths) as window:
             window.type(message)
             ours, prompt = window.enter(1), window.prompt_sent()
+        if not ours:
+            continue
         with llama_server.running(program, model) as server:
             theirs = server_times(server, prompt, 1)
         results["Typed, from a restart (s)"].append((ours[0], theirs[0]))
@@ -96,10 +101,13 @@ def measure_launch(program: Path, model: Path, results: Results) -> None:
     for message in MESSAGES:
         start = time.perf_counter()
         with subprocess.Popen((SIDEKIN, "ask", "--json", message), stdout=subprocess.PIPE) as ask:
-            next(line for line in ask.stdout or () if b"text_delta" in line)
+            began = (b'"text_delta"', b'"tool_calls": [{')
+            first = next(line for line in ask.stdout or () if any(each in line for each in began))
             ours = time.perf_counter() - start
             ask.send_signal(2)
             ask.communicate()
+        if began[0] not in first:
+            continue
         sent = json.loads(subprocess.check_output((SIDEKIN, "prompt", "--last", "--json")))
         start = time.perf_counter()
         with llama_server.running(program, model) as server:
@@ -116,7 +124,12 @@ def report(results: Results) -> None:
         worst = min((a / b) ** power for a, b in pairs)
         print(f"| {name} | {ours:.3f} | {theirs:.3f} | {ratio:.2f}x | {worst:.2f}x |")
     for name, pairs in results.items():
-        print(name, " ".join(f"{a:.3f}/{b:.3f}" for a, b in pairs), file=sys.stderr)
+        print(
+            name,
+            f"({len(pairs)} of {len(MESSAGES)})",
+            " ".join(f"{a:.3f}/{b:.3f}" for a, b in pairs),
+            file=sys.stderr,
+        )
 
 
 def main() -> None:
@@ -132,6 +145,7 @@ def main() -> None:
         setup = (SIDEKIN, "setup", "--name", "Sam", "--local", arguments.model)
         subprocess.run(setup, check=True, stdout=subprocess.DEVNULL)
         paths = Paths.from_environment()
+        offline.ask_before_the_web(paths)
         (profile,) = SettingsFile(paths).read().profiles
         assert isinstance(profile, LocalProfile)
         Theme(QApplication([]))
