@@ -23,7 +23,7 @@ from sidekin.models.protocol import Model, Request
 
 LONGEST_REPLY = 8192
 SMALLEST_ROOM = 128
-TOOLS_SHARE = 0.5
+TOOLS_SHARE = 0.4
 # Shares of the room that the system prompt leaves. They sum to under one, so that a summary, the
 # message that began the turn and the newest step always fit together.
 STEP_SHARE = 0.65

@@ -20,11 +20,12 @@ _PARTIAL = llama_cpp.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
 _ABORTED = 2
 
 api: Any = llama_cpp  # Its annotations describe ctypes' internals, and reject ordinary calls.
+_MOST_ERRORS = 1000  # So that model.log, which each load starts afresh, stays small.
 _errors: list[str] = []
 
 
 def _log(level: int, text: bytes, _: object) -> None:
-    if level == _LOG_ERROR:
+    if level == _LOG_ERROR and len(_errors) < _MOST_ERRORS:
         _errors.append(text.decode(errors="replace").strip())
         print(_errors[-1], file=sys.stderr, flush=True)
 
