@@ -151,6 +151,8 @@ def measure(desktop: UsersDesktop) -> None:
     report_idle("in the tray, after one chat in the popup", app)
     user.run("sidekin")
     report_idle("with the main window open too", app)
+    screen.press("Control_L", "w")
+    report_idle("in the tray again, after closing it", app)
 
 
 def main() -> None:

@@ -77,3 +77,17 @@ def test_the_two_switches_are_separate_and_the_login_entry_starts_this_home(desk
     desktop.run(SIDEKIN, "--toggle", check=True)
     until(lambda: desktop.run("xdotool", "search", "--onlyvisible", "--name", POPUP).stdout)
     assert not desktop.run("xdotool", "search", "--onlyvisible", "--name", f"^{WINDOW}$").stdout
+
+
+def test_a_closed_window_comes_back_where_it_was_with_its_draft(desktop):
+    app = App(desktop)
+    app.fill("Message", "half")
+    desktop.run("xdotool", "getactivewindow", "windowsize", 900, 600, "windowmove", 60, 90)
+    until(lambda: app.look()["windows"][WINDOW][2] == 900 and app.look()["windows"][WINDOW][0] < 70)
+    place = app.look()["windows"]
+    app.press("ctrl+w")
+    until(lambda: not app.look()["windows"])
+    desktop.run(SIDEKIN, check=True)
+    until(lambda: app.look()["windows"] == place, "the window in its old place")
+    app.sees("half")
+    app.quit()

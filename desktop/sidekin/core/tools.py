@@ -9,7 +9,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -53,15 +53,16 @@ def tool(least_effect: Effect, *examples: Example) -> Callable[[Callable[..., An
     def decorate(function: Callable[..., Any]) -> Tool:
         name, parameters = function.__name__, inspect.signature(function).parameters
         plans_itself = get_type_hints(function).get("return") is Action
-        signature = _signature(function)
-        schema = signature.model_json_schema(schema_generator=_LeanSchema)
+        # Built again on first use, since most tools are never called and a model takes memory.
+        signature = cache(partial(_signature, function))
+        schema = _signature(function).model_json_schema(schema_generator=_LeanSchema)
         del schema["title"], schema["additionalProperties"]
 
         async def plan(scope: Any, arguments: Arguments) -> Action:
             # Some models fill every optional parameter, with null where they have nothing to say.
             given = {key: value for key, value in arguments.items() if value is not None}
             try:
-                values = dict(signature.model_validate(given))
+                values = dict(signature().model_validate(given))
             except ValidationError as error:
                 raise SidekinError(f"Wrong arguments. {describe_invalid(error)}") from None
             call = partial(function, **values, **{"scope": scope} if "scope" in parameters else {})

@@ -1,11 +1,15 @@
-"""One running copy for each home. A second launch passes its wish to the first."""
+"""One running copy for each home. A second launch leaves its wish in a watched folder.
 
-import hashlib
+A local socket would do as well, but Qt's network library costs 3 MB of idle memory.
+"""
+
+import os
 import time
+import uuid
+from contextlib import suppress
 
 from filelock import FileLock, Timeout
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtNetwork import QLocalServer, QLocalSocket
+from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
 from sidekin.core.errors import SidekinError
 from sidekin.home.paths import Paths
@@ -20,47 +24,47 @@ class Instance(QObject):
     def __init__(self, paths: Paths) -> None:
         super().__init__()
         self._lock = FileLock(paths.locks / "app.lock")
-        self._name = f"sidekin-{hashlib.sha256(bytes(paths.home.resolve())).hexdigest()[:16]}"
-        self._server = QLocalServer(self)
-        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-        self._server.newConnection.connect(self._answer)
+        self._wishes = paths.locks / "wishes"
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.directoryChanged.connect(self._answer)
 
     def claim(self, otherwise: str) -> bool:
-        """True if this is the only copy. If not, the other has been sent `otherwise`."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
-            try:
-                self._lock.acquire(blocking=False)
-            except Timeout:
-                if self._send(otherwise):
+        """True if this is the only copy. If not, the other has taken the wish `otherwise`."""
+        self._wishes.mkdir(exist_ok=True)
+        wish = self._wishes / f"{uuid.uuid4().hex}.{otherwise}"
+        if self._take_lock():
+            return True
+        try:
+            wish.touch()
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while time.monotonic() < deadline:
+                time.sleep(0.02)
+                if not wish.exists():
                     return False
-                time.sleep(0.1)
-            else:
-                QLocalServer.removeServer(self._name)  # A killed copy leaves its socket behind.
-                self._server.listen(self._name)
-                return True
+                if self._take_lock():
+                    return True
+                with suppress(FileNotFoundError):  # In case the other was not yet watching.
+                    os.utime(wish)
+        finally:
+            wish.unlink(missing_ok=True)
         raise SidekinError("Sidekin is already running, but does not answer.")
 
     def stop_listening(self) -> None:
-        self._server.close()
+        self._watcher.blockSignals(True)
 
-    def _send(self, request: str) -> bool:
-        socket = QLocalSocket()
-        socket.connectToServer(self._name)
-        if not socket.waitForConnected(500):
+    def _take_lock(self) -> bool:
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
             return False
-        socket.write(f"{request}\n".encode())
-        return socket.waitForBytesWritten(500)
+        self._watcher.addPath(str(self._wishes))
+        return True
 
     def _answer(self) -> None:
-        socket = self._server.nextPendingConnection()
-
-        def read() -> None:
-            if socket.canReadLine():
-                request = bytes(socket.readLine(16).data())
-                if request != b"hidden\n":  # That asked only for Sidekin to be running.
-                    self.wanted.emit("toggle" if request == b"toggle\n" else "window")
-
-        socket.readyRead.connect(read)
-        socket.disconnected.connect(socket.deleteLater)
-        read()
+        for wish in self._wishes.glob("*"):
+            with suppress(FileNotFoundError):
+                is_fresh = time.time() - wish.stat().st_mtime < PATIENCE_SECONDS
+                wish.unlink()
+                # "hidden" asked only for Sidekin to be running.
+                if is_fresh and wish.suffix in (".toggle", ".window"):
+                    self.wanted.emit(wish.suffix[1:])

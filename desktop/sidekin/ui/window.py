@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Signal
+from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -130,6 +130,14 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.remember()
         self.closed.emit()
+        QTimer.singleShot(0, self, self._release_picture)
+
+    def _release_picture(self) -> None:
+        """A hidden window still holds a copy of its every pixel."""
+        if self.isHidden():
+            geometry = self.saveGeometry()
+            self.destroy()
+            self.restoreGeometry(geometry)
 
     def _new_chat(self) -> None:
         self.chat.new_chat()
