@@ -54,6 +54,7 @@ def _run(request: str) -> int:
     bridge.call(app, lambda _: watch_loop())
     shell = Shell(bridge, paths, tray, theme, request)
     instance.wanted.connect(shell.request)
+    instance.listen()
     reader, writer = socket.socketpair()
     with reader, writer:
         _quit_on_signals(app, reader, writer)

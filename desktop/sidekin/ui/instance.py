@@ -26,7 +26,6 @@ class Instance(QObject):
         self._lock = FileLock(paths.locks / "app.lock")
         self._wishes = paths.locks / "wishes"
         self._watcher = QFileSystemWatcher(self)
-        self._watcher.directoryChanged.connect(self._answer)
 
     def claim(self, otherwise: str) -> bool:
         """True if this is the only copy. If not, the other has taken the wish `otherwise`."""
@@ -43,11 +42,14 @@ class Instance(QObject):
                     return False
                 if self._take_lock():
                     return True
-                with suppress(FileNotFoundError):  # In case the other was not yet watching.
+                with suppress(FileNotFoundError):  # In case the other was not yet listening.
                     os.utime(wish)
         finally:
             wish.unlink(missing_ok=True)
         raise SidekinError("Sidekin is already running, but does not answer.")
+
+    def listen(self) -> None:
+        self._watcher.directoryChanged.connect(self._answer)
 
     def stop_listening(self) -> None:
         self._watcher.blockSignals(True)

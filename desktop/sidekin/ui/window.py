@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
 
     def _release_picture(self) -> None:
         """A hidden window still holds a copy of its every pixel."""
-        if self.isHidden():
+        if self.isHidden() and not self.isMaximized():  # That state would be lost.
             geometry = self.saveGeometry()
             self.destroy()
             self.restoreGeometry(geometry)

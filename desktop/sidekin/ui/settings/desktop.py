@@ -60,6 +60,7 @@ class DesktopSettings(SettingsForm):
     def _show_desktop_state(self) -> None:
         self._login.setChecked(starts_at_login())
         self._no_tray.setHidden(Tray.is_available())
+        self._switches["close_to_tray"].setEnabled(Tray.is_available())
 
     def _set_login(self, wanted: bool) -> None:
         def finish(error: SidekinError | None) -> None:
