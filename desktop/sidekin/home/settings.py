@@ -3,6 +3,7 @@
 import ipaddress
 import sys
 from collections.abc import Callable
+from datetime import time
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
@@ -92,6 +93,39 @@ class AgentOptions(_Stored):
     disabled_skills: tuple[str, ...] = ()
 
 
+class Routine(_Stored):
+    """One of Sidekin's own recurring runs."""
+
+    enabled: bool = True
+    profile: str = ""
+    """The model that it runs on. Empty is the one for background work."""
+
+
+class Heartbeat(Routine):
+    every_minutes: int = Field(default=30, ge=5, le=1440)
+
+
+class Planner(Routine):
+    at: time
+    day: int = Field(default=0, ge=0, le=31)
+    """For the week, 0 is Monday and 6 is Sunday. For the month it is the date."""
+
+
+class ScheduleOptions(_Stored):
+    profile: str = ""
+    """The model for background work. It does not follow the chat's."""
+    quiet_from: time = time(23)
+    quiet_until: time = time(8)
+    """The same as `quiet_from` for no quiet hours."""
+    remote_tokens_a_day: int = Field(default=200_000, ge=0)
+    local_tokens_a_day: int = Field(default=0, ge=0)
+    """Zero is no cap."""
+    heartbeat: Heartbeat = Field(default_factory=Heartbeat)
+    day_planner: Planner = Field(default_factory=lambda: Planner(at=time(7)))
+    week_planner: Planner = Field(default_factory=lambda: Planner(at=time(17), day=6))
+    month_planner: Planner = Field(default_factory=lambda: Planner(at=time(8), day=1))
+
+
 class DesktopOptions(_Stored):
     """Start at login is not here, because the desktop keeps that."""
 
@@ -127,6 +161,7 @@ class Settings(_Stored):
     theme: Literal["system", "light", "dark"] = "system"
     local: LocalOptions = Field(default_factory=LocalOptions)
     agent: AgentOptions = Field(default_factory=AgentOptions)
+    schedule: ScheduleOptions = Field(default_factory=ScheduleOptions)
     desktop: DesktopOptions = Field(default_factory=DesktopOptions)
     mcp_servers: tuple[McpServer, ...] = ()
 
