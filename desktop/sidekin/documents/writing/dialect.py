@@ -1,0 +1,74 @@
+"""Our Markdown: CommonMark with tables and bare links, changed where it would lose text."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit, getLine, table
+from markdown_it.rules_inline import StateInline
+
+from sidekin.documents.writing.limits import DEEPEST_NESTING
+
+_TIMES = re.compile(r"(?<=[A-Za-z0-9)%])\*(?=[A-Za-z0-9($])|(?<=\d)\*\*(?=\d)")
+_FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_FRONT_MATTER = re.compile(r"---\n((?:[\w -]+: .*\n){1,20})---(?:\n|$)")
+
+
+@cache
+def parser() -> MarkdownIt:
+    # markdown-it drops what is nested too deeply, so its limit lies well beyond ours.
+    options = {"html": False, "linkify": True, "maxNesting": 4 * DEEPEST_NESTING}
+    markdown = MarkdownIt("js-default", options)
+    assert markdown.linkify
+    markdown.linkify.set({"fuzzy_link": False})  # Or notes.md would be a website.
+    markdown.inline.ruler.before("emphasis", "times", _keep_times_sign)
+    markdown.block.ruler.at("table", _table_keeping_cells, {"alt": ["paragraph", "reference"]})
+    return markdown
+
+
+def printable(text: str) -> str:
+    """With line feeds for line ends, and without the control characters that XML forbids."""
+    return _FORBIDDEN.sub("", re.sub("\r\n?|[\x0b\x0c]", "\n", text))
+
+
+def spell_out_front_matter(text: str) -> str:
+    """A `title: …` block on top becomes a heading with the other fields under it."""
+    found = _FRONT_MATTER.match(text)
+    if not found:
+        return text
+    fields = [line.split(": ", 1) for line in found[1].splitlines()]
+    lines = [
+        ("# " if name.lower() == "title" else f"**{name.strip().capitalize()}:** ")
+        + value.strip().strip("\"'")
+        for name, value in sorted(fields, key=lambda field: field[0].lower() != "title")
+    ]
+    return "\n".join(["", *lines, "", text[found.end() :]])
+
+
+def _keep_times_sign(state: StateInline, silent: bool) -> bool:
+    """The stars of =A1*B1*C1 are not italics."""
+    found = _TIMES.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
+
+
+def _table_keeping_cells(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """What a row has beyond the header's width stays in its last cell, where it would be lost."""
+    first = len(state.tokens)
+    if not table(state, start, end, silent):
+        return False
+    tokens = state.tokens[first:]
+    width = sum(token.type == "th_open" for token in tokens)
+    for index, token in enumerate(tokens):
+        if token.type == "tr_close" and (cell := tokens[index - 2]).map:
+            line = getLine(state, cell.map[0]).strip()
+            if line.count("|") >= width:
+                cells = escapedSplit(line.removeprefix("|"))[width - 1 :]
+                if any(each.strip() for each in cells[1:]):
+                    cell.content = "|".join(cells if cells[-1] else cells[:-1]).strip()
+    return True
