@@ -8,11 +8,16 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit, getLine, table
 from markdown_it.rules_inline import StateInline
 
-from sidekin.documents.writing.limits import DEEPEST_NESTING
+from sidekin.documents.writing.limits import (
+    DEEPEST_NESTING,
+    MOST_CELLS,
+    MOST_CHARACTERS,
+    over_limit,
+)
 
 _TIMES = re.compile(r"(?<=[A-Za-z0-9)%])\*(?=[A-Za-z0-9($])|(?<=\d)\*\*(?=\d)")
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_FRONT_MATTER = re.compile(r"---\n((?:[\w -]+: .*\n){1,20})---(?:\n|$)")
+FRONT_MATTER = re.compile(r"---\n((?:[\w -]+: .*\n){1,20})---(?:\n|$)")
 
 
 @cache
@@ -27,6 +32,15 @@ def parser() -> MarkdownIt:
     return markdown
 
 
+def checked(markdown: str) -> str:
+    """The printable text, unless it is so large that parsing it would take long."""
+    if len(markdown) > MOST_CHARACTERS:
+        raise over_limit(f"{MOST_CHARACTERS:,} characters")
+    if markdown.count("|") > 2 * MOST_CELLS:
+        raise over_limit(f"{MOST_CELLS:,} table cells")
+    return printable(markdown)
+
+
 def printable(text: str) -> str:
     """With line feeds for line ends, and without the control characters that XML forbids."""
     return _FORBIDDEN.sub("", re.sub("\r\n?|[\x0b\x0c]", "\n", text))
@@ -34,7 +48,7 @@ def printable(text: str) -> str:
 
 def spell_out_front_matter(text: str) -> str:
     """A `title: …` block on top becomes a heading with the other fields under it."""
-    found = _FRONT_MATTER.match(text)
+    found = FRONT_MATTER.match(text)
     if not found:
         return text
     fields = [line.split(": ", 1) for line in found[1].splitlines()]

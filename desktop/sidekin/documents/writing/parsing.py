@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from typing import cast
@@ -30,7 +30,7 @@ from sidekin.documents.writing.blocks import (
     Text,
     plain,
 )
-from sidekin.documents.writing.dialect import parser, printable, spell_out_front_matter
+from sidekin.documents.writing.dialect import checked, parser, spell_out_front_matter
 from sidekin.documents.writing.limits import over_limit
 from sidekin.documents.writing.parsing_charts import parse_chart
 from sidekin.documents.writing.parsing_text import caption_of, is_web_address, spans, trimmed
@@ -42,22 +42,33 @@ _SAMPLED_ROWS = 50
 
 
 def parse(markdown: str, load_image: LoadImage) -> Document:
-    if len(markdown) > limits.MOST_CHARACTERS:
-        raise over_limit(f"{limits.MOST_CHARACTERS:,} characters")
-    source = printable(markdown)
-    # Counted roughly beforehand, because cells are what makes parsing slow.
-    if source.count("|") > 2 * limits.MOST_CELLS:
-        raise over_limit(f"{limits.MOST_CELLS:,} table cells")
+    return _parse(markdown, lambda name: read_picture(name, load_image(name)))
+
+
+def picture_names(markdown: str) -> list[str]:
+    """The files that `parse` would ask for. It raises for any mistake in the text itself."""
+    names: list[str] = []
+
+    def note(name: str) -> Picture:
+        names.append(name)
+        return Picture(b"", "png", 1, 1)
+
+    _parse(markdown, note)
+    return names
+
+
+def _parse(markdown: str, open_picture: Callable[[str], Picture]) -> Document:
+    source = checked(markdown)
     tokens = parser().parse(spell_out_front_matter(source))
     if sum(token.type == "td_open" for token in tokens) > limits.MOST_CELLS:
         raise over_limit(f"{limits.MOST_CELLS:,} table cells")
-    return Document(_Reader(iter(tokens), load_image).blocks(depth=0), source)
+    return Document(_Reader(iter(tokens), open_picture).blocks(depth=0), source)
 
 
 class _Reader:
-    def __init__(self, tokens: Iterator[Token], load_image: LoadImage) -> None:
+    def __init__(self, tokens: Iterator[Token], open_picture: Callable[[str], Picture]) -> None:
         self._tokens = tokens
-        self._load_image = load_image
+        self._open_picture = open_picture
         self._loaded: dict[str, Picture] = {}
         self._charts = self._pictures = self._picture_bytes = 0
 
@@ -149,7 +160,7 @@ class _Reader:
             if name.startswith("data:"):
                 self._loaded[name] = read_picture("An embedded picture", _embedded(name))
             else:
-                self._loaded[name] = read_picture(name, self._load_image(name))
+                self._loaded[name] = self._open_picture(name)
         self._pictures += 1
         self._picture_bytes += len(self._loaded[name].data)
         most_bytes = limits.LARGEST_PICTURES_BYTES

@@ -1,0 +1,36 @@
+"""From Markdown to the bytes of a file. Each writer is imported when it is first needed."""
+
+import importlib
+from pathlib import PurePath
+
+from sidekin.core.errors import SidekinError
+from sidekin.documents.writing.pictures import LoadImage
+from sidekin.home.formats.style import DocumentType, Style
+
+_WRITERS = {
+    DocumentType.DOCX: "word.writer",
+    DocumentType.PDF: "pdf.writer",
+    DocumentType.HTML: "write_html",
+    DocumentType.PPTX: "slides.writer",
+    DocumentType.XLSX: "sheets.writer",
+}
+
+
+def type_of(name: str) -> DocumentType | None:
+    suffix = PurePath(name).suffix.lower().removeprefix(".")
+    suffix = {"htm": "html", "markdown": "md"}.get(suffix, suffix)
+    return next((kind for kind in DocumentType if kind == suffix), None)
+
+
+def render(markdown: str, kind: DocumentType, style: Style, load_image: LoadImage) -> bytes:
+    from sidekin.documents.writing.parsing import parse
+    from sidekin.documents.writing.write_markdown import tidy
+
+    if kind is DocumentType.MD:
+        return tidy(markdown).encode()
+    document = parse(markdown, load_image)
+    if not document.blocks:
+        raise SidekinError("There is no text to make a document from.")
+    writer = importlib.import_module(f"sidekin.documents.writing.{_WRITERS[kind]}")
+    data: bytes = writer.write(document, style)
+    return data
