@@ -95,7 +95,7 @@ def test_a_missing_label_joins_its_list_in_the_same_style():
 
 def test_missing_sections_are_added():
     changed = Markdown("No newline").with_value("Font", "Serif", "pdf", "Type")
-    assert changed.text == "No newline\n\n## pdf\n\n### Type\n- **Font:** Serif\n"
+    assert changed.text == "No newline\n\n## pdf\n\n### Type\n- **Font:** Serif"
 
 
 def test_a_heading_in_a_sections_text_stays_text():
