@@ -144,3 +144,14 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
         elif isinstance(block, Items):
             for item in block.items:
                 yield from walk(item.blocks)
+
+
+def wording(block: Block) -> str:
+    """Its running text, or a table's header: enough to tell which way it is read."""
+    found: list[Text] = []
+    for each in walk([block]):
+        if isinstance(each, Heading | Paragraph):
+            found.append(each.text)
+        elif isinstance(each, Table):
+            found += each.header
+    return " ".join(map(plain, found))

@@ -30,7 +30,7 @@ def colored(code: Code) -> list[tuple[Role, str]]:
     tokens = list(lexer.get_tokens(text)) if lexer else []
     if "".join(piece for _, piece in tokens) != text:  # Some lexers drop an unfinished last line.
         return [("", text)]
-    runs = groupby(tokens, lambda token: _role(token[0]))
+    runs = groupby(tokens, lambda token: _role(tuple(token[0])))
     return [(role, "".join(piece for _, piece in run)) for role, run in runs]
 
 

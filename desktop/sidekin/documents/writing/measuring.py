@@ -7,13 +7,15 @@ from functools import cache
 
 from sidekin.documents.writing.blocks import Picture, Table, Text, plain
 from sidekin.documents.writing.scripts import CHINESE, JAPANESE, THAI
-from sidekin.home.formats.style import Page
+from sidekin.home.formats.style import Page, Style
 
 CELL_PADDING = 6.0
 SMALLEST_TABLE_TEXT = 7.0
+SHORT_CODE_LINES = 15
 # In ems. A word that is longer may be broken, and so may a line.
 _LONGEST_WORD, _LONGEST_LINE = 13.0, 45.0
 _CODE_LETTER = 0.61
+_SHORT_TABLE_ROWS = 6
 # Lines can break anywhere in these scripts, so their text is not one long word.
 WORD = re.compile(rf"[^ \t\n{CHINESE.letters}{JAPANESE.letters}{THAI.letters}]+")
 
@@ -24,6 +26,29 @@ class FittedTable:
     widths: tuple[float, ...]
     scale: float
     """What its text and padding must shrink by."""
+
+    def rooms(self, style: Style) -> list[float]:
+        """How many ems a line of each column holds."""
+        size = style.table_cell.size
+        return [max(1.0, (width / self.scale - 2 * CELL_PADDING) / size) for width in self.widths]
+
+    def is_short(self, style: Style) -> bool:
+        """Such a table moves whole to the next page."""
+        return len(self.table.rows) <= _SHORT_TABLE_ROWS and self._most_lines(style) < 3
+
+    def has_tall_rows(self, style: Style) -> bool:
+        """Any other row moves whole to the next page."""
+        line = style.table_cell.size * style.table_cell.line_height
+        return self._most_lines(style) * line > tallest_figure(style.page) / 2
+
+    def _most_lines(self, style: Style) -> float:
+        rooms = self.rooms(style)
+        lines = (
+            len(plain(text)) / room
+            for row in self.table.rows
+            for text, room in zip(row, rooms, strict=True)
+        )
+        return max(lines, default=0.0)
 
 
 def ems(text: str) -> float:
@@ -52,7 +77,7 @@ def picture_size(picture: Picture, width: float, page: Page) -> tuple[float, flo
 
 def chart_size(width: float, page: Page) -> tuple[float, float]:
     width = min(width, 540.0)
-    return width, min(max(0.55 * width, 180.0), tallest_figure(page))
+    return width, min(max(0.48 * width, 180.0), tallest_figure(page))
 
 
 def fit_table(table: Table, width: float, size: float) -> list[FittedTable]:
