@@ -15,6 +15,10 @@ def main() -> int:
         from sidekin.ui.app import run_app
 
         return run_app(arguments[0].removeprefix("--") if arguments else "window")
+    if arguments[0] == "render":
+        from sidekin.cli.render import run_alone
+
+        return run_alone(arguments[1:])
     from sidekin.cli.main import run_command
 
     return run_command(arguments)
