@@ -1,0 +1,178 @@
+"""A timing or a moment in words, and what dragging one run means for its series."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, time
+from itertools import pairwise
+
+from sidekin.arithmetic.moments import MONTHS, WEEKDAYS, write_day
+from sidekin.core.errors import SidekinError
+from sidekin.home.proactive.job import Timing, parse_cron
+from sidekin.schedule.recurrence import DEFAULT_TIME, matches_day, usual_clocks
+
+MOST_TIMES_LISTED = 4
+
+_NEARBY = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
+_NTH = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
+_CONDITIONS = {
+    "weekdays_only": "on weekdays only",
+    "market_hours_only": "in market hours only",
+    "user_available": "when you are available",
+}
+
+
+def describe(timing: Timing) -> str:
+    conditions = list(timing.conditions)
+    clock = timing.time or DEFAULT_TIME
+    if timing.cron:
+        words = _cron_in_words(timing.cron)
+    elif timing.frequency == "hourly":
+        words = _every_hours(1, clock.minute)
+    elif timing.frequency == "weekly":
+        words = f"Every {WEEKDAYS[timing.day or 0]} at {clock:%H:%M}"
+    elif timing.frequency == "monthly":
+        day = "last day" if timing.day == 31 else _ordinal(timing.day or 1)
+        words = f"Every month on the {day} at {clock:%H:%M}"
+    else:
+        words = f"Every day at {clock:%H:%M}"
+    if words.startswith("Every day at") and "weekdays_only" in conditions:
+        words = words.replace("day", "weekday", 1)
+        conditions.remove("weekdays_only")
+    return ", ".join([words, *(_CONDITIONS.get(name, name) for name in conditions)])
+
+
+def in_words(at: datetime, now: datetime) -> str:
+    """In the zone of `now`, and always with the exact date."""
+    at = at.astimezone(now.tzinfo)
+    nearby = _NEARBY.get((at.date() - now.date()).days)
+    day = f"{nearby}, {write_day(at)}," if nearby else write_day(at)
+    return f"{day} at {at:%H:%M}"
+
+
+def listed(words: Iterable[str], last_joint: str = "and") -> str:
+    *others, last = words
+    return f"{', '.join(others)} {last_joint} {last}" if others else last
+
+
+def moved(timing: Timing, from_at: datetime, to_at: datetime) -> Timing:
+    """The series that has a run at `to_at` in place of the one at `from_at`."""
+    to_at = to_at.astimezone(from_at.tzinfo)
+    old, new = time(from_at.hour, from_at.minute), time(to_at.hour, to_at.minute)
+    if (old, from_at.date()) == (new, to_at.date()):
+        return timing
+    clocks = usual_clocks(timing)
+    if len(clocks) == 1:
+        # A run that a clock change delayed keeps its usual time when only its day is moved.
+        old, new = clocks[0], clocks[0] if old == new else new
+    if timing.cron:
+        changed = replace(timing, cron=_moved_cron(timing, old, new, from_at, to_at))
+    else:
+        changed = _moved_plainly(timing, old, new, to_at)
+    if changed == timing:
+        raise SidekinError(
+            f"This job runs {describe(timing)[0].lower()}{describe(timing)[1:]}, so one run "
+            "cannot be moved there. Open the job to change when it runs."
+        )
+    if not matches_day(changed, to_at.date()) or new not in usual_clocks(changed):
+        raise SidekinError("This job's conditions keep it from running then. Change those first.")
+    return changed
+
+
+def _moved_plainly(timing: Timing, old: time, new: time, to_at: datetime) -> Timing:
+    if timing.frequency == "hourly":
+        return timing if new.minute == old.minute else replace(timing, time=time(0, new.minute))
+    if new != old:
+        timing = replace(timing, time=new)
+    if timing.frequency == "daily" or matches_day(replace(timing, conditions=()), to_at.date()):
+        return timing
+    return replace(timing, day=to_at.weekday() if timing.frequency == "weekly" else to_at.day)
+
+
+def _moved_cron(timing: Timing, old: time, new: time, from_at: datetime, to_at: datetime) -> str:
+    """Unchanged where the move would shift other times of day too, or cannot be written."""
+    minute, hour, day, month, weekday = timing.cron.split()
+    cron = parse_cron(timing.cron)
+    if new != old:
+        is_alone = len(cron.hours) == 1 or hour == "*"
+        if len(cron.minutes) > 1 or (new.minute != old.minute and not is_alone):
+            return timing.cron
+        minute = str(new.minute)
+        if new.hour not in cron.hours:
+            hour = _swapped(cron.hours, old.hour, new.hour)
+    if not matches_day(replace(timing, conditions=()), to_at.date()):
+        if (day, month) == ("*", "*") and all(isinstance(each, int) for each in cron.weekdays):
+            days = {each % 7 for each in cron.weekdays if isinstance(each, int)}
+            weekday = _swapped(days, from_at.isoweekday() % 7, to_at.isoweekday() % 7)
+        elif weekday == "*" and day != "*" and min(cron.days) > 0:
+            day = _swapped(cron.days, from_at.day, to_at.day)
+            if to_at.month not in cron.months:
+                month = _swapped(cron.months, from_at.month, to_at.month)
+        else:
+            return timing.cron
+    return " ".join([minute, hour, day, month, weekday])
+
+
+def _swapped(numbers: set[int], old: int, new: int) -> str:
+    return ",".join(map(str, sorted(numbers - {old} | {new})))
+
+
+def _cron_in_words(text: str) -> str:
+    cron = parse_cron(text)
+    hours, minutes, days = sorted(cron.hours), sorted(cron.minutes), _days_in_words(text)
+    if days and len(hours) * len(minutes) <= MOST_TIMES_LISTED:
+        clocks = (f"{hour:02}:{minute:02}" for hour in hours for minute in minutes)
+        return f"Every {days} at {listed(clocks)}"
+    minute_step, hour_step = _step(minutes), _step(hours)
+    if len(minutes) == 1 and hour_step:
+        words, is_all_day = _every_hours(hour_step, minutes[0]), hours == [*range(0, 24, hour_step)]
+    elif minute_step and len(minutes) * minute_step == 60 and (hour_step == 1 or len(hours) == 1):
+        words = "Every minute" if minute_step == 1 else f"Every {minute_step} minutes"
+        is_all_day = len(hours) == 24 and minutes[0] == 0
+    else:
+        return cron.explain()
+    if not days:
+        return cron.explain()
+    if not is_all_day:
+        words = words.partition(" at ")[0]
+        words += f" from {hours[0]:02}:{minutes[0]:02} to {hours[-1]:02}:{minutes[-1]:02}"
+    return words if days == "day" else f"{words}, every {days}"
+
+
+def _days_in_words(text: str) -> str:
+    """What follows "Every", or nothing if the days are too intricate for that."""
+    cron = parse_cron(text)
+    day, month, weekday = text.split()[2:]
+    plain = sorted({(each - 1) % 7 for each in cron.weekdays if isinstance(each, int)})
+    nth = [each for each in cron.weekdays if isinstance(each, tuple)]
+    if (day, month) == ("*", "*") and not nth:
+        named = {(*range(7),): "day", (*range(5),): "weekday"}
+        return named.get(tuple(plain)) or listed(WEEKDAYS[each] for each in plain)
+    if (day, month) == ("*", "*") and len(nth) == 1 and not plain:
+        return f"month on the {_NTH.get(nth[0][1], 'last')} {WEEKDAYS[nth[0][0] - 1]}"
+    if weekday != "*" or day == "*" or len(cron.days) > MOST_TIMES_LISTED:
+        return ""
+    last = {cron.LAST: "last day", cron.LAST_WEEKDAY: "last weekday"}
+    in_order = sorted(cron.days, key=lambda each: (each < 0, each))
+    dates = listed(last.get(each) or _ordinal(each) for each in in_order)
+    if month == "*":
+        return f"month on the {dates}"
+    months = listed(MONTHS[each - 1] for each in sorted(cron.months))
+    if len(cron.days) == len(cron.months) == 1 and in_order[0] > 0:
+        return f"year on {in_order[0]} {months}"
+    return f"{months} on the {dates}"
+
+
+def _step(numbers: list[int]) -> int:
+    """0 unless they are evenly spaced."""
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    return steps.pop() if len(steps) == 1 else 0
+
+
+def _every_hours(step: int, minute: int) -> str:
+    words = "Every hour" if step == 1 else f"Every {step} hours"
+    return f"{words} at {minute} past" if minute else words
+
+
+def _ordinal(number: int) -> str:
+    endings = {} if 11 <= number <= 13 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
