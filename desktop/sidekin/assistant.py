@@ -47,6 +47,7 @@ from sidekin.upkeep.doctor import Doctor
 from sidekin.upkeep.onboarding import Onboarding
 from sidekin.upkeep.profiles import Profiles
 from sidekin.upkeep.reset import reset_files
+from sidekin.upkeep.transfer import Transfer
 
 
 class Assistant:
@@ -114,6 +115,7 @@ class Assistant:
         self.agenda = Agenda(self.files, paths.workspace, clock)
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)
         self.onboarding = Onboarding(self.files, self.profiles, self._emit)
+        self.transfer = Transfer(paths, self.files, self._logs, clock, self._emit)
         self.doctor = Doctor(settings, self.profiles, secrets, self.files, self.skills)
 
     async def take_charge(self, clipboard: Clipboard | None = None) -> None:

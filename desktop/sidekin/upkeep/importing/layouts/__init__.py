@@ -1,0 +1,1 @@
+"""Where each program keeps what, and how that maps to a home."""
