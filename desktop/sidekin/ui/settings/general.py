@@ -8,19 +8,12 @@ from PySide6.QtWidgets import QCheckBox
 from sidekin.assistant import Assistant
 from sidekin.ui.forms import Field, NumberBox, Segments
 from sidekin.ui.opening import open_path
-from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
 from sidekin.ui.settings.form import SettingsForm
 from sidekin.ui.settings.health import HealthSection
 from sidekin.ui.settings.models import ModelsSection
 from sidekin.ui.tabs import section
-from sidekin.ui.widgets import (
-    STRETCH,
-    Button,
-    column,
-    reveal,
-    row,
-)
+from sidekin.ui.widgets import STRETCH, Button, column, row
 
 _THEMES = ("system", "light", "dark")
 
@@ -28,7 +21,6 @@ _THEMES = ("system", "light", "dark")
 class GeneralSettings(SettingsForm):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "local")
-        self._files = Operation(session.bridge)
         self._theme = Segments(["Follow the system", "Light", "Dark"])
         switches = {
             "read_while_typing": QCheckBox(
@@ -45,7 +37,6 @@ class GeneralSettings(SettingsForm):
         files = row(
             Button("Run setup again", partial(session.wanted.emit, "setup")),
             Button("Open the folder", self._open_folder),
-            Button("Reset…", self.ask_to_reset),
             STRETCH,
         )
         content = column(
@@ -56,7 +47,7 @@ class GeneralSettings(SettingsForm):
             section(
                 "You and your assistant",
                 "Your profile and its character are plain text files that you can edit.",
-                *(files, self._files),
+                files,
             ),
             section("Appearance", "Light or dark colours.", row(self._theme, STRETCH)),
             section(
@@ -75,25 +66,6 @@ class GeneralSettings(SettingsForm):
         self.setLayout(content)
         self._theme.chosen.connect(self._choose_theme)
         self._bind(switches, numbers)
-
-    def ask_to_reset(self) -> None:
-        def reset() -> None:
-            self._files.run(
-                "Resetting…",
-                lambda assistant: assistant.reset(),
-                lambda backup: self._files.tell(
-                    f"Done. What was there is in {backup}",
-                    "success",
-                    {"Run setup": partial(self._session.wanted.emit, "setup")},
-                ),
-            )
-
-        self._files.tell(
-            "Reset puts your profile, the assistant's character, rules, memory and logs back to "
-            "how they began, after making a backup. Chats, models, keys and the workspace stay.",
-            actions={"Back up and reset": reset, "Leave them": self._files.hide},
-        )
-        reveal(self._files)
 
     def _refresh(self) -> None:
         super()._refresh()

@@ -1,6 +1,9 @@
 """The Settings page."""
 
+from functools import cache
+
 from sidekin.ui.session import Session
+from sidekin.ui.settings.data import DataSettings
 from sidekin.ui.settings.desktop import DesktopSettings
 from sidekin.ui.settings.general import GeneralSettings
 from sidekin.ui.settings.permissions import PermissionSettings
@@ -14,19 +17,19 @@ _SERVERS = "Programs and services that give your assistant more to work with."
 
 class SettingsPage(TabbedPage):
     def __init__(self, session: Session) -> None:
-        general = GeneralSettings(session)
+        self._data = cache(lambda: DataSettings(session))
         tabs = {
-            "General": lambda: general,
+            "General": lambda: GeneralSettings(session),
             "Desktop": lambda: DesktopSettings(session),
             "Permissions": lambda: PermissionSettings(session),
             "Skills": lambda: section("Skills", _SKILLS, SkillsSection(session)),
             "Connected tools": lambda: section(
                 "Connected tools (MCP)", _SERVERS, ServersSection(session)
             ),
+            "Your data": self._data,
         }
         super().__init__("Settings", tabs)
-        self._general = general
 
     def ask_to_reset(self) -> None:
-        self.show_tab("General")
-        self._general.ask_to_reset()
+        self.show_tab("Your data")
+        self._data().ask_to_reset()

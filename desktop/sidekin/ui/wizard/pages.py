@@ -16,6 +16,7 @@ _VOICES = (
     Option("Formal and precise", "Formal", "Courteous and exact."),
     Option("Blunt, with no small talk", "Blunt", "Just the answer."),
 )
+_AS_WRITTEN = Option("", "As it is", "Keep the character that you wrote or imported.")
 _INITIATIVE = (
     Option("low", "Only when I ask", "It speaks when it is spoken to."),
     Option("medium", "Now and then", "It may suggest something when that is clearly useful."),
@@ -33,9 +34,8 @@ class CharacterPage(QWidget):
     def __init__(self, answers: Answers) -> None:
         super().__init__()
         self._name = QLineEdit(answers.soul.name, placeholderText=DEFAULT_AGENT_NAME)
-        self._voice = Choices(_VOICES)
-        if answers.soul.voice:
-            self._voice.choose(answers.soul.voice)
+        self._voice = Choices(_VOICES if answers.soul.voice else (_AS_WRITTEN, *_VOICES))
+        self._voice.choose(answers.soul.voice)
         name = Field("Its name", self._name)
         self.setLayout(column(name, 8, label("Its tone", "field"), self._voice, spacing=4))
         self.setFocusProxy(self._name)

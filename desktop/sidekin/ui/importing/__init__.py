@@ -1,0 +1,1 @@
+"""Importing, as the wizard and Settings both show it."""

@@ -1,0 +1,91 @@
+"""Choose a folder or a zip, see what it would bring, and import it."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QDir, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from sidekin.ui.importing.report import report_card
+from sidekin.ui.labels import Paragraph
+from sidekin.ui.opening import folder_button
+from sidekin.ui.operation import Operation
+from sidekin.ui.session import Session
+from sidekin.ui.widgets import STRETCH, Button, clear, column, frame, present, row
+from sidekin.upkeep.importing.report import Report
+
+WHAT_IMPORTS = (
+    "From CraftBot, Axiom, Clotho, a file memory starter, a folder of skills or a Sidekin export. "
+    "You see what would change before anything does."
+)
+
+
+class ImportPanel(QWidget):
+    changed = Signal()
+    imported = Signal()
+
+    def __init__(self, session: Session, *, has_own_button: bool = True) -> None:
+        """Without a button of its own, whoever shows it calls `confirm`."""
+        super().__init__()
+        self.operation = Operation(session.bridge)
+        self.previewed: Path | None = None
+        """What `confirm` would import."""
+        self._has_own_button = has_own_button
+        self._result = column(spacing=12)
+        choosers = (
+            Button("Choose a folder…", partial(self._choose, True), icon_name="folder-open"),
+            Button("Choose a zip…", partial(self._choose, False), icon_name="archive"),
+        )
+        self.setLayout(column(row(*choosers, STRETCH), self.operation, self._result, spacing=12))
+        self.setFocusProxy(choosers[0])
+        for button in choosers:
+            self.operation.busy_changed.connect(button.setDisabled)
+
+    def preview(self, source: Path) -> None:
+        self._clear()
+        self.operation.run(
+            "Looking through it…", lambda a: a.transfer.preview(source), partial(self._show, source)
+        )
+
+    def confirm(self) -> None:
+        def done(report: Report) -> None:
+            self._show(None, report)
+            self.imported.emit()
+
+        if source := self.previewed:
+            self._clear()
+            self.operation.run("Importing…", lambda a: a.transfer.bring_in(source), done)
+
+    def _choose(self, folder: bool) -> None:
+        dialog = QFileDialog(self, "Import", QDir.homePath())
+        if folder:
+            dialog.setFileMode(QFileDialog.FileMode.Directory)
+        else:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+            dialog.setNameFilter("Zip files (*.zip)")
+        dialog.fileSelected.connect(lambda name: self.preview(Path(name)))
+        present(dialog)
+
+    def _clear(self) -> None:
+        self.previewed = None
+        clear(self._result)
+        self.changed.emit()
+
+    def _show(self, source: Path | None, report: Report) -> None:
+        self.previewed = source if report.changes_anything else None
+        if report.backup:
+            note = "A backup holds what was here before."
+        else:
+            note = report.place + ". A backup is made first." * bool(self.previewed)
+        words = column(Paragraph(report.headline, "strong"), Paragraph(note, "small"), spacing=2)
+        top = row(words, margins=(16, 12))
+        if report.backup:
+            top.addWidget(folder_button(str(report.backup)))
+        elif self.previewed:
+            top.addWidget(Button("Cancel", self._clear))
+            if self._has_own_button:
+                top.addWidget(Button("Import", self.confirm, "primary"))
+        self._result.addWidget(frame(top, "success" if report.backup else "info"))
+        if report.items:
+            self._result.addWidget(report_card(report))
+        self.changed.emit()
