@@ -22,8 +22,9 @@ def decode(data: bytes, name: str) -> str:
 
 def encode_like(text: str, original: bytes) -> bytes:
     """`text` in the encoding, and with the byte order mark, that `original` has."""
-    if original.startswith(b"\xfe\xff"):  # Python's "utf-16" would write it little-endian.
-        return f"\ufeff{text}".encode("utf-16-be")
+    for encoding in ("utf-16-be", "utf-32-be"):  # Python would write these little-endian.
+        if original.startswith("\ufeff".encode(encoding)):
+            return f"\ufeff{text}".encode(encoding)
     return text.encode(json.detect_encoding(original))
 
 

@@ -42,6 +42,15 @@ class PastVersion:
     replaced: datetime
     path: Path
 
+    def data(self) -> bytes:
+        try:
+            return self.path.read_bytes()
+        except OSError as error:
+            raise SidekinError(f"That version cannot be read: {error.strerror}.") from error
+
+    def text(self) -> str:
+        return decode(self.data(), "That version")
+
 
 def templates() -> list[Path]:
     return sorted(path for path in bundled("templates").iterdir() if path.is_file())
@@ -85,14 +94,20 @@ class AgentFiles:
                 data = encode_like(text, current)
             except UnicodeEncodeError:
                 raise SidekinError(f"The text for {name} is not valid Unicode.") from None
-            if data == current:
-                return
-            try:
-                if current:
-                    self._remember(name, current)
-                write_atomically(self.path(name), data)
-            except OSError as error:
-                raise SidekinError(f"{name} could not be saved: {error.strerror}.") from error
+            self._replace(name, current, data)
+
+    def restore(self, name: str, version: PastVersion) -> None:
+        """Put a past version back, byte for byte. What it replaces is kept in history."""
+        with self.lock:
+            self._replace(name, self._bytes(name), version.data())
+
+    def reset(self, name: str) -> None:
+        """Put the template back, even over a file that cannot be decoded, which history keeps."""
+        template = next((path for path in templates() if path.name == name), None)
+        if template is None:
+            raise SidekinError(f"{name} has no template to go back to.")
+        with self.lock:
+            self._replace(name, self._bytes(name), template.read_bytes())
 
     def edit(self, changes: dict[str, Callable[[Markdown], Markdown]]) -> None:
         """Change files as they are now. If any change is refused, none is written."""
@@ -109,6 +124,18 @@ class AgentFiles:
             for path in sorted((self._paths.revisions / name).glob("*Z-*"), reverse=True)
             if not path.name.startswith(".")
         ]
+
+    def _replace(self, name: str, current: bytes, data: bytes) -> None:
+        if len(data) > MAXIMUM_BYTES:  # It could never be opened again.
+            raise SidekinError(f"{name} would be larger than {MAXIMUM_BYTES // 2**20} MB.")
+        if data == current:
+            return
+        try:
+            if current:
+                self._remember(name, current)
+            write_atomically(self.path(name), data)
+        except OSError as error:
+            raise SidekinError(f"{name} could not be saved: {error.strerror}.") from error
 
     def _remember(self, name: str, data: bytes) -> None:
         stamp = self._clock().astimezone(UTC).strftime(_STAMP)

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from sidekin.home.disk import decode, write_atomically
 from sidekin.home.files import AgentFiles
+from sidekin.home.markdown import Markdown, name_key, split_label
 from sidekin.home.paths import bundled
 
 EVENTS = "EVENT.md"
@@ -16,10 +17,10 @@ CONVERSATION_HISTORY = "CONVERSATION_HISTORY.md"
 LOGS = (EVENTS, UNPROCESSED_EVENTS, CONVERSATION_HISTORY)
 ROTATE_AT_BYTES = 10 * 2**20
 
-_ENTRY = re.compile(
-    r"^\[(\d{4})[/-](\d\d?)[/-](\d\d?)[ T](\d\d?):(\d\d):(\d\d)\] \[([^\]\n]+)\]:? ?"
-    r"(.*(?:\n[ \t].*)*)",
-    re.MULTILINE,
+_ISO = "{}-{:0>2}-{:0>2} {:0>2}:{:0>2}:{:0>2}"
+_STAMPED = re.compile(
+    r"(?:[-*] )?\[(\d{4})[/-](\d\d?)[/-](\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d)[.\d]*)?)?\]"
+    r"[ \t]*\[([^\]\n]+)\](:?) ?(.*)"
 )
 
 
@@ -37,14 +38,39 @@ class LogEntry:
 
 
 def read_entries(text: str) -> list[LogEntry]:
-    entries = []
-    for *stamp, kind, body in _ENTRY.findall(re.sub(r"\r\n?", "\n", text)):
-        try:
-            when = datetime.fromisoformat("{}-{:0>2}-{:0>2} {:0>2}:{}:{}".format(*stamp))
-        except ValueError:
-            continue
-        entries.append(LogEntry(when, kind, re.sub(r"\n(?:  ?|\t)", "\n", body)))
-    return entries
+    """Other agents do not indent a message's further lines, so those run on to the next stamp.
+
+    In MEMORY.md, whose entries have no colon, a line that is not indented belongs to no entry.
+    """
+    found: list[tuple[datetime, str, list[str]]] = []
+    is_open = is_message = False
+    for line in re.split(r"\r\n?|\n", text):
+        if stamped := _STAMPED.match(line):
+            *stamp, kind, colon, first = stamped.groups("0")
+            try:
+                when = datetime.fromisoformat(_ISO.format(*stamp))
+            except ValueError:
+                is_open = False
+                continue
+            found.append((when, kind, [first]))
+            is_open, is_message = True, bool(colon)
+        elif is_open and (is_message or line.startswith((" ", "\t"))):
+            found[-1][2].append(re.sub(r"^(?:  ?|\t)", "", line))
+        else:
+            is_open = False
+    return [LogEntry(when, kind, "\n".join(lines).rstrip("\n")) for when, kind, lines in found]
+
+
+def read_task_history(document: Markdown) -> list[dict[str, str]]:
+    """For each block of TASK_HISTORY.md, its name under "Task" and its values by their labels."""
+    tasks = []
+    for heading in document.headings():
+        label, name = split_label(heading.name)
+        if label.casefold() == "task":
+            values = {each.label: each.text for each in document.labelled(heading.alone)}
+            values |= {key: values[key].strip("`") for key in values if name_key(key) == "taskid"}
+            tasks.append({"Task": name.text} | values)
+    return tasks
 
 
 def next_offset(files: AgentFiles, name: str, now: datetime) -> int:

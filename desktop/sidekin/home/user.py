@@ -6,8 +6,10 @@ from datetime import tzinfo
 from zoneinfo import ZoneInfo
 
 from sidekin.core.errors import SidekinError
-from sidekin.home.markdown import Markdown
+from sidekin.home.formats.fields import Control, Field, match_name
+from sidekin.home.markdown import Markdown, name_key
 from sidekin.home.places import clean_zone, system_zone
+from sidekin.home.problems import Problem
 
 USER_FILE = "USER.md"
 
@@ -26,7 +28,7 @@ _LABELS = {
     "approval_required_for": ("Agent Interaction", "Approval Required For"),
 }
 _SECTIONS = {"life_goals": "Life Goals", "personality": "Personality"}
-_PLACEHOLDER = re.compile(r"\((ask the user|infer from)[^)]*\)", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\((ask the user|infer from|not set|none yet)[^)]*\)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -76,11 +78,69 @@ def write_user(document: Markdown, before: UserProfile, after: UserProfile) -> M
             _written(document, field)
         ):
             continue
-        if field in _SECTIONS:
-            document = document.with_section(value, _SECTIONS[field])
-        else:
-            document = document.with_value(_LABELS[field][1], value, *_place(document, field))
+        document = _with_field(document, field, value)
     return document
+
+
+def user_fields(document: Markdown) -> list[Field]:
+    """The schema's fields, with placeholders as empty, then any labels of the user's own."""
+    profile, fields = asdict(read_user(document)), []
+    for name, (section, label) in _LABELS.items():
+        found = document.find(label, *_place(document, name))
+        line = found.lines.start + 1 if found else None
+        fields.append(
+            Field(label, label, section, Control.LINE, profile[name], profile[name], (), line)
+        )
+    for name, title in _SECTIONS.items():
+        fields.append(Field(title, title, title, Control.PARAGRAPHS, profile[name], profile[name]))
+    taken = {name_key(field.label) for field in fields}
+    in_paragraphs = {
+        each.lines for title in _SECTIONS.values() for each in document.labelled(title)
+    }
+    for each in document.labelled():
+        if (
+            each.emphasised
+            and each.lines not in in_paragraphs
+            and name_key(each.label) not in taken
+        ):
+            taken.add(name_key(each.label))
+            label, line = each.label, each.lines.start + 1
+            fields.append(
+                Field(label, label, "Other", Control.LINE, each.text, each.text, (), line)
+            )
+    return fields
+
+
+def with_user_value(document: Markdown, key: str, value: str) -> Markdown:
+    """`key` is a field's label, alone or after its section and a slash."""
+    labels = [field.label for field in user_fields(document)]
+    in_sections = {name_key(section + label): label for section, label in _LABELS.values()}
+    label = in_sections.get(name_key(key)) or match_name(key, labels, USER_FILE)
+    names = {each: name for name, (_, each) in _LABELS.items()}
+    name = (names | {title: name for name, title in _SECTIONS.items()}).get(label)
+    if name is None:
+        return document.with_value(label, value)
+    if value.strip() == getattr(read_user(document), name):
+        return document
+    if name == "timezone" and value.strip():
+        value = clean_zone(value)
+    return _with_field(document, name, value)
+
+
+def user_problems(document: Markdown) -> list[Problem]:
+    zone = next(field for field in user_fields(document) if field.label == "Timezone")
+    try:
+        if zone.value:
+            clean_zone(zone.value)
+    except SidekinError as error:
+        return [Problem(zone.line or 1, str(error))]
+    return []
+
+
+def _with_field(document: Markdown, field: str, value: str) -> Markdown:
+    if field in _SECTIONS:
+        return document.with_section(value, _SECTIONS[field])
+    return document.with_value(_LABELS[field][1], value, *_place(document, field))
 
 
 def _place(document: Markdown, field: str) -> tuple[str, ...]:

@@ -9,19 +9,14 @@ from typing import Literal
 
 from sidekin.computer.shell import sandbox_problem
 from sidekin.core.errors import SidekinError
-from sidekin.home.files import AgentFiles, templates
-from sidekin.home.logs import LOGS
-from sidekin.home.markdown import Markdown
-from sidekin.home.places import clean_zone
+from sidekin.home.files import AgentFiles
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import LocalProfile, SettingsFile
-from sidekin.home.task_history import TASK_HISTORY
-from sidekin.home.todos import TODOS_FILE, read_todos
-from sidekin.home.user import USER_FILE, read_user
 from sidekin.skills.library import Skills
 from sidekin.upkeep.profiles import ModelChoice, Profiles
 
 Status = Literal["ok", "warning", "problem"]
+MOST_PROBLEMS = 10
 _SPEED_FEATURES = ("AVX2", "FMA3", "AVX512F", "ASIMD", "ASIMDDP")
 
 
@@ -86,20 +81,12 @@ class Doctor:
         return "The keyring stores keys and gives them back."
 
     async def _agent_files(self) -> str:
-        problems = []
-        for template in templates():
-            # A log grows without limit, and is never read whole.
-            if template.name not in (*LOGS, TASK_HISTORY):
-                try:
-                    text = self._files.read(template.name).text
-                    zone = template.name == USER_FILE and read_user(Markdown(text)).timezone
-                    if zone:
-                        clean_zone(zone)
-                    if template.name == TODOS_FILE:
-                        read_todos(text)
-                except SidekinError as error:
-                    named = template.name in str(error)
-                    problems.append(str(error) if named else f"{template.name}: {error}")
+        from sidekin.home.formats.catalogue import CATALOGUE, check_file
+
+        reports = await asyncio.to_thread(lambda: [check_file(self._files, f) for f in CATALOGUE])
+        problems = [f"{report.name}, {each}" for report in reports for each in report.problems]
+        if len(problems) > MOST_PROBLEMS:
+            problems[MOST_PROBLEMS:] = ["`sidekin files check` lists the rest."]
         problems += [f"The skill {s.name}: {s.problem}" for s in self._skills.survey() if s.problem]
         if problems:
             raise SidekinError(" ".join(problems))

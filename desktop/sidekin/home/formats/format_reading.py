@@ -1,4 +1,4 @@
-"""Sorts the lines of FORMAT.md into values, which code applies, and rules, which the model reads."""
+"""Sorts the lines of FORMAT.md into values, which code applies, and rules for the model."""
 
 import re
 from collections.abc import Iterator

@@ -118,3 +118,6 @@ FONTS = ValueType(
     parse_fonts,
     "names of fonts with commas between them, or None",
 )
+SWITCH = choice(
+    {"on": "on|true|yes|x|1|checked", "off": "off|false|no|0|unchecked"}, r"(?P<value>\w+)"
+)

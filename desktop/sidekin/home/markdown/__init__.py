@@ -7,7 +7,7 @@ front matter, comments and code blocks are never mistaken for content.
 from sidekin.home.markdown.labels import Labelled, Labels, split_label
 from sidekin.home.markdown.lists import Item
 from sidekin.home.markdown.outline import Heading, Passage, name_key, split_lines
-from sidekin.home.markdown.sections import Sections
+from sidekin.home.markdown.sections import Sections, shared_ends
 from sidekin.home.markdown.tables import Row, Table
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Row",
     "Table",
     "name_key",
+    "shared_ends",
     "split_label",
     "split_lines",
 ]

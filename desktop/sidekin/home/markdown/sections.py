@@ -9,9 +9,15 @@ from sidekin.core.wording import one_line
 from sidekin.home.markdown.outline import HIDDEN, Heading, Outline, Step, name_key, split_lines
 
 
-def _shared(first: list[str], second: list[str]) -> int:
-    pairs = zip(first, second, strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+def shared_ends(first: list[str], second: list[str]) -> tuple[int, int]:
+    """How many lines the two have in common at the start, and then at the end."""
+
+    def count(one: list[str], other: list[str]) -> int:
+        pairs = zip(one, other, strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+    head = count(first, second)
+    return head, count(first[head:][::-1], second[head:][::-1])
 
 
 class Sections(Outline):
@@ -112,8 +118,7 @@ class Sections(Outline):
         if old:
             # The lines that were not touched keep their own spacing and line ends.
             start, end = self._trimmed(start, end)
-            head = _shared(old, lines)
-            tail = _shared(old[head:][::-1], lines[head:][::-1])
+            head, tail = shared_ends(old, lines)
             start, end, lines = start + head, end - tail, lines[head : len(lines) - tail]
         else:
             lines = [""] * bool(start) + lines + [""] * (end < len(self._lines))
