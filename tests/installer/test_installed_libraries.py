@@ -15,6 +15,7 @@ from tests.installer.debian_root import checked
 from tests.support import mcp_server
 from tests.support.desktop import end
 from tests.support.documents import make_pdf, make_xls, make_xlsx, saved
+from tests.support.rendered import picture_bytes
 from tests.support.site_server import SiteServer
 from tests.support.tiny_safetensors import write_model
 
@@ -40,6 +41,24 @@ def call(user, server):
         return [each["content"] for each in messages if each["role"] == "tool"]
 
     return call
+
+
+def test_each_type_of_document_is_rendered(user, call):
+    text = (
+        "# Plan\n\n| Item | Sum |\n|-|-|\n| Rye loaf | 12 |\n\n![Shop](shop.png)\n\n"
+        "```python\nprint(1)\n```\n\n```chart\nbar: Sales\nMonth,Sum\nMay,3\n```\n"
+    )
+    user.put(f"{WORKSPACE}/shop.png", picture_bytes())
+    names = [f"plan.{kind}" for kind in ("docx", "pptx", "xlsx", "pdf", "html", "md")]
+    results = call(
+        *[("write_file", {"path": name, "content": text}) for name in names],
+        *[("read_file", {"path": name}) for name in names],
+    )
+    assert all(result.startswith("Saved plan.") for result in results[:6])
+    assert all("Rye loaf" in result for result in results[6:])
+    user.put("note.md", b"# Note")
+    user.run("sidekin", "render", "note.md", "note.pdf")
+    assert user.run("head", "-c", "5", "note.pdf") == "%PDF-"
 
 
 def test_documents_are_read(user, call):

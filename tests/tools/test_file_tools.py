@@ -81,7 +81,7 @@ async def test_a_long_attachment_is_cut_with_a_pointer_to_the_rest(start, server
         ("read_file", {"path": "x" * 100_000}, "too long"),
         ("read_file", {"path": "huge.txt"}, "larger than"),
         ("write_file", {"path": ".", "content": ""}, "is a folder"),
-        ("write_file", {"path": "report.docx", "content": "x"}, "Only text"),
+        ("write_file", {"path": "report.odt", "content": "x"}, "cannot be written"),
         ("write_file", {"path": "a.txt", "content": "x" * 11 * 2**20}, "up to 10 MB"),
         ("write_file", {"path": "notes.txt/a", "content": "x"}, "is not a folder"),
         ("edit_file", {"path": "notes.txt", "old": "absent", "new": ""}, "notes.txt"),

@@ -1,6 +1,7 @@
 """`sidekin render`. It is started without the rest of Sidekin, and reads only FORMAT.md."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -65,9 +66,13 @@ def _render_file(source: Path, target: Path) -> None:
         return _read(source.parent / name, LARGEST_PICTURE_BYTES)
 
     with plainly(f"{target} cannot be written"):
-        if target.exists() and target.samefile(source):
+        is_new = not target.exists()
+        if not is_new and target.samefile(source):
             raise SidekinError(f"{target} is the text itself. Give the document another name.")
         write_atomically(target, render(markdown, kind, style, load_image))
+        if is_new:  # It is to be shared, so it gets the permissions of any other new file.
+            os.umask(mask := os.umask(0o077))
+            target.chmod(0o666 & ~mask)
 
 
 def _read(path: Path, limit: int) -> bytes:

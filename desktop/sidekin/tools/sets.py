@@ -5,6 +5,7 @@ from sidekin.core.tools import Tool
 from sidekin.tools.arithmetic import calculate
 from sidekin.tools.character import edit_instructions, read_manual, record_fix, save_skill
 from sidekin.tools.clipboard import read_clipboard, write_clipboard
+from sidekin.tools.documents import document_rules
 from sidekin.tools.finders import find_tools, use_tool
 from sidekin.tools.moving import move_files, sort_files, trash_files
 from sidekin.tools.notes import add_todo, list_todos, save_mission, save_todo, update_handoff
@@ -41,6 +42,10 @@ ACTION_SETS = {
             sort_files,
             trash_files,
         ),
+    ),
+    "documents": ActionSet(
+        "write a report, letter, slides, spreadsheet, PDF or web page",
+        (document_rules, write_file, read_file),
     ),
     "data": ActionSet(
         "sums, dates, and totals from CSV files and spreadsheets", (calculate, query_table)

@@ -1,7 +1,10 @@
-"""Tools that write and edit text files."""
+"""Tools that write and edit files."""
 
+import asyncio
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 
 from sidekin.agent.scope import Scope
@@ -11,38 +14,49 @@ from sidekin.core.actions import Action, Effect, Kind
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
 from sidekin.core.wording import size_in_words
+from sidekin.documents.writing.rendering import type_of
 from sidekin.home.disk import decode, encode_like
+from sidekin.home.formats.style import DocumentType
+from sidekin.tools.documents import finish, plan_document, unseen_rules
 from sidekin.tools.own_files import change_own_file, own_name
 from sidekin.tools.places import changing, discreetly
 
 LARGEST_TEXT = 10 * 2**20
-_NOT_TEXT = {
-    ".docx",
-    ".xlsx",
-    ".pptx",
-    ".pdf",
-    ".doc",
-    ".xls",
-    ".ppt",
-    ".odt",
-    ".ods",
-    ".zip",
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".gif",
-}
+_DOCUMENTS = {".docx", ".xlsx", ".pptx", ".pdf"}
+_NOT_TEXT = {".doc", ".xls", ".ppt", ".odt", ".ods", ".zip", ".png", ".jpg", ".jpeg", ".gif"}
+_MARKUP = re.compile(r"\s*<([!?]|[a-z][a-z0-9]*[\s/>])", re.IGNORECASE)
+_WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
 
 
 @tool(
     Effect.UNDOABLE,
     ('Save "back soon" as sign.txt', {"path": "sign.txt", "content": "back soon"}),
 )
-def write_file(scope: Scope, path: str, content: str) -> Action:
-    """Create or replace a text file."""
-    return replace(
-        rewrite(scope, scope.services.reach.locate(path), lambda _: content), may_rerun=True
-    )
+async def write_file(scope: Scope, path: str, content: str) -> Action:
+    """Create or replace a file. For docx, pptx, xlsx or pdf, give Markdown."""
+    place = await asyncio.to_thread(scope.services.reach.locate, path)
+    kind = None if place.zone is Zone.INSTRUCTIONS else type_of(place.shown)
+    if kind and _is_rendered(kind, content):
+        action = await plan_document(scope, place, kind, content)
+    else:
+        action = await asyncio.to_thread(rewrite, scope, place, lambda _: content)
+    # A note with no heading is not a document, and needs no rules.
+    is_note = kind is DocumentType.MD and not re.search("^#+ ", content, re.MULTILINE)
+    if kind and not is_note and not action.read_only:
+        action = replace(action, perform=partial(_with_rules, scope, kind, action))
+    return replace(action, may_rerun=True)
+
+
+def _is_rendered(kind: DocumentType, content: str) -> bool:
+    if kind is DocumentType.HTML:
+        return bool(content.strip()) and not _MARKUP.match(content)
+    if kind is not DocumentType.MD and _WEB_PAGE.match(content):
+        raise SidekinError(f"Give the content of a .{kind} file as Markdown, not as HTML.")
+    return kind is not DocumentType.MD
+
+
+async def _with_rules(scope: Scope, kind: DocumentType, action: Action) -> str:
+    return f"{await finish(action.perform)}{await unseen_rules(scope, kind)}"
 
 
 @tool(
@@ -68,8 +82,16 @@ def rewrite(scope: Scope, place: Place, change: Callable[[str], str]) -> Action:
     """The file keeps the encoding that it has."""
     reach = scope.services.reach
     reach.may_write(place)
-    if (suffix := PurePath(place.shown).suffix.lower()) in _NOT_TEXT:
-        raise SidekinError(f"Only text can be written, not {suffix}. Use .md, .txt, .csv or .html.")
+    suffix = PurePath(place.shown).suffix.lower()
+    if suffix in _DOCUMENTS and place.zone is not Zone.INSTRUCTIONS:
+        raise SidekinError(
+            f"A {suffix} file cannot be edited in place. Read it, then give write_file the whole "
+            "new text as Markdown. Use a new name if the user made the file, to keep its layout."
+        )
+    if suffix in _DOCUMENTS:
+        raise SidekinError("Only text can be kept among the instructions. Use the workspace.")
+    if suffix in _NOT_TEXT:
+        raise SidekinError(f"{suffix} cannot be written. Use text, .docx, .pptx, .xlsx or .pdf.")
     if place.zone is Zone.INSTRUCTIONS:
         name = own_name(scope, place)
         return change_own_file(scope, name, change, f"Change {name}", f"Changed {name}")

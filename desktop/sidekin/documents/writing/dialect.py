@@ -1,10 +1,11 @@
 """Our Markdown: CommonMark with tables and bare links, changed where it would lose text."""
 
 import re
+from collections import Counter
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, reference
 from markdown_it.rules_block.table import escapedSplit, getLine, table
 from markdown_it.rules_inline import StateInline
 
@@ -17,6 +18,7 @@ from sidekin.documents.writing.limits import (
 
 _TIMES = re.compile(r"(?<=[A-Za-z0-9)%])\*(?=[A-Za-z0-9($])|(?<=\d)\*\*(?=\d)")
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_LABEL = re.compile(r"\[([^^\[\]][^\[\]]{0,200})\]")
 FRONT_MATTER = re.compile(r"---\n((?:[\w -]+: .*\n){1,20})---(?:\n|$)")
 
 
@@ -29,6 +31,7 @@ def parser() -> MarkdownIt:
     markdown.linkify.set({"fuzzy_link": False})  # Or notes.md would be a website.
     markdown.inline.ruler.before("emphasis", "times", _keep_times_sign)
     markdown.block.ruler.at("table", _table_keeping_cells, {"alt": ["paragraph", "reference"]})
+    markdown.block.ruler.at("reference", _definition_in_use)
     return markdown
 
 
@@ -69,6 +72,15 @@ def _keep_times_sign(state: StateInline, silent: bool) -> bool:
         state.pending += found[0]
     state.pos = found.end()
     return True
+
+
+def _definition_in_use(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A line such as `[Note]: urgent`, or a footnote, would vanish as the definition of a link."""
+    label = _LABEL.match(state.src, state.bMarks[start] + state.tShift[start])
+    if label and "labels" not in state.env:
+        state.env["labels"] = Counter(_LABEL.findall(state.src.casefold()))
+    is_used = label is not None and state.env["labels"][label[1].casefold()] > 1
+    return is_used and reference(state, start, end, silent)
 
 
 def _table_keeping_cells(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -17,3 +17,7 @@ LARGEST_PICTURES_BYTES = 100 * 2**20
 
 def over_limit(what: str, advice: str = "Split it into smaller documents.") -> SidekinError:
     return SidekinError(f"A document can have up to {what}. {advice}")
+
+
+def too_many_pictures() -> SidekinError:
+    return over_limit(f"{MOST_PICTURES} pictures, of {LARGEST_PICTURES_BYTES // 2**20} MB in all")

@@ -96,9 +96,11 @@ def fit_table(table: Table, width: float, size: float) -> list[FittedTable]:
             used = needs[0][0]
         groups[-1].append(index)
         used += least
+    shares = [_share([needs[index] for index in group], width) for group in groups]
+    scale = min(scale for _, scale in shares)
     return [
-        FittedTable(_columns(table, group), *_share([needs[index] for index in group], width))
-        for group in groups
+        FittedTable(_columns(table, group), widths, scale)
+        for group, (widths, _) in zip(groups, shares, strict=True)
     ]
 
 

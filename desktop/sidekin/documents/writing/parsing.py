@@ -165,7 +165,7 @@ class _Reader:
         self._picture_bytes += len(self._loaded[name].data)
         most_bytes = limits.LARGEST_PICTURES_BYTES
         if self._pictures > limits.MOST_PICTURES or self._picture_bytes > most_bytes:
-            raise over_limit(f"{limits.MOST_PICTURES} pictures, of {most_bytes // 2**20} MB in all")
+            raise limits.too_many_pictures()
         return replace(self._loaded[name], caption=caption_of(token))
 
 

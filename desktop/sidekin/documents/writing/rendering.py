@@ -2,10 +2,13 @@
 
 import importlib
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from sidekin.core.errors import SidekinError
-from sidekin.documents.writing.pictures import LoadImage
 from sidekin.home.formats.style import DocumentType, Style
+
+if TYPE_CHECKING:
+    from sidekin.documents.writing.pictures import LoadImage
 
 _WRITERS = {
     DocumentType.DOCX: "word.writer",
@@ -22,7 +25,7 @@ def type_of(name: str) -> DocumentType | None:
     return next((kind for kind in DocumentType if kind == suffix), None)
 
 
-def render(markdown: str, kind: DocumentType, style: Style, load_image: LoadImage) -> bytes:
+def render(markdown: str, kind: DocumentType, style: Style, load_image: "LoadImage") -> bytes:
     from sidekin.documents.writing.parsing import parse
     from sidekin.documents.writing.write_markdown import tidy
 

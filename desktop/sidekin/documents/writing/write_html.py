@@ -9,24 +9,19 @@ from sidekin.documents.writing.blocks import Block, Document, Text, plain
 from sidekin.documents.writing.chart_svg import chart_svg
 from sidekin.documents.writing.code_colors import colored
 from sidekin.documents.writing.html_css import style_sheet
+from sidekin.documents.writing.inert_page import opening
 from sidekin.documents.writing.measuring import chart_size
 from sidekin.documents.writing.outline import TITLE, has_title
 from sidekin.documents.writing.scripts import is_right_to_left, language_of
 from sidekin.home.formats.style import Style
 
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _LONG_CELL = 40
 _MANY_COLUMNS = 8
 
 
 def write(document: Document, style: Style) -> bytes:
-    return f"""<!DOCTYPE html>
-<html lang="{language_of(document.source) or "und"}">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<title>{escape(document.title or "Document")}</title>
+    start = opening(language_of(document.source) or "und")
+    return f"""{start}<title>{escape(document.title or "Document")}</title>
 <style>
 {style_sheet(style)}</style>
 </head>

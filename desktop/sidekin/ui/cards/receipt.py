@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from sidekin.core.cards import FILES_IN_HEADLINES, Receipt
 from sidekin.ui.cards.base import CardView
+from sidekin.ui.cards.file import file_summary, is_document
 from sidekin.ui.chat.rows import Fold
 from sidekin.ui.labels import Glyph, Paragraph
 from sidekin.ui.opening import open_button
@@ -15,8 +16,23 @@ MOST_HEADLINES = 6
 class ReceiptCard(CardView[Receipt]):
     def _draw(self) -> QWidget:
         receipt = self.card
-        headlines = receipt.headlines
-        shown = "\n".join(headlines[:MOST_HEADLINES])
+        shown = "\n".join(receipt.headlines[:MOST_HEADLINES])
+        is_all_documents = not receipt.lines and all(map(is_document, receipt.files))
+        if is_all_documents and 0 < len(receipt.files) <= MOST_HEADLINES and not receipt.undone:
+            card = self._documents()
+        else:
+            card = self._changes(shown)
+        card.setAccessibleName(f"Receipt: {shown}")
+        return card
+
+    def _documents(self) -> QWidget:
+        *others, last = self.card.files
+        undo = [Button("Undo", self._undo, "link")] if self.card.can_undo else []
+        files = (*map(file_summary, others), file_summary(last, *undo))
+        return frame(column(*files, spacing=14, margins=(12, 10)), "card")
+
+    def _changes(self, shown: str) -> QWidget:
+        receipt, headlines = self.card, self.card.headlines
         mark = (
             Glyph("arrow-counter-clockwise", "muted") if receipt.undone else Glyph("check-circle")
         )
@@ -34,9 +50,7 @@ class ReceiptCard(CardView[Receipt]):
             if unlisted := sum(receipt.counts.values()) - len(receipt.files):
                 everything.append(f"and {unlisted:,} more")
             content.addWidget(Fold("Show all", "\n".join(everything)))
-        card = frame(content, "info")
-        card.setAccessibleName(f"Receipt: {shown}")
-        return card
+        return frame(content, "info")
 
     def _undo(self) -> None:
         receipt_id = self.card.id

@@ -14,7 +14,7 @@ from sidekin.ui.chat.message_list import MessageList
 from sidekin.ui.chat.text import MarkdownView
 from sidekin.ui.forms import Segments
 from sidekin.ui.labels import Glyph, Paragraph
-from sidekin.ui.opening import folder_button, open_button
+from sidekin.ui.opening import file_buttons
 from sidekin.ui.session import Session
 from sidekin.ui.tabs import PAGE_WIDTH, page_body
 from sidekin.ui.tasks.task_list import facts
@@ -174,9 +174,5 @@ def _phases(task: Task) -> Part:
 
 
 def _file_row(file: FileChange) -> Part:
-    buttons = {
-        button.text(): button for button in (open_button(file.path), folder_button(file.path))
-    }
-    return row(
-        Glyph("file-text", "muted"), ElidedLabel(file.text.partition(" ")[2]), *buttons.values()
-    )
+    name = ElidedLabel(file.text.partition(" ")[2])
+    return row(Glyph("file-text", "muted"), name, *file_buttons(file.path))
