@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sidekin.core.errors import SidekinError
+from sidekin.home.markdown import name_key, split_lines
 from sidekin.home.notes import without_bullet, without_comments
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+LONGEST_MERGED = 2**20
+
 _FRONT_MATTER = re.compile(r"\A---[ \t]*[\r\n]+\w+:.*?[\r\n]---[ \t]*(?=[\r\n]|\Z)", re.DOTALL)
 _PLACEHOLDER = re.compile(
     r"[\W_]*(?:(?:none|nothing|empty)(?: yet| defined)?|not (?:set|known|provided)(?: yet)?"
@@ -32,6 +35,10 @@ class Block:
         return re.sub(r"[\s*_]", "", without_bullet(self.text).casefold())
 
     @property
+    def section(self) -> tuple[str, ...]:
+        return tuple(map(name_key, self.headings))
+
+    @property
     def has_content(self) -> bool:
         return not is_placeholder(without_bullet(without_comments(self.text)))
 
@@ -44,7 +51,11 @@ def blocks_in(text: str) -> list[Block]:
     """A heading is a block with no text, so that an empty section has a place too."""
     from markdown_it import MarkdownIt
 
-    lines = [line.rstrip("\r\n") for line in _LINE.findall(text)]
+    if len(text) > LONGEST_MERGED:
+        raise SidekinError(
+            f"It has over {LONGEST_MERGED:,} characters of prose, too many to merge."
+        )
+    lines = [line.rstrip("\r\n") for line in split_lines(text)]
     body = _FRONT_MATTER.sub(lambda front: re.sub(r"[^\r\n]", "", front[0]), text)
     # Link definitions would leave no token behind, and emphasis is of no interest here.
     tokens = MarkdownIt("commonmark").disable(["reference", "inline"]).parse(body)
@@ -69,13 +80,13 @@ def blocks_in(text: str) -> list[Block]:
 
 def with_blocks(text: str, added: Iterable[Block]) -> str:
     """Each goes to the end of the section of its name, or of a new one. No line is altered."""
-    lines, ours = _LINE.findall(text), blocks_in(text)
+    lines, ours = split_lines(text), blocks_in(text)
     ending = re.search(r"\r\n|\r|\n", text)
     newline = ending[0] if ending else "\n"
-    last_in = {_section(block): block for block in ours}
+    last_in = {block.section: block for block in ours}
     sections: dict[tuple[str, ...], list[Block]] = {}
     for block in added:
-        sections.setdefault(_section(block), []).append(block)
+        sections.setdefault(block.section, []).append(block)
 
     inside: dict[int, list[str]] = {}
     below: list[str] = []
@@ -97,10 +108,6 @@ def with_blocks(text: str, added: Iterable[Block]) -> str:
     for position in sorted(inside, reverse=True):
         lines[position:position] = [line + newline for line in inside[position]]
     return "".join(lines)
-
-
-def _section(block: Block) -> tuple[str, ...]:
-    return tuple(re.sub(r"[\W_]", "", title.casefold()) for title in block.headings)
 
 
 def _lines_after(follows_item: bool, blocks: list[Block]) -> list[str]:

@@ -81,7 +81,6 @@ def merge_database(plan: Plan, node: Node, old_home: str) -> None:
         chats, messages = new["chats"], new["messages"]
         words = [counted(chats, "chat")] * bool(chats)
         words += [counted(messages, "message")] * bool(messages)
-        words += [counted(new["reminders"], "reminder")] * bool(new["reminders"])
         plan.tell("Added", ", ".join(words) or "Sidekin's own records")
 
 

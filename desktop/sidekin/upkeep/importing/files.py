@@ -12,6 +12,7 @@ from sidekin.home.soul import SOUL_FILE
 from sidekin.home.task_history import TASK_HISTORY
 from sidekin.home.todos import TODOS_FILE
 from sidekin.home.user import USER_FILE
+from sidekin.upkeep.importing.blocks import LONGEST_MERGED
 from sidekin.upkeep.importing.jobs import all_switched_off, merge_proactive
 from sidekin.upkeep.importing.logs import MEMORY_FILE, merge_log, merge_task_history
 from sidekin.upkeep.importing.plan import LARGEST_LOG, Plan, Write
@@ -91,4 +92,6 @@ def _restore(plan: Plan, node: Node, name: str) -> None:
 
 
 def _may_run(heartbeat: bytes) -> bool:
-    return has_content(heartbeat.decode(json.detect_encoding(heartbeat), errors="replace"))
+    return len(heartbeat) > LONGEST_MERGED or has_content(
+        heartbeat.decode(json.detect_encoding(heartbeat), errors="replace")
+    )

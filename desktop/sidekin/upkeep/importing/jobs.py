@@ -43,8 +43,8 @@ def merge_proactive(plan: Plan, node: Node, name: str) -> None:
         plan.tell("Left out", f"The explanations in {node.name}", detail)
 
 
-def cron_job(title: str, instruction: str, cron: str) -> Job:
-    return Job(new_job_id(title, ()), title, instruction, Timing(cron=cron))
+def new_job(title: str, instruction: str, timing: Timing) -> Job:
+    return Job(new_job_id(title, ()), title, instruction, timing)
 
 
 def add_job(plan: Plan, job: Job, source: str = "") -> None:

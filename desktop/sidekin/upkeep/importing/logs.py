@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from sidekin.core.wording import slug
 from sidekin.home.logs import EVENTS, UNPROCESSED_EVENTS, LogEntry, read_entries
-from sidekin.home.markdown import Markdown
+from sidekin.home.markdown import Markdown, split_lines
 from sidekin.home.notes import without_bullet
 from sidekin.home.user import USER_FILE, read_user
 from sidekin.upkeep.importing.blocks import Block, blocks_in
@@ -19,7 +19,6 @@ from sidekin.upkeep.importing.texts import NOTHING_IN_IT
 
 MEMORY_FILE = "MEMORY.md"
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TASK = re.compile(r"(?<![^\r\n])(?=#{2,4} *task *:)", re.IGNORECASE)
 _ABOUT_THE_FILE = re.compile(r"(?:agent do not|this file)\b", re.IGNORECASE)
 
@@ -40,7 +39,7 @@ class Entry:
         if name == MEMORY_FILE:
             text = written.partition("]: ")[2]
             written = f"[{entry.when:%Y-%m-%d %H:%M:%S}] [{entry.kind}] {text}"
-        return cls(entry.when, written, _content(entry, entry.text, name), origin)
+        return cls(entry.when, written, _content(entry, name), origin)
 
 
 def users_time(plan: Plan, moments: Iterable[datetime]) -> list[datetime]:
@@ -51,9 +50,12 @@ def users_time(plan: Plan, moments: Iterable[datetime]) -> list[datetime]:
 
 def merge_log(plan: Plan, node: Node, name: str) -> None:
     text = plan.their_text(node, LARGEST_LOG)
-    head, entries = _split(text, name)
-    entries = [replace(entry, written=_indented(entry.written)) for entry in entries]
-    loose = _loose_text(head, name)
+    head, pieces = _split(text)
+    entries, outside = [], [head]
+    for entry, lines in pieces:
+        entries.append(Entry.of(entry, name))
+        outside += lines[entry.text.count("\n") + 1 :]
+    loose = _loose_text("".join(outside), name)
     if name == MEMORY_FILE:
         entries = _as_memories(plan, node, loose) + entries
     elif loose and plan.is_new(name, "loose", text):
@@ -63,13 +65,14 @@ def merge_log(plan: Plan, node: Node, name: str) -> None:
     if not entries and not loose and not plan.is_restore:
         plan.tell("Left out", node, NOTHING_IN_IT)
     if name == UNPROCESSED_EVENTS:  # What has happened here is not learned from a second time.
-        happened = {entry.content for entry in _split(plan.our_text(EVENTS), name)[1]}
+        happened = {_content(entry, name) for entry in read_entries(plan.our_text(EVENTS))}
         entries = [entry for entry in entries if entry.content not in happened]
     add_entries(plan, name, entries)
 
 
 def add_entries(plan: Plan, name: str, entries: list[Entry]) -> None:
-    head, ours = _split(plan.our_text(name) or template_text(name), name)
+    head, pieces = _split(plan.our_text(name) or template_text(name))
+    ours = [Entry(entry.when, "".join(lines), _content(entry, name)) for entry, lines in pieces]
     added = _missing(plan, name, entries, ours)
     parts, position = [head], 0
     for entry in added:
@@ -113,42 +116,29 @@ def _write(plan: Plan, name: str, parts: list[str], added: int) -> None:
         plan.tell("Merged", name, f"{added:,} {'entry' if added == 1 else 'entries'} added.")
 
 
-def _split(text: str, name: str) -> tuple[str, list[Entry]]:
-    """What comes before the first entry, and the entries. Each runs until the next."""
-    starts: list[LogEntry] = []
+def _split(text: str) -> tuple[str, list[tuple[LogEntry, list[str]]]]:
+    """What comes before the first entry, and each entry with its lines up to the next."""
     pieces: list[list[str]] = [[]]
-    for line in _LINE.findall(text):
-        if "[" in line[:4] and not line[0].isspace() and (found := read_entries(line)):
-            starts.append(found[0])
+    for line in split_lines(text):
+        if "[" in line[:4] and read_entries(line):
             pieces.append([])
         pieces[-1].append(line)
-    entries = [
-        Entry(first.when, "".join(lines), _content(first, " ".join([first.text, *lines[1:]]), name))
-        for first, lines in zip(starts, pieces[1:], strict=True)
-    ]
-    return "".join(pieces[0]), entries
+    return "".join(pieces[0]), [(read_entries("".join(each))[0], each) for each in pieces[1:]]
 
 
-def _content(entry: LogEntry, text: str, name: str) -> tuple[str, ...]:
+def _content(entry: LogEntry, name: str) -> tuple[str, ...]:
     """A memory is the same memory whenever it was noted."""
-    words = " ".join(text.split())
+    words = " ".join(entry.text.split())
     return ("", words) if name == MEMORY_FILE else (str(entry.when), entry.kind, words)
 
 
-def _indented(written: str) -> str:
-    """Other programs do not indent the further lines of a message, and ours must be."""
-    first, *more = written.rstrip().splitlines()
-    indent = "" if all(line.startswith((" ", "\t")) for line in more) else "  "
-    return f"\n{indent}".join([first, *more]) + "\n"
-
-
-def _loose_text(head: str, name: str) -> list[Block]:
-    """What stands above the entries, apart from what the file says about itself."""
+def _loose_text(outside: str, name: str) -> list[Block]:
+    """What belongs to no entry, apart from what the file says about itself."""
     known = {block.key for block in blocks_in(template_text(name))}
-    is_a_log = "agent do not" in head.casefold()
+    is_a_log = "agent do not" in outside.casefold()
     return [
         block
-        for block in blocks_in(head)
+        for block in blocks_in(outside)
         if block.has_content
         and block.key not in known
         and not (is_a_log and [title.casefold() for title in block.headings] == ["overview"])

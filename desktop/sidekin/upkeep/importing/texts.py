@@ -6,7 +6,7 @@ from pathlib import Path
 from sidekin.core.wording import counted
 from sidekin.home.markdown import Markdown
 from sidekin.home.soul import SOUL_FILE, Soul, read_soul, write_soul
-from sidekin.upkeep.importing.blocks import Block, blocks_in, with_blocks
+from sidekin.upkeep.importing.blocks import LONGEST_MERGED, Block, blocks_in, with_blocks
 from sidekin.upkeep.importing.copying import check_place, copy_file, set_aside
 from sidekin.upkeep.importing.plan import Plan, Write, template_text
 from sidekin.upkeep.importing.source import Node
@@ -19,14 +19,14 @@ def new_blocks(plan: Plan, name: str, theirs: list[Block]) -> list[Block]:
     """Those that our file lacks, and that were not deleted from it."""
     known = {block.key for block in blocks_in(template_text(name))}
     offered = [block for block in theirs if block.has_content and block.key not in known]
-    here = {(block.headings[-1:], block.key) for block in blocks_in(plan.our_text(name))}
+    here = {(block.section[-1:], block.key) for block in blocks_in(plan.our_text(name))}
     # A short line, such as a status, may rightly stand under several headings.
     anywhere = {key for _, key in here if len(key) > 20}
     return [
         block
         for block in offered
-        if plan.is_new(name, block.headings[-1:], block.key)
-        and (block.headings[-1:], block.key) not in here
+        if plan.is_new(name, block.section[-1:], block.key)
+        and (block.section[-1:], block.key) not in here
         and block.key not in anywhere
     ]
 
@@ -93,9 +93,9 @@ def bring_note(plan: Plan, node: Node, target: Path) -> Path | None:
     name = target.relative_to(plan.paths.agent_files).as_posix()
     if target.suffix.lower() not in (".md", ".markdown", ".txt"):
         return copy_file(plan, node, target)
-    is_raw = name.startswith("memory/sources/")
+    is_raw = name.startswith("memory/sources/") or node.size > LONGEST_MERGED
     is_free = target not in plan.copies and not target.exists()
-    if plan.is_restore and (is_raw or is_free) and not plan.record.brought.get(name):
+    if plan.is_restore and (is_raw or (is_free and not plan.record.brought.get(name))):
         with plan.only_recording():
             new_blocks(plan, name, [] if is_raw else blocks_in(node.text()))
         return copy_file(plan, node, target)

@@ -9,11 +9,12 @@ from typing import Any
 
 from sidekin.core.errors import SidekinError
 from sidekin.home.logs import CONVERSATION_HISTORY, LogEntry
+from sidekin.home.proactive.job import Timing
 from sidekin.home.user import USER_FILE
 from sidekin.upkeep.importing.copying import copy_folder
 from sidekin.upkeep.importing.database import copy_of_database
 from sidekin.upkeep.importing.files import bring_file, bring_files
-from sidekin.upkeep.importing.jobs import add_job, cron_job
+from sidekin.upkeep.importing.jobs import add_job, new_job
 from sidekin.upkeep.importing.layouts.common import (
     bring_loose_notes,
     bring_notes,
@@ -129,7 +130,7 @@ def _bring_rows(plan: Plan, database: Node, tables: Tables, owner: object) -> No
         plan.tell("Left out", "Other accounts' chats and facts", _SOMEONE_ELSES)
     for row in owned("scheduled_tasks"):
         prompt = plan.without_keys(str(row.get("prompt") or ""), database)
-        job = cron_job(str(row.get("name")), prompt, str(row.get("schedule")))
+        job = new_job(str(row.get("name")), prompt, Timing(cron=str(row.get("schedule"))))
         if row.get("action_type") == "injection":
             job = replace(job, action="injection")
         with suppress(ValueError, RecursionError):

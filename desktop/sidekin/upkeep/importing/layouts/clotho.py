@@ -5,10 +5,11 @@ import json
 from sidekin.core.errors import SidekinError
 from sidekin.home.handoff import HANDOFF_FILE
 from sidekin.home.logs import CONVERSATION_HISTORY, LogEntry
+from sidekin.home.proactive.job import Timing
 from sidekin.home.soul import SOUL_FILE
 from sidekin.home.user import USER_FILE
 from sidekin.upkeep.importing.files import bring_file
-from sidekin.upkeep.importing.jobs import add_job, cron_job
+from sidekin.upkeep.importing.jobs import add_job, new_job
 from sidekin.upkeep.importing.layouts.common import (
     bring_workspace,
     items,
@@ -75,7 +76,7 @@ def _add_job(plan: Plan, node: Node) -> None:
     cron = table(job.get("trigger")).get("expression")
     if not (isinstance(name, str) and isinstance(prompt, str) and isinstance(cron, str)):
         raise SidekinError("It needs a prompt and a cron trigger.")
-    add_job(plan, cron_job(name, prompt, cron))
+    add_job(plan, new_job(name, prompt, Timing(cron=cron)))
 
 
 def _session(plan: Plan, node: Node) -> list[Entry]:

@@ -1,7 +1,10 @@
 """CraftBot: a checkout with agent_file_system/, skills/ and app/config/, or the first alone."""
 
+from sidekin.core.errors import SidekinError
+from sidekin.home.proactive.job import Timing
+from sidekin.schedule.phrases import resolve_when
 from sidekin.upkeep.importing.files import bring_files
-from sidekin.upkeep.importing.jobs import add_job, cron_job
+from sidekin.upkeep.importing.jobs import add_job, new_job
 from sidekin.upkeep.importing.layouts.common import (
     bring_loose_notes,
     bring_notes,
@@ -74,6 +77,10 @@ def _schedules(plan: Plan, schedules: list[object]) -> list[str]:
         elif each.get("recurring") is False:
             plan.tell("Left out", f"Job “{title}”", "It was to run only once.")
         else:
-            instruction, when = str(each.get("instruction") or ""), str(each.get("schedule"))
-            add_job(plan, cron_job(title, plan.without_keys(instruction, plan.top), when))
+            with plan.reading(f"Job “{title}”"):
+                timing = resolve_when(str(each.get("schedule")), plan.top.when)
+                if not isinstance(timing, Timing):
+                    raise SidekinError("It was to run only once.")
+                instruction = plan.without_keys(str(each.get("instruction") or ""), plan.top)
+                add_job(plan, new_job(title, instruction, timing))
     return machinery
