@@ -146,6 +146,8 @@ def _days_in_words(text: str) -> str:
     nth = [each for each in cron.weekdays if isinstance(each, tuple)]
     if (day, month) == ("*", "*") and not nth:
         named = {(*range(7),): "day", (*range(5),): "weekday"}
+        if len(plain) == 6:
+            return f"day except {WEEKDAYS[min(set(range(7)) - set(plain))]}"
         return named.get(tuple(plain)) or listed(WEEKDAYS[each] for each in plain)
     if (day, month) == ("*", "*") and len(nth) == 1 and not plain:
         return f"month on the {_NTH.get(nth[0][1], 'last')} {WEEKDAYS[nth[0][0] - 1]}"

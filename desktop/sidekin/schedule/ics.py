@@ -46,7 +46,7 @@ def calendar_file(
         # In UTC, because a local time cannot say which of two repeated hours it means.
         calendar.add_component(_event(f"reminder/{id}", text, text, at.astimezone(UTC), now))
     calendar.add_missing_timezones((now - LISTED_FOR).date(), (now + ZONE_RULES_FOR).date())
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 def _event(name: str, title: str, text: str, start: datetime, now: datetime) -> "Event":

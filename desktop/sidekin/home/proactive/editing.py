@@ -22,6 +22,7 @@ from sidekin.home.proactive.writing import newline_of, with_newlines
 
 LONGEST_TITLE = 200
 
+_LEFT_OPEN = f"First close the comment or code block that is open in {PROACTIVE_FILE}."
 _FRONT_MATTER = re.compile(r"\A ?---[ \t\r]*\n(.*?)^---[ \t\r]*$", re.MULTILINE | re.DOTALL)
 _LAST_UPDATED = re.compile(r"^last_updated:((?:[ \t]*[^\s#]+)*)", re.MULTILINE)
 _HEADING_LINE = re.compile(r"[ #]*([^\r\n]*?)[ \t]*(?:<!--|[\r\n])")
@@ -54,8 +55,11 @@ def with_job(text: str, job: Job) -> str:
 
 def without_job(text: str, id: str) -> str:
     block = _require(text, id)
-    after = text[block.end :]
-    return text[: block.start] + after.removeprefix(newline_of(text))
+    changed = text[: block.start] + text[block.end :].removeprefix(newline_of(text))
+    faults = [each.fault for each in _layout(text).blocks if each != block]
+    if [each.fault for each in _layout(changed).blocks] != faults:
+        raise SidekinError(_LEFT_OPEN)  # It would have passed to another task.
+    return changed
 
 
 def job_source(text: str, id: str) -> str:
@@ -177,5 +181,5 @@ def _with_block(text: str, layout: Layout, source: str) -> str:
     changed = before + with_newlines(added, newline) + text[position:]
     expected = [*_sources(text, layout), with_newlines(source, newline).strip()]
     if sorted(_sources(changed, _layout(changed))) != sorted(expected):
-        raise SidekinError(f"Close the comment or code block that is open in {PROACTIVE_FILE}.")
+        raise SidekinError(_LEFT_OPEN)
     return changed

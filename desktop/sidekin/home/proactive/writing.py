@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sidekin.core.wording import visible
 from sidekin.home.proactive.entries import Node, read_entries
 
-_PLAIN = re.compile(r"[^\W\d](?:[\w .,;!?'’()/@%&=+-]|:(?=\S))*+(?<! )")
+_PLAIN = re.compile(r"[^\W\d](?:[\w .,;!?'’()/@%&=+-]|:(?=\S))*(?<! )")
 _NOT_TEXT = ("true", "false", "yes", "no", "y", "n", "on", "off", "null")
 # Any program that reads Markdown would take these for the end of the task or of a comment.
 _MARKUP = re.compile(r"```|~~~|<!--|-->")
