@@ -44,6 +44,7 @@ from sidekin.store.marks import Marks
 from sidekin.tools.sets import toolbox
 from sidekin.upkeep.agenda import Agenda
 from sidekin.upkeep.doctor import Doctor
+from sidekin.upkeep.editing import Editing
 from sidekin.upkeep.onboarding import Onboarding
 from sidekin.upkeep.profiles import Profiles
 from sidekin.upkeep.reset import reset_files
@@ -113,6 +114,7 @@ class Assistant:
         self.chat = Chat(services, self._runner)
         self.conversations = Conversations(services, self._runner, self.chat)
         self.agenda = Agenda(self.files, paths.workspace, clock)
+        self.editing = Editing(paths, self.files, self._emit)
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)
         self.onboarding = Onboarding(self.files, self.profiles, self._emit)
         self.transfer = Transfer(paths, self.files, self._logs, clock, self._emit)
@@ -156,6 +158,7 @@ class Assistant:
             await self._pool.close()
 
     async def close(self) -> None:
+        self.editing.close()
         self.tasks.is_quitting = True
         await self.set_paused(True)
         await self.mcp.close()

@@ -1,0 +1,60 @@
+"""Edits that have not been saved yet. They outlast leaving the page, quitting and a crash."""
+
+import asyncio
+import logging
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from sidekin.home.disk import write_atomically
+
+WRITTEN_AFTER_SECONDS = 0.5
+
+_log = logging.getLogger(__name__)
+
+
+class Unsaved(BaseModel, frozen=True, defer_build=True):
+    base: str
+    """The file as it was when these edits were made to it."""
+    text: str
+    refused: dict[str, tuple[str, str]] = {}
+    """A form's entries that the file cannot hold, by name: what was typed, and why not."""
+
+
+class UnsavedEdits:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._unwritten: dict[str, Unsaved | None] = {}
+        self._timer: asyncio.TimerHandle | None = None
+
+    def get(self, name: str) -> Unsaved | None:
+        if name in self._unwritten:
+            return self._unwritten[name]
+        try:
+            return Unsaved.model_validate_json(self._path(name).read_bytes())
+        except (FileNotFoundError, NotADirectoryError, ValidationError):
+            return None
+
+    def keep(self, name: str, unsaved: Unsaved | None) -> None:
+        """Cheap enough for every keystroke. None is for a file with nothing unsaved."""
+        self._unwritten[name] = unsaved
+        if not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(WRITTEN_AFTER_SECONDS, self.flush)
+
+    def flush(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        for name, unsaved in [*self._unwritten.items()]:
+            try:
+                if unsaved:
+                    self._folder.mkdir(mode=0o700, exist_ok=True)
+                    write_atomically(self._path(name), unsaved.model_dump_json().encode())
+                else:
+                    self._path(name).unlink(missing_ok=True)
+                del self._unwritten[name]
+            except OSError as error:  # They stay in memory, and are tried again with the next.
+                _log.warning("Unsaved edits to %s were not stored: %s", name, error.strerror)
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{name}.json"
