@@ -1,0 +1,1 @@
+"""Excel workbooks: a sheet for each table, and one for the text around them."""

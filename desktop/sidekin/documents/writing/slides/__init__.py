@@ -1,0 +1,1 @@
+"""PowerPoint decks. `planning` decides what stands where, and `writer` draws it."""
