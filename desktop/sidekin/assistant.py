@@ -35,19 +35,25 @@ from sidekin.home.paths import Paths
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import Settings, SettingsFile
 from sidekin.models.pool import ModelPool
+from sidekin.schedule.parts import Schedule
 from sidekin.skills.library import Skills
 from sidekin.store.conversations import ConversationStore
 from sidekin.store.database import Database
 from sidekin.store.grants import GrantStore
 from sidekin.store.log_queue import LogQueue
 from sidekin.store.marks import Marks
+from sidekin.store.usage import UsageLog
 from sidekin.tools.sets import toolbox
 from sidekin.upkeep.agenda import Agenda
+from sidekin.upkeep.calendar import Calendar
 from sidekin.upkeep.doctor import Doctor
 from sidekin.upkeep.editing import Editing
+from sidekin.upkeep.jobs.scheduler import Scheduler
 from sidekin.upkeep.onboarding import Onboarding
 from sidekin.upkeep.profiles import Profiles
+from sidekin.upkeep.reminders import Reminders
 from sidekin.upkeep.reset import reset_files
+from sidekin.upkeep.spending import Spending, spending
 from sidekin.upkeep.transfer import Transfer
 
 
@@ -86,9 +92,12 @@ class Assistant:
         self.skills = Skills(self.files, settings, self._emit)
         self.mcp = McpServers(settings, secrets, paths, self._emit)
         self.grants = Grants(GrantStore(self._database, clock), reach, self._emit)
-        self.mcp.on_forget = self.grants.forget_tools
+        self._schedule = schedule = Schedule(
+            paths, self._database, self.files, settings, clock, self._emit
+        )
+        self.mcp.on_forget = self._forget_tools
         self.approvals = Approvals(cards, self.grants, claims)
-        self.receipts = Receipts(cards, journal, reach, claims)
+        self.receipts = Receipts(cards, journal, reach, claims, schedule.restorers)
         self._services = services = Services(
             paths=paths,
             settings=settings,
@@ -107,12 +116,18 @@ class Assistant:
             grants=self.grants,
             approvals=self.approvals,
             receipts=self.receipts,
+            schedule=schedule,
+            usage=UsageLog(self._database),
             emit=self._emit,
         )
         self._runner = Runner(services)
         self.tasks = services.tasks = Tasks(services, self._runner)
         self.chat = Chat(services, self._runner)
         self.conversations = Conversations(services, self._runner, self.chat)
+        self.scheduler = Scheduler(services, self._runner, self.conversations)
+        self.listen(self.scheduler.handle)
+        self.calendar = Calendar(services, self.scheduler)
+        self.reminders = Reminders(services)
         self.agenda = Agenda(self.files, paths.workspace, clock)
         self.editing = Editing(paths, self.files, self._emit)
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)
@@ -125,6 +140,7 @@ class Assistant:
         self._services.clipboard = clipboard
         self.approvals.drop_abandoned()
         self.receipts.settle_abandoned()
+        await self.scheduler.start()
         await self.tasks.resume_interrupted()
         await self.receipts.tidy(anyway=True)
 
@@ -138,6 +154,9 @@ class Assistant:
         self._settings.update(change)
         self._emit(SettingsChanged())
 
+    async def spending(self, days: int) -> Spending:
+        return spending(self._services, days)
+
     async def reset(self) -> Path:
         """Put the templates back, and return the backup of what was there."""
         self._logs.flush()
@@ -148,11 +167,13 @@ class Assistant:
     async def stop_everything(self) -> None:
         """Every reply, task and command. Cards that wait for an answer count as refused."""
         self.chat.drafts.cancel()
+        await self.scheduler.stop_runs()
         await self._runner.stop_all()
 
     async def set_paused(self, paused: bool) -> None:
-        """Pausing stops everything and frees the local model's memory."""
-        self.chat.drafts.paused = paused
+        """Pausing stops everything and frees the local model's memory. Reminders still ring."""
+        self.chat.drafts.paused = self.scheduler.queue.is_paused = paused
+        self.scheduler.look_again()
         if paused:
             await self.stop_everything()
             await self._pool.close()
@@ -160,10 +181,15 @@ class Assistant:
     async def close(self) -> None:
         self.editing.close()
         self.tasks.is_quitting = True
+        await self.scheduler.stop()
         await self.set_paused(True)
         await self.mcp.close()
         self._database.close()
         self._log_file.close()
+
+    def _forget_tools(self, prefix: str) -> None:
+        self.grants.forget_tools(prefix)
+        self._schedule.permits.forget_tools(prefix)
 
     def _emit(self, event: Event) -> None:
         for listener in self._listeners:

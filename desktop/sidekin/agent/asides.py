@@ -5,6 +5,7 @@ import uuid
 from contextlib import suppress
 from typing import Any
 
+from sidekin.agent.budget import Budget
 from sidekin.agent.loop import Run
 from sidekin.context.engine import ContextEngine
 from sidekin.context.single import Single, ask_once
@@ -19,6 +20,7 @@ LONGEST_REPLY = 2048
 async def aside(
     pool: ModelPool,
     engine: ContextEngine,
+    budget: Budget,
     prompt: str,
     text: str,
     schema: dict[str, Any] | None = None,
@@ -30,19 +32,24 @@ async def aside(
     cache_name, reply_tokens = uuid.uuid4().hex, min(LONGEST_REPLY, size // 4)
     messages = (Message("user", text),)
     request = Request(prompt, messages, (), reply_tokens, cache_name, background, schema)
+    request = budget.meter.admit(request, sum(await engine.counter.count([prompt, text])))
     try:
-        return await ask_once(engine.model, request)
+        reply = await ask_once(engine.model, request)
     finally:
         await pool.forget_conversation(cache_name)
+    budget.spend(reply.usage)
+    return reply
 
 
 async def decide(run: Run, prompt: str, text: str, **fields: dict[str, Any]) -> dict[str, Any]:
     """The JSON object that the model chose, with a schema for each field. Empty if it gave none."""
     schema = {"type": "object", "properties": fields, "required": [*fields]}
-    reply = await aside(
-        run.services.pool, run.speaker.engine, prompt, text, schema, background=bool(run.task_id)
+    pool, engine, yields = (
+        run.services.pool,
+        run.speaker.engine,
+        run.unattended or run.task_id != "",
     )
-    run.budget.spend(reply.usage)
+    reply = await aside(pool, engine, run.budget, prompt, text, schema, background=yields)
     with suppress(ValueError, RecursionError):
         return dict(json.JSONDecoder().raw_decode(reply.text, reply.text.index("{"))[0])
     return {}

@@ -4,26 +4,29 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from sidekin.core.clock import Clock
+from sidekin.agent.meter import Meter
+from sidekin.agent.services import Services
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.usage import Usage
 from sidekin.core.wording import counted
-from sidekin.home.settings import AgentOptions
+from sidekin.home.settings import Profile
 
 
 class Budget:
     """A sub-agent spends from its parent's."""
 
-    def __init__(self, options: AgentOptions, clock: Clock) -> None:
+    def __init__(self, services: Services, profile: Profile) -> None:
+        self.meter = Meter(services, profile)
         self.usage = Usage()
         self.on_spend: Callable[[], object] = tuple
-        self._options = options
-        self._clock = clock
+        self._options = services.settings.read().agent
+        self._clock = services.records.clock
         self._steps = 0
-        self._deadline = clock() + timedelta(minutes=options.most_minutes)
+        self._deadline = self._clock() + timedelta(minutes=self._options.most_minutes)
 
     def spend(self, usage: Usage) -> None:
         self.usage += usage
+        self.meter.record(usage)
         self.on_spend()
 
     def take_step(self) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 from sidekin.agent.approvals.receipts import is_empty_claim
 from sidekin.agent.asides import aside
 from sidekin.agent.attachments import MOST_ATTACHMENTS
+from sidekin.agent.budget import Budget
 from sidekin.agent.drafts import Draft, Drafts
 from sidekin.agent.loop import Run
 from sidekin.agent.offer import chat_tools
@@ -110,8 +111,9 @@ class Chat:
         self.drafts.cancel()
         prompt = fill_prompt("PROMPT_ENHANCE_REASONING_PROMPT")
         engine = await self._selection.engine(profile)
+        budget, request = Budget(self._services, profile), draft.text.strip()
         reply = await aside(
-            self._services.pool, engine, prompt, f'Rewrite this request: "{draft.text.strip()}"'
+            self._services.pool, engine, budget, prompt, f'Rewrite this request: "{request}"'
         )
         if not reply.text or not reply.is_whole:
             raise SidekinError("The model gave no better wording, so yours is as it was.")

@@ -17,6 +17,7 @@ from sidekin.agent.speaker import Speaker
 from sidekin.agent.transcript import Transcript
 from sidekin.context.system import Mode
 from sidekin.core.actions import Action, Grant, Kind
+from sidekin.core.cards import Errand
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.messages import Message, ToolCall
 from sidekin.core.tools import Tool
@@ -40,6 +41,7 @@ class Run:
     """Background work, which no grant made in a chat extends to."""
     held: set[Grant] = field(default_factory=set)
     """What was allowed for this reply or task alone."""
+    errand: Errand | None = None
     trashed_unasked: int = 0
 
     async def answer(
@@ -71,8 +73,9 @@ class Run:
         """Whether one of them ended the turn."""
         if len(calls) > MOST_CALLS_IN_A_REPLY:
             raise SidekinError(f"The model asked for {len(calls):,} things at once.", Remedy.RETRY)
-        exposure = Exposure(self.transcript.store, self.transcript.id, self.chat_id)
-        situation = Situation(self.grants(), self._raised_kinds(), exposure)
+        on_job = self.errand.addresses if self.errand else ()
+        exposure = Exposure(self.transcript.store, self.transcript.id, self.chat_id, on_job)
+        situation = Situation(self.grants(), self._raised_kinds(), exposure, self.unattended)
         changes = self.services.journal.begin()
         now = self.services.records.now()
         scope = Scope(self, situation, changes, now, await self.speaker.result_size())
@@ -94,6 +97,12 @@ class Run:
         if self.task_id:
             self.services.tasks.board.update(self.task_id, held=tuple(self.held))
         return allowed
+
+    async def choose(self, question: str, options: Sequence[str]) -> int | None:
+        with self.budget.waiting_for_user():
+            return await self.services.approvals.choose(
+                self.chat_id, self.task_id, question, options
+            )
 
     def _raised_kinds(self) -> set[Kind]:
         try:

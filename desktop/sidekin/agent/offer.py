@@ -27,7 +27,7 @@ async def task_tools(services: Services, task: Task) -> tuple[Tool, ...]:
     chosen = (toolbox.action_sets.get(name) for name in task.action_sets or ())
     tools = [tool for action_set in chosen if action_set for tool in action_set.tools]
     tools += [tool for tool in await server_tools(services, task) if tool.name in task.server_tools]
-    if (skill := services.skills.find(task.skill or "")) and skill.files():
+    if any(skill.files() for skill in services.skills.named(task.skills)):
         tools += toolbox.for_skills
     return tuple(
         {t.name: t for t in (*tools, *toolbox.always[task.mode], *toolbox.finders)}.values()

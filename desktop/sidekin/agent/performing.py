@@ -80,8 +80,8 @@ async def _change(scope: Scope, call: ToolCall, action: Action) -> Result:
     finally:
         new = [change for change in changes.entries if change not in known]
         line = _receipt_line(action, result)
-        if line and not new:  # No Undo reaches it, so it must not share a receipt with one.
-            run.services.receipts.post_final(run.chat_id, run.task_id, line)
+        if line and not new:  # The journal's Undo does not reach it, so it gets its own receipt.
+            run.services.receipts.post_apart(run.chat_id, run.task_id, line, result.reversal)
             line = ""
         listed = [] if action.lasting and line else new
         run.services.receipts.settle(receipt, listed, line, can_undo=bool(changes.entries))

@@ -58,6 +58,11 @@ class Runner:
         running = self._running.get(conversation_id)
         return list(running.unstored_events) if running else []
 
+    @property
+    def is_chatting(self) -> bool:
+        chats = map(self._store.find, self._running)
+        return any(chat and not chat.parent_id and not chat.job_id for chat in chats)
+
     async def stop(self, conversation_id: str) -> None:
         if running := self._running.get(conversation_id):
             if not running.task.cancelling():  # A second cancel would cut its tidying up short.
@@ -115,7 +120,7 @@ class Runner:
         services = self._services
         profile = services.selection.profile(transcript.id)
         services.selection.switch(transcript.id, profile.name)
-        budget = Budget(services.settings.read().agent, services.records.clock)
+        budget = Budget(services, profile)
         speaker = Speaker(
             transcript, await services.selection.engine(profile), profile.name, budget
         )

@@ -21,8 +21,10 @@ from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
 from sidekin.home.settings import SettingsFile
 from sidekin.models.pool import ModelPool
+from sidekin.schedule.parts import Schedule
 from sidekin.skills.library import Skills
 from sidekin.store.marks import Marks
+from sidekin.store.usage import UsageLog
 
 if TYPE_CHECKING:
     from sidekin.agent.tasks.lifecycle import Tasks
@@ -69,6 +71,8 @@ class Services:
     grants: Grants
     approvals: Approvals
     receipts: Receipts
+    schedule: Schedule
+    usage: UsageLog
     emit: Emit
     clipboard: Clipboard | None = None
     """Only the window has one."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 
 from sidekin.agent.budget import Budget
 from sidekin.agent.reply import Reply
@@ -66,6 +67,9 @@ class Speaker:
 
     async def _stream(self, context: Context) -> Reply:
         self._transcript.notice_once(context.notices)
+        context = replace(
+            context, request=self._budget.meter.admit(context.request, context.tokens)
+        )
         self._last_sent = context
         reply = Reply(self._transcript, context, self.profile)
         try:
@@ -78,6 +82,7 @@ class Speaker:
         """False if there was nothing to summarise."""
         if older := older_steps(context, everything=everything):
             self.status("Summarising earlier messages")
+            self._budget.meter.admit(context.request, context.context_tokens)
             compaction = await compact(self.engine, context, older)
             self._budget.spend(compaction.usage)
             self._transcript.store.add_summary(self._transcript.id, compaction.summary)

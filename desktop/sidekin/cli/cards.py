@@ -27,7 +27,22 @@ def add_commands(commands: Commands) -> None:
     command.add_argument("--json", action="store_true", help="print JSON")
 
 
-async def answer_in_terminal(approval: Approval) -> Answer:
+async def answer_card(assistant: Assistant, card: Approval) -> None:
+    if card.options:
+        picked = await _pick_in_terminal(card)
+        await assistant.approvals.answer(card.id, "allowed" if picked else "declined", picked)
+    else:
+        await assistant.approvals.answer(card.id, await _allow_in_terminal(card))
+
+
+async def _pick_in_terminal(card: Approval) -> str:
+    numbered = {str(number): option for number, option in enumerate(card.options, 1)}
+    lines = [card.proposals[0].title, *(f"  {n}. {option}" for n, option in numbered.items())]
+    print(printable("\n".join(lines)), file=sys.stderr)
+    return numbered.get(await read_answer("Which? "), "") if sys.stdin.isatty() else ""
+
+
+async def _allow_in_terminal(approval: Approval) -> Answer:
     """With no terminal, the answer is no."""
     if not sys.stdin.isatty():
         for proposal in approval.proposals:

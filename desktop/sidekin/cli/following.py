@@ -9,7 +9,7 @@ from dataclasses import asdict
 from datetime import datetime
 
 from sidekin.assistant import Assistant
-from sidekin.cli.cards import answer_in_terminal, print_receipt
+from sidekin.cli.cards import answer_card, print_receipt
 from sidekin.cli.terminal import printable, show_status
 from sidekin.core import events
 from sidekin.core.cards import Approval, Receipt, Task
@@ -62,9 +62,7 @@ class Following:
                 self._running.discard(conversation_id)
                 self._has_failed |= outcome != "completed"
             case events.CardChanged(Approval(state="waiting") as approval):
-                await self._assistant.approvals.answer(
-                    approval.id, await answer_in_terminal(approval)
-                )
+                await answer_card(self._assistant, approval)
             case events.CardChanged(Receipt() as receipt):
                 self._receipts[receipt.id] = receipt
             case events.MessageAdded(_, Message(role="relayed", card=Task() as task)):

@@ -53,7 +53,8 @@ def show_status(text: str) -> None:
 
 
 async def latest_conversation(assistant: Assistant) -> str | None:
-    return next((each.id for each in await assistant.conversations.search()), None)
+    chats = await assistant.conversations.search()
+    return next((each.id for each in chats if not each.job_id), None)
 
 
 async def read_draft(assistant: Assistant, arguments: argparse.Namespace) -> Draft:

@@ -56,6 +56,15 @@ BACKGROUND_TASK_PROMPT = (
     "Ask a question only if you cannot go on without it. Be silent if there is nothing to tell."
 )
 
+PLANNER_PROMPT = (
+    "Plan the user's {period} from the notes that follow. Reply with JSON alone, holding these "
+    "lists of up to five short lines each: {lists}. Use only what the notes say. Also give "
+    "suggestions: up to two new things that you could do for the user, or none. Each has a title, "
+    'an instruction to yourself, when (such as "every Monday at 9am", or "" for once), and whole '
+    "scores from 1 to 5 for impact, risk, cost, urgency and confidence. A 5 always favours acting, "
+    "so it means harmless for risk and almost free for cost."
+)
+
 SUB_AGENT_PROMPT = (
     "Another assistant asks you one question. Look up the answer with your tools, which only read. "
     "Reply with the facts and where you found them, or say that you found nothing."

@@ -42,14 +42,26 @@ class Source:
 
 @dataclass(frozen=True)
 class Grant:
-    kind: Literal["folder", "tool", "search", "address"]
+    kind: Literal["folder", "tool", "search", "address", "host"]
     subject: str = ""
-    """A resolved path, an MCP tool's name, or a web address in its normal form."""
+    """A resolved path, an MCP tool's name, a web address in its normal form, or a host."""
 
     def covers(self, other: "Grant") -> bool:
         if self.kind == other.kind == "folder":
             return PurePath(other.subject).is_relative_to(self.subject)
+        if (self.kind, other.kind) == ("host", "address"):
+            return other.subject.partition("/")[0].partition("?")[0] == self.subject
         return self == other
+
+
+@dataclass(frozen=True)
+class Reversal:
+    """How Undo takes back a change to one thing, where restoring a whole file would not do."""
+
+    kind: str
+    subject: str
+    before: str
+    """Empty if it did not exist."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +73,7 @@ class Result:
     """The model has nothing to add, so it is not called again."""
     receipt: str | None = None
     """What was done, where the changed files would not say it well. Empty for no receipt."""
+    reversal: Reversal | None = None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, get_args
 
-from sidekin.core.actions import Grant, Style
+from sidekin.core.actions import Grant, Reversal, Source, Style
 from sidekin.core.usage import Usage
 from sidekin.core.wording import counted
 
@@ -15,6 +15,7 @@ Phase = Literal[
     "requirements", "acknowledge", "collect", "execute", "verify", "confirm", "clean up"
 ]
 PHASES: tuple[Phase, ...] = get_args(Phase)
+OPEN_STATUSES = ("running", "question", "review")
 FILES_IN_HEADLINES = 3
 
 
@@ -37,6 +38,9 @@ class Approval:
     grant: str = ""
     """In words, what can also be allowed for the chat or for good. Empty if nothing can."""
     state: Answer | Literal["waiting", "unanswered"] = "waiting"
+    options: tuple[str, ...] = ()
+    """If it asks which, and not whether."""
+    picked: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ class Receipt:
     undone: bool = False
     state: Literal["changing", "settled"] = "settled"
     """One that is found "changing" after a crash is completed from the journal."""
+    reversal: Reversal | None = None
+    """Its Undo, in place of the journal's."""
 
     @property
     def headlines(self) -> list[str]:
@@ -76,6 +82,20 @@ class Receipt:
 class TaskStep:
     title: str
     done: bool = False
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What makes a background task the run of a job."""
+
+    job_id: str
+    asks_first: Proposal | None = None
+    skills: tuple[str, ...] = ()
+    addresses: tuple[str, ...] = ()
+    """Those that the user named on the job."""
+    news: str = ""
+    """What has changed on the page that it watches."""
+    sources: tuple[Source, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -106,10 +126,15 @@ class Task:
     usage: Usage = field(default_factory=Usage)
     crashes: int = 0
     ended: datetime | None = None
+    errand: Errand | None = None
+
+    @property
+    def skills(self) -> tuple[str, ...]:
+        return self.errand.skills if self.errand else (self.skill,) if self.skill else ()
 
     @property
     def is_open(self) -> bool:
-        return self.status in ("running", "question", "review")
+        return self.status in OPEN_STATUSES
 
 
 Card = Approval | Receipt | Task

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sidekin.core.alerts import Alert
 from sidekin.core.cards import Card
 from sidekin.core.messages import Message
 from sidekin.core.usage import Usage
@@ -123,6 +124,26 @@ class ServersChanged:
     """An MCP server was added or removed, or its status or tools changed."""
 
 
+@dataclass(frozen=True)
+class ScheduleChanged:
+    """A job, a run, a reminder, an alert, a goal or a suggestion."""
+
+
+@dataclass(frozen=True)
+class RunSettled:
+    """A job's run has ended, or has come to wait for the user."""
+
+    job_id: str
+    title: str
+    state: str
+    result: str
+
+
+@dataclass(frozen=True)
+class AlertRang:
+    alert: Alert
+
+
 Event = (
     RunStarted
     | StatusChanged
@@ -141,6 +162,9 @@ Event = (
     | ConversationsChanged
     | SettingsChanged
     | ServersChanged
+    | ScheduleChanged
+    | RunSettled
+    | AlertRang
 )
 Emit = Callable[[Event], None]
 

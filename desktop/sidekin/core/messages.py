@@ -96,6 +96,8 @@ class Conversation:
     """Whether it began online or was moved there by consent, and has not come back since."""
     parent_id: str | None = None
     """A task's transcript belongs to a chat, and a sub-agent's to a task. Only chats are listed."""
+    job_id: str = ""
+    """The job whose run it holds, until the user writes in it."""
 
 
 def new_conversation_id() -> str:

@@ -20,6 +20,10 @@ class Usage:
         )
 
     @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    @property
     def paid_tokens(self) -> int:
         """What was really read and written, and not served from a cache."""
         return self.input_tokens - self.cached_tokens + self.output_tokens

@@ -84,7 +84,7 @@ class AgentFiles:
         data = self._bytes(name)
         return FileText(decode(data, name), _revision(data))
 
-    def write(self, name: str, text: str, revision: str) -> None:
+    def write(self, name: str, text: str, revision: str, *, remember: bool = True) -> None:
         """Replace the version that was read, keeping its encoding, and keep it in history."""
         with self.lock:
             current = self._bytes(name)
@@ -94,7 +94,7 @@ class AgentFiles:
                 data = encode_like(text, current)
             except UnicodeEncodeError:
                 raise SidekinError(f"The text for {name} is not valid Unicode.") from None
-            self._replace(name, current, data)
+            self._replace(name, current, data, remember=remember)
 
     def restore(self, name: str, version: PastVersion) -> None:
         """Put a past version back, byte for byte. What it replaces is kept in history."""
@@ -125,13 +125,13 @@ class AgentFiles:
             if not path.name.startswith(".")
         ]
 
-    def _replace(self, name: str, current: bytes, data: bytes) -> None:
+    def _replace(self, name: str, current: bytes, data: bytes, *, remember: bool = True) -> None:
         if len(data) > MAXIMUM_BYTES:  # It could never be opened again.
             raise SidekinError(f"{name} would be larger than {MAXIMUM_BYTES // 2**20} MB.")
         if data == current:
             return
         try:
-            if current:
+            if current and remember:
                 self._remember(name, current)
             write_atomically(self.path(name), data)
         except OSError as error:

@@ -4,7 +4,7 @@ import ipaddress
 import sys
 from collections.abc import Callable
 from datetime import time
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from filelock import FileLock
@@ -93,16 +93,24 @@ class AgentOptions(_Stored):
     disabled_skills: tuple[str, ...] = ()
 
 
-class Routine(_Stored):
-    """One of Sidekin's own recurring runs."""
+class _UsesModel(_Stored):
+    profile: str = ""
+
+    def with_renamed(self, old_name: str, new_name: str) -> Self:
+        inner = ((name, value) for name, value in self if isinstance(value, _UsesModel))
+        changes = {name: value.with_renamed(old_name, new_name) for name, value in inner}
+        own = {"profile": new_name} if old_name and self.profile == old_name else {}
+        return self.model_copy(update={**changes, **own})
+
+
+class Routine(_UsesModel):
+    """One of Sidekin's own recurring runs. With no `profile` it takes that of background work."""
 
     enabled: bool = True
-    profile: str = ""
-    """The model that it runs on. Empty is the one for background work."""
 
 
 class Heartbeat(Routine):
-    every_minutes: int = Field(default=30, ge=5, le=1440)
+    every_minutes: Literal[5, 10, 15, 20, 30, 60, 120, 180, 240, 360, 720] = 30
 
 
 class Planner(Routine):
@@ -111,9 +119,9 @@ class Planner(Routine):
     """For the week, 0 is Monday and 6 is Sunday. For the month it is the date."""
 
 
-class ScheduleOptions(_Stored):
-    profile: str = ""
-    """The model for background work. It does not follow the chat's."""
+class ScheduleOptions(_UsesModel):
+    """With no `profile`, background work takes a model on this computer, or else the default."""
+
     quiet_from: time = time(23)
     quiet_until: time = time(8)
     """The same as `quiet_from` for no quiet hours."""

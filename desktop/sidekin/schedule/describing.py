@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import UTC, datetime, time
 from itertools import pairwise
 
 from sidekin.arithmetic.moments import MONTHS, WEEKDAYS, write_day
 from sidekin.core.errors import SidekinError
 from sidekin.home.proactive.job import Timing, parse_cron
-from sidekin.schedule.recurrence import DEFAULT_TIME, matches_day, usual_clocks
+from sidekin.schedule.recurrence import DEFAULT_TIME, matches_day, next_after, usual_clocks
 
 MOST_TIMES_LISTED = 4
 
@@ -47,6 +47,13 @@ def in_words(at: datetime, now: datetime) -> str:
     nearby = _NEARBY.get((at.date() - now.date()).days)
     day = f"{nearby}, {write_day(at)}," if nearby else write_day(at)
     return f"{day} at {at:%H:%M}"
+
+
+def when_in_words(when: datetime | Timing, now: datetime) -> str:
+    if isinstance(when, datetime):
+        return in_words(when, now)
+    first = next_after(when, now.tzinfo or UTC, now)
+    return f"{describe(when)}. Next: {in_words(first, now) if first else 'never'}"
 
 
 def listed(words: Iterable[str], last_joint: str = "and") -> str:

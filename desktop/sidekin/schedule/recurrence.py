@@ -93,6 +93,13 @@ def only_on_weekdays(timing: Timing) -> bool:
     return "weekdays_only" in timing.conditions or "market_hours_only" in timing.conditions
 
 
+def conditions_hold(timing: Timing, now: datetime) -> bool:
+    """For a run that is late. `now` is in the user's zone."""
+    if "market_hours_only" in timing.conditions and not MARKET_OPENS <= now.time() <= MARKET_CLOSES:
+        return False
+    return now.weekday() < 5 or not only_on_weekdays(timing)
+
+
 def at_wall_clock(day: date, clock: time, zone: tzinfo) -> datetime:
     """The first moment at which the clocks show this time, or have jumped past it."""
     at = datetime.combine(day, clock, zone).replace(fold=0)

@@ -1,7 +1,7 @@
 """All the skills: the built-in ones, and the user's, which win by name."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -45,6 +45,9 @@ class Skills:
 
     def available(self) -> list[Skill]:
         return [skill for skill in self.survey() if skill.enabled and not skill.problem]
+
+    def named(self, names: Iterable[str]) -> list[Skill]:
+        return [skill for name in names if (skill := self.find(name))]
 
     def find(self, name: str) -> Skill | None:
         """Among the available ones. Letter case and a leading slash do not matter."""

@@ -1,11 +1,12 @@
 """Approvals, receipts and tasks. A message only points at one, so its state is kept once."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Annotated, TypeVar
 
 from pydantic import Field, TypeAdapter
 
-from sidekin.core.cards import Approval, Card, Receipt, Task
+from sidekin.core.cards import OPEN_STATUSES, Approval, Card, Receipt, Task
 from sidekin.core.errors import SidekinError
 from sidekin.store.database import Database
 
@@ -45,9 +46,21 @@ class CardStore:
             " AND chat_id = ?" if name == "chat_id" else f" AND json_extract(body, '$.{name}') = ?"
             for name in equal
         )
+        return self._matching(kind, tests, equal.values(), most)
+
+    def tasks_in_sight(self, most_ended: int) -> list[Task]:
+        """All that are open, and then the newest of the rest, but for jobs' hidden runs."""
+        is_open = f"json_extract(body, '$.status') IN {OPEN_STATUSES}"
+        in_sight = "chat_id NOT IN (SELECT id FROM conversations WHERE hidden)"
+        ended = self._matching(Task, f" AND {in_sight} AND NOT {is_open}", (), most_ended)
+        return self._matching(Task, f" AND {is_open}", (), -1) + ended
+
+    def _matching(
+        self, kind: type[SomeCard], tests: str, values: Iterable[str], most: int
+    ) -> list[SomeCard]:
         rows = self._run(
             f"SELECT body FROM cards WHERE kind = ?{tests} ORDER BY rowid DESC LIMIT ?",
-            *(kind.kind, *equal.values(), most),
+            *(kind.kind, *values, most),
         )
         cards = (_card_format().validate_json(body) for (body,) in rows.fetchall())
         return [card for card in cards if isinstance(card, kind)]

@@ -14,7 +14,7 @@ from sidekin.core.messages import Attachment, Conversation, Message
 from sidekin.store.cards import CardStore
 from sidekin.store.database import Database
 
-_COLUMNS = "id, title, profile, updated, may_leave_machine, parent_id"
+_COLUMNS = "id, title, profile, updated, may_leave_machine, parent_id, job_id"
 _NO_LIMIT = -1
 _NO_LATER_ID = 2**62
 
@@ -32,9 +32,9 @@ def _message_format() -> TypeAdapter[Message]:
 
 
 def _conversation(row: tuple[Any, ...]) -> Conversation:
-    identifier, title, profile, updated, may_leave, parent_id = row
+    identifier, title, profile, updated, may_leave, parent_id, job_id = row
     when = datetime.fromisoformat(updated)
-    return Conversation(identifier, title, profile, when, may_leave == 1, parent_id)
+    return Conversation(identifier, title, profile, when, may_leave == 1, parent_id, job_id)
 
 
 class ConversationStore:
@@ -44,16 +44,44 @@ class ConversationStore:
         self.cards = CardStore(database)
         self._clock = clock
 
-    def create(self, conversation_id: str, title: str, profile: str) -> Conversation:
-        row = (conversation_id, title, profile, self._now(), False, None)
-        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?)", *row)
-        return _conversation(row)
+    def create(self, conversation_id: str, title: str, profile: str, job_id: str = "") -> None:
+        """A job's run is left out of the list, until it is revealed or the user writes in it."""
+        self._insert(
+            conversation_id, title, profile, self._now(), False, None, job_id, job_id != ""
+        )
 
     def create_within(self, parent_id: str, conversation_id: str, title: str) -> None:
         """It keeps the model, and the consent, that its parent has now."""
         parent = self.get(parent_id)
         row = (conversation_id, title, parent.profile, self._now(), parent.may_leave_machine)
-        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?)", *row, parent_id)
+        self._insert(*row, parent_id, "", False)
+
+    def reveal(self, conversation_id: str) -> None:
+        """It takes the place of the other runs of its job."""
+        if job_id := self.get(conversation_id).job_id:
+            change = "UPDATE conversations SET hidden = id != ? WHERE job_id = ?"
+            self._run(change, conversation_id, job_id)
+
+    def old_runs(self, job_id: str, before: datetime, most_kept: int) -> list[str]:
+        """Hidden runs of any job from before that time, and those of this one past the newest."""
+        rows = self._run(
+            "SELECT id FROM conversations WHERE hidden AND updated < ? UNION SELECT * FROM"
+            " (SELECT id FROM conversations WHERE hidden AND job_id = ?"
+            " ORDER BY updated DESC LIMIT -1 OFFSET ?)",
+            *(before.astimezone(UTC).isoformat(), job_id, most_kept),
+        )
+        return [each for (each,) in rows]
+
+    def said_by_user(self, most: int, *, for_remote: bool) -> list[Message]:
+        """The newest, from all chats. What was said to a local model stays on this computer."""
+        rows = self._run(
+            "SELECT messages.id, body, card_id FROM messages"
+            " JOIN conversations ON conversations.id = conversation_id"
+            " WHERE role = 'user' AND parent_id IS NULL AND may_leave_machine >= ?"
+            " ORDER BY messages.id DESC LIMIT ?",
+            *(for_remote, most),
+        )
+        return [self._message(*row) for row in reversed(rows.fetchall())]
 
     def family(self, conversation_id: str) -> list[str]:
         """Its own id, and those of its tasks and their sub-agents."""
@@ -74,7 +102,7 @@ class ConversationStore:
         """Newest first. Each word of the query must occur in the title or in a message."""
         words = query.casefold().split()
         rows = self._run(
-            f"SELECT {_COLUMNS} FROM conversations WHERE parent_id IS NULL"
+            f"SELECT {_COLUMNS} FROM conversations WHERE parent_id IS NULL AND NOT hidden"
             " ORDER BY updated DESC, rowid DESC"
         )
         return [
@@ -120,6 +148,9 @@ class ConversationStore:
                 self._run("INSERT INTO attachments VALUES (?, ?, ?, ?, ?)", *row)
             touch = "UPDATE conversations SET updated = ? WHERE id = ?"
             self._run(touch, self._now(), conversation_id)
+            if message.role == "user":
+                adopt = "UPDATE conversations SET job_id = '', hidden = 0 WHERE id = ?"
+                self._run(adopt, conversation_id)
         return replace(message, id=message_id)
 
     def messages(
@@ -210,6 +241,9 @@ class ConversationStore:
             body,
             conversation_id,
         )
+
+    def _insert(self, *row: object) -> None:
+        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
     def _mentions(self, conversation: Conversation, word: str) -> bool:
         found = "SELECT 1 FROM messages WHERE conversation_id = ? AND instr(folded_text, ?) LIMIT 1"

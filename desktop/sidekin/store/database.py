@@ -78,6 +78,65 @@ MIGRATIONS = (
         PRIMARY KEY (file, digest, source)
     );
     """,
+    """
+    ALTER TABLE conversations ADD job_id TEXT NOT NULL DEFAULT '';
+    ALTER TABLE conversations ADD hidden INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE usage (
+        day TEXT NOT NULL,
+        profile TEXT NOT NULL,
+        remote INTEGER NOT NULL,
+        purpose TEXT NOT NULL,
+        title TEXT NOT NULL,
+        input INTEGER NOT NULL,
+        output INTEGER NOT NULL,
+        cached INTEGER NOT NULL,
+        estimated INTEGER NOT NULL,
+        calls INTEGER NOT NULL,
+        PRIMARY KEY (day, profile, remote, purpose)
+    );
+    CREATE TABLE alerts (
+        id TEXT PRIMARY KEY,
+        state TEXT NOT NULL,
+        at REAL NOT NULL,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX alerts_by_state ON alerts (state, at);
+    CREATE TABLE slots (
+        job_id TEXT NOT NULL,
+        key TEXT NOT NULL,
+        at REAL NOT NULL,
+        title TEXT NOT NULL,
+        state TEXT NOT NULL,
+        late INTEGER NOT NULL,
+        chat_id TEXT NOT NULL,
+        result TEXT NOT NULL,
+        PRIMARY KEY (job_id, key)
+    );
+    CREATE INDEX slots_by_time ON slots (at);
+    CREATE INDEX slots_by_state ON slots (state);
+    CREATE TABLE job_progress (
+        job_id TEXT PRIMARY KEY,
+        timing TEXT NOT NULL,
+        since REAL NOT NULL
+    );
+    CREATE TABLE job_notes (
+        job_id TEXT NOT NULL,
+        name TEXT NOT NULL,
+        value TEXT NOT NULL,
+        PRIMARY KEY (job_id, name)
+    );
+    CREATE TABLE job_approvals (
+        job_id TEXT PRIMARY KEY,
+        digest TEXT NOT NULL,
+        body TEXT NOT NULL
+    );
+    CREATE TABLE suggestions (
+        id TEXT PRIMARY KEY,
+        state TEXT NOT NULL,
+        made REAL NOT NULL,
+        body TEXT NOT NULL
+    );
+    """,
 )
 
 

@@ -31,7 +31,7 @@ async def list_todos(scope: Scope) -> Result:
 
 @tool(Effect.UNDOABLE, ("Add renewing my passport to my to-dos", {"title": "Renew passport"}))
 def add_todo(scope: Scope, title: str) -> Action:
-    """Add to the user's to-do list. It sets no alarm."""
+    """Add to the user's to-do list."""
     return _save(scope, title, "open", None)
 
 

@@ -92,9 +92,10 @@ def search_files(scope: Scope, text: str, folder: str = ".", pattern: str = "") 
 async def read_skill_file(scope: Scope, name: str, part: int = 1) -> str:
     """Read one of the files that come with this task's skill."""
     services = scope.services
-    skill = services.skills.find(services.tasks.board.get(scope.run.task_id).skill or "")
-    if skill is None:
+    skills = services.skills.named(services.tasks.board.get(scope.run.task_id).skills)
+    if not skills:
         raise SidekinError("This task's skill has been removed.")
+    skill = next((each for each in skills if name in each.files()), skills[0])
     return await asyncio.to_thread(
         lambda: excerpt(read_text(name, skill.file_bytes(name)), scope.result_size, part)
     )

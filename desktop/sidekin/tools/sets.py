@@ -10,6 +10,13 @@ from sidekin.tools.finders import find_tools, use_tool
 from sidekin.tools.moving import move_files, sort_files, trash_files
 from sidekin.tools.notes import add_todo, list_todos, save_mission, save_todo, update_handoff
 from sidekin.tools.reading import list_files, query_table, read_file, read_skill_file, search_files
+from sidekin.tools.recurring import (
+    recurring_add,
+    recurring_list,
+    recurring_remove,
+    recurring_update,
+)
+from sidekin.tools.reminders import change_reminder, list_schedule, remind
 from sidekin.tools.shell import run_command
 from sidekin.tools.tasks import ask_sub_agent, ask_user, task_plan, task_progress, task_start
 from sidekin.tools.web import fetch, web_search
@@ -26,6 +33,7 @@ EVERYDAY = (
     web_search,
     fetch,
     add_todo,
+    remind,
     task_start,
 )
 
@@ -58,6 +66,18 @@ ACTION_SETS = {
     "notes": ActionSet(
         "the to-do list, missions, and notes on ongoing work",
         (list_todos, save_todo, update_handoff, save_mission, read_file),
+    ),
+    "schedule": ActionSet(
+        "the calendar: reminders, and jobs that recur or watch a page",
+        (
+            list_schedule,
+            remind,
+            change_reminder,
+            recurring_add,
+            recurring_list,
+            recurring_update,
+            recurring_remove,
+        ),
     ),
     "self": ActionSet(
         "how this app works; change the assistant's character, the user's profile or the document "

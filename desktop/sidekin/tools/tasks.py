@@ -22,7 +22,7 @@ LONGEST_INSTRUCTION = 20_000
     ),
 )
 def task_start(scope: Scope, instruction: str, mode: TaskMode = "simple") -> Action:
-    """For long work, tables, the shell, the clipboard or your own notes."""
+    """For long work, tables, the calendar, jobs, the shell, the clipboard or your own notes."""
     if not 0 < len(instruction.strip()) <= LONGEST_INSTRUCTION:
         raise SidekinError(f"Give an instruction of up to {LONGEST_INSTRUCTION:,} characters.")
 

@@ -153,4 +153,7 @@ def _with_profile(settings: Settings, profile: Profile, choice: ModelChoice) -> 
         profiles.append(profile)
     is_default = choice.make_default or settings.default_profile in ("", choice.replacing)
     default = profile.name if is_default else settings.default_profile
-    return settings.model_copy(update={"profiles": tuple(profiles), "default_profile": default})
+    schedule = settings.schedule.with_renamed(choice.replacing, profile.name)
+    return settings.model_copy(
+        update={"profiles": tuple(profiles), "default_profile": default, "schedule": schedule}
+    )

@@ -22,13 +22,16 @@ _DECLARED_CHARSET = re.compile(rb"<(?:meta|\?xml)[^<>]*(?:charset|encoding)=[\"'
 _CHARSET = re.compile(r"utf-?(8|16)|iso|latin|windows|cp|koi|shift|euc|gb|big5|tis", re.I)
 
 
-def read_download(download: Download) -> tuple[str, str]:
+def read_download(download: Download) -> tuple[str, str, bool]:
+    """Its title, its text, and whether it is a feed."""
     # Importing trafilatura prints this, about a downloader of its own that is never used here.
     warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     title, text = _read(download)
     if not text.strip():
         raise SidekinError("That page has no text. It may need a real browser to show anything.")
-    return shorten(title, LONGEST_TITLE), text
+    start = download.data[:4096]
+    is_feed = is_xml_feed(start) or is_json_feed(start.decode(errors="replace"))
+    return shorten(title, LONGEST_TITLE), text, is_feed
 
 
 def _read(download: Download) -> tuple[str, str]:

@@ -22,6 +22,7 @@ class Page:
     """Where it was found, after redirects."""
     title: str
     text: str
+    is_feed: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,10 @@ async def fetch(url: str, named: Collection[str], *, fresh: bool = False) -> Pag
     downloaded = await download(address, named)
     try:
         async with asyncio.timeout(READING_SECONDS):
-            title, text = await asyncio.to_thread(read_download, downloaded)
+            title, text, is_feed = await asyncio.to_thread(read_download, downloaded)
     except TimeoutError:
         raise SidekinError("That page is too complicated to read in good time.") from None
-    page = Page(downloaded.address.url, title or downloaded.address.site, text)
+    page = Page(downloaded.address.url, title or downloaded.address.site, text, is_feed)
     _kept.pop(address.url, None)
     _kept[address.url] = _Kept(page, downloaded.private_stops, time.time())
     _drop_old_pages()

@@ -9,7 +9,7 @@ from sidekin.agent.approvals.grants import Grants
 from sidekin.agent.cards import Cards
 from sidekin.agent.claims import Claims
 from sidekin.core.actions import Action
-from sidekin.core.cards import Answer, Approval, Proposal
+from sidekin.core.cards import Answer, Approval, Proposal, Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import visible
 
@@ -22,7 +22,7 @@ class Approvals:
         self._cards = cards
         self._grants = grants
         self._claims = claims
-        self._waiting: dict[str, asyncio.Future[Answer]] = {}
+        self._waiting: dict[str, asyncio.Future[tuple[Answer, str]]] = {}
 
     async def ask(
         self, chat_id: str, task_id: str, asked: Sequence[tuple[Action, str]], *, in_chat: bool
@@ -33,17 +33,25 @@ class Approvals:
             offers = []
         proposals = tuple(_proposal(action, reason) for action, reason in asked)
         grant = visible("; ".join(map(self._grants.describe, offers)))
-        answer = await self._wait_for(
-            Approval(uuid.uuid4().hex, chat_id, task_id, proposals, grant)
-        )
+        card = await self._wait_for(Approval(uuid.uuid4().hex, chat_id, task_id, proposals, grant))
+        answer = card.state
         for offer in offers if answer in ("in chat", "always") else ():
             self._grants.give(offer, in_chat=chat_id if answer == "in chat" else "")
-        return answer not in (None, "declined")
+        return answer not in ("unanswered", "declined")
 
-    async def answer(self, approval_id: str, answer: Answer) -> None:
+    async def choose(
+        self, chat_id: str, task_id: str, question: str, options: Sequence[str]
+    ) -> int | None:
+        """None if the user took none of them."""
+        proposals, options = (Proposal(visible(question)),), tuple(options)
+        card = Approval(uuid.uuid4().hex, chat_id, task_id, proposals, options=options)
+        picked = (await self._wait_for(card)).picked
+        return options.index(picked) if picked in options else None
+
+    async def answer(self, approval_id: str, answer: Answer, picked: str = "") -> None:
         waiting = self._waiting.get(approval_id)
         if waiting and not waiting.done():
-            waiting.set_result(answer)
+            waiting.set_result((answer, picked))
             return
         self.drop_abandoned()
         if self._cards.store.get(Approval, approval_id).state == "waiting":
@@ -59,17 +67,25 @@ class Approvals:
             if self._claims.is_free(approval.task_id or approval.chat_id):
                 self._cards.change(replace(approval, state="unanswered"))
 
-    async def _wait_for(self, approval: Approval) -> Answer | None:
+    async def _wait_for(self, approval: Approval) -> Approval:
+        """The card, as it was answered."""
         answer = self._waiting[approval.id] = asyncio.get_running_loop().create_future()
         try:
             self._cards.post(approval)
-            patience = TASK_PATIENCE_SECONDS if approval.task_id else CHAT_PATIENCE_SECONDS
-            await asyncio.wait([answer], timeout=patience)
+            await asyncio.wait([answer], timeout=self._patience(approval))
         finally:
             del self._waiting[approval.id]
-            given = answer.result() if answer.done() else None
-            self._cards.change(replace(approval, state=given or "unanswered"))
-        return given
+            state, picked = answer.result() if answer.done() else (None, "")
+            answered = replace(approval, state=state or "unanswered", picked=picked)
+            self._cards.change(answered)
+        return answered
+
+    def _patience(self, approval: Approval) -> int | None:
+        """A job waits until its next slot, when the scheduler stops it."""
+        task = self._cards.store.find(approval.task_id)
+        if isinstance(task, Task):
+            return None if task.errand else TASK_PATIENCE_SECONDS
+        return CHAT_PATIENCE_SECONDS
 
 
 def _proposal(action: Action, reason: str) -> Proposal:

@@ -1,5 +1,6 @@
 """What a run has been shown that it must not be trusted after, and which addresses it was given."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from sidekin.core.actions import describe_arguments
@@ -14,7 +15,14 @@ MOST_LOOKED_AT = 2000
 class Exposure:
     """As things stood when a reply was written. Its own calls' results cannot have swayed it."""
 
-    def __init__(self, store: ConversationStore, conversation_id: str, chat_id: str) -> None:
+    def __init__(
+        self,
+        store: ConversationStore,
+        conversation_id: str,
+        chat_id: str,
+        on_job: Iterable[str] = (),
+    ) -> None:
+        self._on_job = on_job
         self.sources = store.sources(conversation_id)
         self._store = store
         self._chat_id = chat_id
@@ -25,7 +33,7 @@ class Exposure:
     @cached_property
     def named_by_user(self) -> set[str]:
         said = (each.text for each in self._messages if each.role == "user")
-        return addresses_in("\n".join(said))
+        return addresses_in("\n".join(said)).union(self._on_job)
 
     @cached_property
     def _given(self) -> set[str]:

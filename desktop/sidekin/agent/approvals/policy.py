@@ -26,6 +26,7 @@ class Situation:
     raised: Collection[Kind]
     """The kinds of action that the user wants to be asked about."""
     exposure: Exposure
+    unattended: bool = False
     removals: int = 0
     """What the run has put in the trash unasked, and what it is about to."""
 
@@ -37,6 +38,7 @@ def reason_to_ask(action: Action, situation: Situation) -> str | None:
     own_list = tool_list_source(needs.subject) if needs and needs.kind == "tool" else None
     untrusted = [source for source in situation.exposure.sources if source != own_list]
     granted = needs is not None and any(grant.covers(needs) for grant in situation.grants)
+    granted &= action.read_only or not situation.unattended  # A job's approval is to read.
     influence = f"It has read {_names(untrusted)}. Allow this only if it is what you wanted."
     # Where it would ask anyway, naming the user's own files on every card would teach nothing.
     warning = influence if any(not source.private for source in untrusted) else ""

@@ -4,7 +4,7 @@ import asyncio
 import collections
 import re
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from sidekin.agent.cards import Cards
@@ -13,6 +13,7 @@ from sidekin.computer.changes import Change
 from sidekin.computer.reach import Reach
 from sidekin.computer.undo import Journal
 from sidekin.context.registry import fill_prompt
+from sidekin.core.actions import Reversal
 from sidekin.core.cards import FileChange, Receipt, Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message
@@ -44,7 +45,15 @@ def is_empty_claim(turn: Sequence[Message]) -> bool:
 
 
 class Receipts:
-    def __init__(self, cards: Cards, journal: Journal, reach: Reach, claims: Claims) -> None:
+    def __init__(
+        self,
+        cards: Cards,
+        journal: Journal,
+        reach: Reach,
+        claims: Claims,
+        restorers: Mapping[str, Callable[[str, str], None]],
+    ) -> None:
+        self._restorers = restorers
         self._cards = cards
         self._journal = journal
         self._reach = reach
@@ -80,8 +89,10 @@ class Receipts:
         else:
             (self._cards.change if before.headlines else self._cards.post)(receipt)
 
-    def post_final(self, chat_id: str, task_id: str, line: str) -> None:
-        self._cards.post(Receipt(uuid.uuid4().hex, chat_id, task_id, (visible(line),)))
+    def post_apart(self, chat_id: str, task_id: str, line: str, reversal: Reversal | None) -> None:
+        """For what the journal knows nothing of."""
+        receipt = Receipt(uuid.uuid4().hex, chat_id, task_id, (visible(line),), reversal=reversal)
+        self._cards.post(replace(receipt, can_undo=reversal is not None))
 
     def settle_abandoned(self) -> None:
         for receipt in self._cards.store.newest(Receipt, state="changing"):
@@ -104,7 +115,10 @@ class Receipts:
                 raise SidekinError("There is nothing to undo here.")
             if receipt.state == "changing":
                 raise SidekinError("These changes are still being made. Wait for them, or stop.")
-            await asyncio.to_thread(self._journal.undo, receipt_id)
+            if reversal := receipt.reversal:
+                self._restorers[reversal.kind](reversal.subject, reversal.before)
+            else:
+                await asyncio.to_thread(self._journal.undo, receipt_id)
             self._cards.change(replace(self._cards.store.get(Receipt, receipt_id), undone=True))
         told = fill_prompt("UNDONE_PROMPT", changes="\n".join(receipt.headlines))
         self._cards.tell_model(receipt, told)

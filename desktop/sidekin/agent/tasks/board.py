@@ -50,7 +50,7 @@ class Board:
             ended=local_time(files, task.ended or self._records.clock()),
             summary=task.summary,
             instruction=task.instruction,
-            skills=[task.skill] if task.skill else [],
+            skills=task.skills,
             action_sets=task.action_sets or (),
         )
         self._records.logs.add(TASK_HISTORY, entry)

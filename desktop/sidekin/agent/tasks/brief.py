@@ -43,13 +43,16 @@ def write_brief(services: Services, task: Task) -> Message:
     sources += map(tool_list_source, task.server_tools)
 
     instruction = task.instruction
-    if skill := services.skills.find(task.skill or ""):
-        arguments = instruction.removeprefix(f"/{skill.name}").strip()
+    for skill in services.skills.named(task.skills):
+        arguments = task.instruction.removeprefix(f"/{skill.name}").strip()
         parts[f"Follow the skill {skill.name}"] = skill.instructions(arguments)
-        parts["Its files, which read_skill_file opens"] = ", ".join(
+        parts[f"The files of {skill.name}, which read_skill_file opens"] = ", ".join(
             skill.files()[:MOST_FILES_NAMED]
         )
         instruction = arguments or f"Do what the skill {skill.name} says."
+    if task.errand:
+        parts["What has changed on the watched page"] = task.errand.news
+        sources += task.errand.sources
     if task.mode != "simple":
         parts["Your folder for drafts, which is deleted afterwards"] = Scratch.name(task.id)
     parts["Your task"] = instruction

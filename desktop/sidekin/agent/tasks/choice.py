@@ -59,6 +59,7 @@ async def choose(run: Run, task: Task) -> Task:
         skill = name if (name := str(chosen.get("skill"))) in skills else ""
     wanted = chosen.get("action_sets") if task.action_sets is None else [*task.action_sets]
     names = [*(wanted if isinstance(wanted, list) else ()), *(_skill_sets(services, skill) or ())]
+    names += [name for each in task.skills for name in _skill_sets(services, each) or ()]
     known = tuple(name for name in sets if name in names)
     task = replace(task, skill=skill, action_sets=known or USUAL_SETS)
     best = most_fitting(await server_tools(services, task), task.instruction)[:MOST_SERVER_TOOLS]

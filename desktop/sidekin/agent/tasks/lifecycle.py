@@ -11,7 +11,7 @@ from sidekin.agent.tasks.board import Board
 from sidekin.agent.tasks.work import TaskRun
 from sidekin.agent.transcript import storable, title_from
 from sidekin.core.actions import Grant
-from sidekin.core.cards import FileChange, Receipt, Task, TaskMode, TaskStatus
+from sidekin.core.cards import Errand, FileChange, Receipt, Task, TaskMode, TaskStatus
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import ConversationsChanged, Outcome
 from sidekin.core.messages import new_conversation_id
@@ -40,6 +40,7 @@ class Tasks:
         skill: str | None = None,
         sets: Sequence[str] = (),
         held: Iterable[Grant] = (),
+        errand: Errand | None = None,
     ) -> Task:
         """What is left out of `skill` and `sets` is chosen by the model."""
         running = self._store.cards.newest(Task, status="running")
@@ -48,13 +49,14 @@ class Tasks:
         task = Task(
             new_conversation_id(),
             chat_id,
-            title_from(instruction),
+            self._store.get(chat_id).title if errand else title_from(instruction),
             storable(instruction),
             mode,
             self._services.records.clock(),
             skill=skill,
             action_sets=tuple(sets) or None,
-            held=() if mode == "background" else tuple(held),
+            held=tuple(held) if errand or mode != "background" else (),
+            errand=errand,
         )
         with self._store.transaction():
             self._store.create_within(chat_id, task.id, task.title)
@@ -63,10 +65,7 @@ class Tasks:
         return task
 
     async def listed(self) -> list[Task]:
-        """All that are open, and then the newest of the rest."""
-        tasks = self._store.cards.newest(Task)
-        ended = [task for task in tasks if not task.is_open]
-        return [task for task in tasks if task.is_open] + ended[:MOST_LISTED]
+        return self._store.cards.tasks_in_sight(MOST_LISTED)
 
     async def files_made(self, task_id: str) -> list[FileChange]:
         receipts = self._store.cards.newest(Receipt, chat_id=self.board.get(task_id).chat_id)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sidekin.agent.loop import Run
+from sidekin.agent.meter import BACKGROUND_TASKS
 from sidekin.agent.offer import task_tools
 from sidekin.agent.repeats import Repeats
 from sidekin.agent.tasks.board import Board
@@ -15,6 +16,7 @@ from sidekin.core.cards import Task, TaskStatus
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message
 from sidekin.core.tools import Arguments, Tool
+from sidekin.store.usage import Purpose
 
 _BEFORE_THE_PLAN = ("task_plan", "ask_user")
 
@@ -25,12 +27,19 @@ class TaskRun:
         self._board = board
         self._usage_before = self._task.usage
         run.unattended = self._task.mode == "background"
+        if run.unattended:
+            run.errand = errand = self._task.errand
+            job = Purpose(errand.job_id, self._task.title) if errand else BACKGROUND_TASKS
+            run.budget.meter.purpose = job
         run.held.update(self._task.held)
         run.budget.on_spend = self._count_usage
 
     async def work(self) -> tuple[TaskStatus, str]:
         """The status that it has reached, and what it has to say."""
-        await self._prepare()
+        if not self._run.transcript.store.messages(self._run.task_id, last=1, role="relayed"):
+            if not await self._may_begin():
+                return "stopped", ""
+            await self._prepare()
         tools = await task_tools(self._run.services, self._task)
         if self._task.mode == "complex":
             tools = tuple(map(self._in_phases, tools))
@@ -46,19 +55,23 @@ class TaskRun:
     def _task(self) -> Task:
         return self._board.get(self._run.task_id)
 
+    async def _may_begin(self) -> bool:
+        if not (asked := self._run.errand and self._run.errand.asks_first):
+            return True
+        return await self._run.ask([(Action(asked.title, str, detail=asked.detail), asked.reason)])
+
     async def _prepare(self) -> None:
         run = self._run
-        if not run.transcript.store.messages(run.task_id, last=1, role="relayed"):
-            chosen = await choose(run, self._task)
-            brief = write_brief(run.services, chosen)
-            with run.transcript.store.transaction():
-                self._board.update(
-                    chosen.id,
-                    skill=chosen.skill,
-                    action_sets=chosen.action_sets,
-                    server_tools=chosen.server_tools,
-                )
-                run.transcript.add(brief)
+        chosen = await choose(run, self._task)
+        brief = write_brief(run.services, chosen)
+        with run.transcript.store.transaction():
+            self._board.update(
+                chosen.id,
+                skill=chosen.skill,
+                action_sets=chosen.action_sets,
+                server_tools=chosen.server_tools,
+            )
+            run.transcript.add(brief)
 
     async def _pick_up(self, tools: tuple[Tool, ...]) -> None:
         """Calls with no stored result never began, so they are safe to make now."""

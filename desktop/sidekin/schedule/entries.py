@@ -1,0 +1,203 @@
+"""What the calendar shows: the ledger for the past, and the jobs' timings for the future."""
+
+import heapq
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Literal, NamedTuple
+
+from sidekin.core.alerts import Alert
+from sidekin.home.proactive.job import Job
+from sidekin.schedule.ledger import Slot, State, slot_key
+from sidekin.schedule.parts import Schedule
+from sidekin.schedule.recurrence import Clocks, clocks_by_day, occurrences
+from sidekin.schedule.routines import is_routine
+
+MOST_UNFOLDED = 3
+
+Status = Literal["waiting", "failed", "running", "missed", "upcoming", "done", "skipped"]
+_BY_URGENCY: tuple[Status, ...] = (
+    *("waiting", "failed", "running", "missed"),
+    *("upcoming", "done", "skipped"),
+)
+_STATUSES: dict[State, Status] = {
+    "planned": "upcoming",
+    "queued": "upcoming",
+    "running": "running",
+    "waiting": "waiting",
+    "done": "done",
+    "failed": "failed",
+    "interrupted": "failed",
+    "missed": "missed",
+    "skipped": "skipped",
+}
+_TROUBLE = {"waiting", "failed", "interrupted"}
+_DAY = timedelta(days=1)
+_REMINDER_STATUSES: dict[str, Status] = {"set": "upcoming", "ringing": "waiting", "done": "done"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    """Of its job, or of the one-off reminder."""
+    kind: Literal["job", "reminder", "routine"]
+    title: str
+    at: datetime
+    """In the user's zone."""
+    status: Status
+    slot: str = ""
+    """Empty for a one-off reminder."""
+    late: bool = False
+    count: int = 1
+    """Above one it stands for all of a frequent job's day, with the most urgent status."""
+
+
+@dataclass(frozen=True)
+class Day:
+    date: date
+    entries: list[Entry]
+    """By time. Where not all fit, reminders and trouble are kept, and frequent jobs left out."""
+    total: int
+
+
+class _Runs(NamedTuple):
+    """One job's day."""
+
+    job_id: str
+    slots: Sequence[Slot]
+    coming: Sequence[time]
+
+
+class Entries:
+    def __init__(self, schedule: Schedule, now: datetime, routines: Sequence[Job] = ()) -> None:
+        self._schedule = schedule
+        self._now, self._zone = now, now.tzinfo or UTC
+        self._jobs = {job.id: job for job in (*schedule.book.read().jobs, *routines)}
+        ringing = (each for each in schedule.alerts.ringing() if each.kind == "reminder")
+        self._ringing = {(each.job_id, each.at.timestamp()) for each in ringing}
+
+    def days(self, first: date, last: date, most: int) -> list[Day]:
+        reminders: dict[date, list[Entry]] = defaultdict(list)
+        span = self._start(first), self._start(last + _DAY)
+        for entry in map(self._reminder, self._schedule.alerts.reminders(*span)):
+            reminders[entry.at.date()].append(entry)
+        runs = self._runs(first, last)
+        return [self._day(day, runs[day], reminders[day], most) for day in runs]
+
+    def runs_on(self, job_id: str, day: date) -> list[Entry]:
+        """What a folded entry stands for."""
+        own = (runs for runs in self._runs(day, day)[day] if runs.job_id == job_id)
+        return sorted((entry for runs in own for entry in self._unfolded(day, runs)), key=_moment)
+
+    def listed(self, start: datetime, end: datetime) -> Iterator[tuple[str, str, datetime]]:
+        """The id, title and time of every occurrence by the rules, past ones too, in order."""
+        slots = self._schedule.ledger.between(start, end)
+        off = {(s.job_id, s.key) for s in slots if s.state in ("moved", "skipped")}
+
+        def of_job(job: Job) -> Iterator[tuple[str, str, datetime]]:
+            for at in occurrences(job.timing, self._zone, start, end):
+                if not off or (job.id, slot_key(job.timing, at)) not in off:
+                    yield job.id, job.title, at
+
+        once = [self.of_slot(slot) for slot in slots if slot.state == "planned"]
+        once += map(self._reminder, self._schedule.alerts.reminders(start, end))
+        return heapq.merge(
+            [(each.id, each.title, each.at) for each in sorted(once, key=_moment)],
+            *(of_job(job) for job in self._jobs.values() if job.enabled),
+            key=lambda each: each[2].timestamp(),
+        )
+
+    def of_slot(self, slot: Slot) -> Entry:
+        at = datetime.fromtimestamp(slot.timestamp, self._zone)
+        status = _STATUSES[slot.state]
+        status = "waiting" if (slot.job_id, slot.timestamp) in self._ringing else status
+        kind = self._kind(slot.job_id)
+        return Entry(slot.job_id, kind, slot.title, at, status, slot.key, bool(slot.late))
+
+    def _runs(self, first: date, last: date) -> dict[date, list[_Runs]]:
+        dates = [first + number * _DAY for number in range((last - first).days + 1)]
+        bounds = [self._start(day).timestamp() for day in dates]
+        stored: dict[date, dict[str, list[Slot]]] = {day: defaultdict(list) for day in dates}
+        for slot in self._schedule.ledger.between(self._start(first), self._start(last + _DAY)):
+            stored[dates[bisect(bounds, slot.timestamp) - 1]][slot.job_id].append(slot)
+
+        runs: dict[date, list[_Runs]] = {day: [] for day in dates}
+        today = self._now.date()
+        for job in (each for each in self._jobs.values() if each.enabled):
+            for day, clocks in clocks_by_day(
+                job.timing, self._zone, max(first, today), last
+            ).items():
+                if day == today or job.id in stored[day]:
+                    slots = stored[day].pop(job.id, [])
+                    runs[day] += self._rest_of_day(job, day, clocks, slots)
+                else:
+                    runs[day].append(_Runs(job.id, (), clocks))
+        for day, by_job in stored.items():
+            for job_id, slots in by_job.items():
+                runs[day] += _unless_empty(job_id, slots, ())
+        return runs
+
+    def _rest_of_day(self, job: Job, day: date, clocks: Clocks, slots: list[Slot]) -> list[_Runs]:
+        coming = clocks[bisect(clocks, self._now.time()) :] if day == self._now.date() else clocks
+        if taken := {slot.key for slot in slots}:
+            keys = (slot_key(job.timing, datetime.combine(day, c, self._zone)) for c in coming)
+            coming = tuple(c for c, key in zip(coming, keys, strict=True) if key not in taken)
+        return _unless_empty(job.id, slots, coming)
+
+    def _day(self, day: date, runs: list[_Runs], reminders: list[Entry], most: int) -> Day:
+        """Entries are made only for what is shown, which keeps a month of 500 jobs quick."""
+        counts = [len(slots) + len(coming) for _, slots, coming in runs]
+        total = len(reminders) + sum(1 if count > MOST_UNFOLDED else count for count in counts)
+        start = self._start(day).timestamp()
+
+        def prominence(each: _Runs) -> tuple[bool, bool, float]:
+            _, slots, coming = each
+            is_frequent = len(slots) + len(coming) > MOST_UNFOLDED
+            if not slots:
+                return True, is_frequent, coming[0].hour * 3600 + coming[0].minute * 60
+            is_well = _TROUBLE.isdisjoint([slot.state for slot in slots])
+            return is_well, is_frequent, slots[0].timestamp - start
+
+        chosen = heapq.nsmallest(most, runs, key=prominence)
+        entries = [*reminders, *(entry for each in chosen for entry in self._folded(day, each))]
+        return Day(day, sorted(entries[:most], key=_moment), total)
+
+    def _folded(self, day: date, runs: _Runs) -> list[Entry]:
+        job_id, slots, coming = runs
+        if (count := len(slots) + len(coming)) <= MOST_UNFOLDED:
+            return self._unfolded(day, runs)
+        # A laptop that sleeps misses an hourly job every night, which is no cause for alarm.
+        ran = [slot for slot in slots if slot.state != "missed"]
+        entries = self._unfolded(day, _Runs(job_id, ran if ran or coming else slots, coming[:1]))
+        return [replace(min(entries, key=lambda e: _BY_URGENCY.index(e.status)), count=count)]
+
+    def _unfolded(self, day: date, runs: _Runs) -> list[Entry]:
+        entries, kind = [*map(self.of_slot, runs.slots)], self._kind(runs.job_id)
+        for clock in runs.coming:
+            job, at = self._jobs[runs.job_id], datetime.combine(day, clock, self._zone)
+            entries.append(Entry(job.id, kind, job.title, at, "upcoming", slot_key(job.timing, at)))
+        return entries
+
+    def _start(self, day: date) -> datetime:
+        return datetime.combine(day, time(), self._zone)
+
+    def _reminder(self, alert: Alert) -> Entry:
+        at, status = alert.at.astimezone(self._zone), _REMINDER_STATUSES[alert.state]
+        return Entry(alert.id, "reminder", alert.title, at, status, late=alert.late)
+
+    def _kind(self, job_id: str) -> Literal["job", "reminder", "routine"]:
+        job = self._jobs.get(job_id)
+        if job and job.action == "injection" and not job.watch:
+            return "reminder"
+        return "routine" if is_routine(job_id) else "job"
+
+
+def _unless_empty(job_id: str, slots: list[Slot], coming: Clocks) -> list[_Runs]:
+    shown = [slot for slot in slots if slot.state != "moved"]
+    return [_Runs(job_id, shown, coming)] if shown or coming else []
+
+
+def _moment(entry: Entry) -> float:
+    return entry.at.timestamp()

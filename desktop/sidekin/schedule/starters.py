@@ -1,0 +1,31 @@
+"""Jobs to begin from. The user sees each in the form before it is saved."""
+
+from datetime import time
+
+from sidekin.home.proactive.job import Job, Timing
+
+STARTERS = {
+    "morning-brief": Job(
+        "",
+        "Morning brief",
+        "Look at today’s calendar with list_schedule, and at my to-do list with list_todos. "
+        "Tell me in a few lines what is on today and what to do first.",
+        Timing("daily", time(7, 30), conditions=("weekdays_only",)),
+    ),
+    "weekly-review": Job(
+        "",
+        "Weekly review",
+        "Look at my to-do list with list_todos, and at the coming seven days with list_schedule. "
+        "Tell me what is still open, what is waiting on others, and three things to aim for "
+        "next week.",
+        Timing("weekly", time(16), 4),
+    ),
+    "watch-a-page": Job(
+        "",
+        "Watch a page",
+        "Tell me in a sentence or two what has changed on the page.",
+        Timing("hourly"),
+    ),
+}
+WATCH_STARTER = "watch-a-page"
+"""The one that needs an address."""

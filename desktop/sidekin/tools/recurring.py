@@ -1,0 +1,161 @@
+"""Tools for the jobs in PROACTIVE.md. Only a plain recurring reminder changes without approval."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from sidekin.agent.scope import Scope
+from sidekin.core.actions import Action, Effect, Kind, Result
+from sidekin.core.errors import SidekinError
+from sidekin.core.tools import tool
+from sidekin.core.wording import shorten
+from sidekin.home.proactive.job import Job, Timing
+from sidekin.schedule.describing import describe, when_in_words
+from sidekin.schedule.permits import Permit
+from sidekin.schedule.phrases import resolve_when
+from sidekin.tools.places import Texts
+from sidekin.tools.reminders import MARKS, mark
+from sidekin.upkeep.jobs.permits import checked_permit
+
+Tier = Literal[0, 1, 2, 3]
+_TIERS = ("Runs silently", "Runs, then tells you", "Asks before each run", "Asks, with its plan")
+
+
+@tool(
+    Effect.UNDOABLE,
+    (
+        "Every Friday at 5pm, sum up the news",
+        {"title": "News", "instruction": "Sum up the news", "when": "every Friday at 5pm"},
+    ),
+)
+async def recurring_add(
+    scope: Scope,
+    title: str,
+    instruction: str,
+    when: str,
+    watch: str = "",
+    folders: Texts = [],  # noqa: B006 (None of these is ever changed.)
+    hosts: Texts = [],  # noqa: B006
+    tools: Texts = [],  # noqa: B006
+    skills: Texts = [],  # noqa: B006
+    tier: Tier = 1,
+) -> Action:
+    """Schedule work that you do again and again. when: the user's own words. watch: a page whose
+    change starts it. folders, hosts, tools: what it may read. tier: 0 silent, 2 asks first.
+    """
+    book, timing = scope.services.schedule.book, _timing(scope, when)
+    job = Job(book.fresh_id(title), title, instruction, timing, permission_tier=tier)
+    job = replace(job, watch=watch.strip(), attached_skills=tuple(skills))
+    permit = checked_permit(scope.services, job, Permit(*map(tuple, (folders, hosts, tools))))
+    book.check(job)
+    return _changing(scope, "Add", "Added", [job], permit, lambda: book.add(job, permit))
+
+
+@tool(Effect.READS, ("Which jobs do you run?", {}))
+async def recurring_list(scope: Scope) -> Result:
+    """All recurring jobs and reminders, with their ids."""
+    written = scope.services.schedule.book.read()
+    lines = [
+        f"{job.id}: {job.title}. {describe(job.timing)}{'' if job.enabled else ', paused'}. "
+        f"Runs so far: {job.run_count}. {shorten(job.instruction, 200)}"
+        for job in written.jobs
+    ]
+    lines += [f"{each.title} cannot run: {each.problem}" for each in written.broken]
+    words = "\n".join(f"{job.title}\n{job.instruction}" for job in written.jobs)
+    return Result("\n".join(lines) or "Nothing recurs.", scope.services.marks.sources(MARKS, words))
+
+
+@tool(Effect.UNDOABLE, ("Pause my news job", {"job": "news", "enabled": False}))
+async def recurring_update(
+    scope: Scope,
+    job: str,
+    title: str = "",
+    instruction: str = "",
+    when: str = "",
+    enabled: bool | None = None,
+    tier: Tier | None = None,
+) -> Action:
+    """Change, pause or resume a job, named by its id or title."""
+    schedule, before = scope.services.schedule, _named(scope, job)
+    after = replace(
+        before,
+        title=title or before.title,
+        instruction=instruction or before.instruction,
+        timing=_timing(scope, when, before.timing) if when else before.timing,
+        enabled=before.enabled if enabled is None else enabled,
+        permission_tier=before.permission_tier if tier is None else tier,
+    )
+    if after == before:
+        raise SidekinError("That would change nothing.")
+    schedule.book.check(after)
+    permit = schedule.permits.in_force(before)  # The card shows it, and so approves it anew.
+
+    def change() -> Job:
+        return schedule.book.change(before, after, permit)
+
+    return _changing(scope, "Change", "Changed", [before, after], permit, change)
+
+
+@tool(Effect.UNDOABLE)
+async def recurring_remove(scope: Scope, job: str) -> Action:
+    """Delete a job, named by its id or title."""
+    found = _named(scope, job)
+
+    def remove() -> Job:
+        scope.services.schedule.book.remove(found.id)
+        return replace(found, enabled=False)
+
+    action = _changing(scope, "Delete", "Deleted", [found], Permit(), remove)
+    return replace(action, kinds=(*action.kinds, Kind.DELETING))
+
+
+def _changing(
+    scope: Scope, verb: str, done: str, versions: list[Job], permit: Permit, make: Callable[[], Job]
+) -> Action:
+    schedule, job = scope.services.schedule, versions[-1]
+    is_reminder = all(each.action == "injection" and not each.watch for each in versions)
+    noun = "reminder" if is_reminder else "job"
+
+    async def perform() -> Result:
+        reversal = schedule.job_as_it_is(job.id)
+        mark(scope, job.title, job.instruction)
+        made = make()
+        line = f"{done} the {noun} “{shorten(made.title)}”"
+        line += f". {when_in_words(made.timing, scope.now)}" if made.enabled else ""
+        return Result(f"{line}.", receipt=line, reversal=replace(reversal, subject=made.id))
+
+    lines = [
+        when_in_words(job.timing, scope.now) if job.enabled else "Paused",
+        job.watch and f"Only when this has changed: {job.watch}",
+        "" if is_reminder else _TIERS[job.permission_tier],
+        *(f"Follows the skill {name}" for name in job.attached_skills),
+        *permit.lines,
+        f"\n{job.instruction.strip()}",
+    ]
+    return Action(
+        f"{verb} the {noun} “{shorten(job.title, 200)}”",
+        perform,
+        Effect.UNDOABLE if is_reminder else Effect.REACHES_OUTSIDE,
+        "\n".join(filter(None, lines)),
+        kinds=(Kind.REMINDERS,),
+        lasting=True,
+    )
+
+
+def _timing(scope: Scope, when: str, before: Timing | None = None) -> Timing:
+    """Waiting for the user is no part of a time, so a change of time keeps it."""
+    timing = resolve_when(when, scope.now)
+    if not isinstance(timing, Timing):
+        raise SidekinError('That is one moment. Say how it recurs, as in "every Monday at 9am".')
+    kept = [each for each in (before.conditions if before else ()) if each == "user_available"]
+    return replace(timing, conditions=(*timing.conditions, *kept))
+
+
+def _named(scope: Scope, name: str) -> Job:
+    book, wanted = scope.services.schedule.book, name.strip().casefold()
+    jobs = book.read().jobs
+    exact = [job for job in jobs if wanted in (job.id.casefold(), job.title.casefold())]
+    found = exact or [job for job in jobs if wanted in job.title.casefold()]
+    if len(found) != 1:
+        raise SidekinError(f"{'More than one' if found else 'No'} job fits. Use recurring_list.")
+    return found[0]

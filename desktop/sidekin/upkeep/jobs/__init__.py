@@ -1,0 +1,1 @@
+"""Running what is due: jobs, watches, the heartbeat and the planners."""

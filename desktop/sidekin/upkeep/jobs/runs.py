@@ -1,0 +1,160 @@
+"""Beginning a slot's run: a chat of its own, and in it a background task or a planner."""
+
+import asyncio
+import json
+import logging
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+
+from sidekin.agent.loop import Run
+from sidekin.agent.runner import Runner
+from sidekin.agent.services import Services
+from sidekin.agent.tasks.choice import action_sets
+from sidekin.core.actions import Grant, Source
+from sidekin.core.cards import Errand, Proposal
+from sidekin.core.errors import SidekinError, unexpected
+from sidekin.core.events import Outcome
+from sidekin.core.messages import new_conversation_id
+from sidekin.core.wording import shorten
+from sidekin.home.proactive.job import Job
+from sidekin.schedule.alerts import GRACE
+from sidekin.schedule.ledger import Slot
+from sidekin.schedule.permits import Permit, digest
+from sidekin.schedule.routines import PLANNERS, profile_for
+from sidekin.upkeep.jobs.endings import Ending, Endings
+from sidekin.upkeep.jobs.planning import plan
+from sidekin.upkeep.jobs.watching import BrokenWatchError, look
+from sidekin.web.addresses import addresses_in, parse_address
+
+MOST_REMEMBERED = 100
+
+_log = logging.getLogger(__name__)
+
+
+class Runs:
+    def __init__(
+        self, services: Services, runner: Runner, endings: Endings, ended: Callable[[], object]
+    ) -> None:
+        self._services = services
+        self._schedule = services.schedule
+        self._store = services.records.store
+        self._runner = runner
+        self._endings = endings
+        self._ended = ended
+        self._beginning: set[asyncio.Task[None]] = set()
+        self._own: deque[str] = deque(maxlen=MOST_REMEMBERED)
+
+    @property
+    def is_working(self) -> bool:
+        """In this process."""
+        running = self._schedule.ledger.in_state("running")
+        return bool(self._beginning) or any(slot.chat_id in self._own for slot in running)
+
+    def begin(self, queued: Slot, job: Job) -> None:
+        """The chat's claim shows other copies that the run is alive, until its task has one."""
+        chat_id = new_conversation_id()
+        is_late = queued.late or self._services.records.clock() - queued.at > GRACE
+        slot = queued._replace(state="running", chat_id=chat_id, late=is_late)
+        claim = self._services.claims.take(chat_id)
+        if not self._schedule.ledger.change(queued, slot):
+            claim.close()
+            return
+        self._own.append(chat_id)
+        self._schedule.bell.announce()
+
+        def done(task: asyncio.Task[None]) -> None:
+            claim.close()
+            self._beginning.discard(task)
+            self._ended()
+
+        self._beginning.add(task := asyncio.create_task(self._run(slot, job, claim)))
+        task.add_done_callback(done)
+
+    async def stop(self) -> None:
+        for task in list(self._beginning):
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def _run(self, slot: Slot, job: Job, claim: ExitStack) -> None:
+        try:
+            news = await look(self._schedule, job) if job.watch else None
+            if news and not news.has_changed:
+                self._endings.end_quietly(slot, news.text)
+            elif job.action == "injection":
+                self._endings.deliver(slot, job)
+            elif job.id in PLANNERS:
+                self._open_chat(slot, job)
+                await self._plan(slot, job, claim.pop_all())
+            else:
+                await self._start_task(slot, job, news.text if news else "")
+        except BrokenWatchError as error:
+            self._endings.end(slot, job, Ending("failed", str(error), blame="page"))
+        except SidekinError as error:
+            ending = Ending("failed", str(error), blame="model" if error.remedy else "job")
+            self._endings.end(slot, job, ending)
+        except Exception as error:
+            _log.exception("A job could not begin")
+            self._endings.end(slot, job, Ending("failed", str(unexpected(error))))
+
+    def _open_chat(self, slot: Slot, job: Job) -> None:
+        services = self._services
+        chosen = profile_for(services.settings.read(), job.id)
+        profile = services.selection.profile(slot.chat_id, chosen.name if chosen else "")
+        with self._store.transaction():
+            self._store.create(slot.chat_id, shorten(job.title, 200), profile.name, job.id)
+            services.selection.switch(slot.chat_id, profile.name, agreed=True)
+
+    async def _plan(self, slot: Slot, job: Job, claim: ExitStack) -> None:
+        summary = ""
+
+        async def work(run: Run) -> None:
+            nonlocal summary
+            summary = await plan(run, job)
+
+        def ended(outcome: Outcome, cause: str) -> None:
+            if outcome == "completed":
+                self._endings.end(slot, job, Ending("done", summary))
+            elif outcome == "failed":
+                self._endings.end(slot, job, Ending("failed", cause, blame="model"))
+
+        await self._runner.start(slot.chat_id, claim, work, ended)
+
+    async def _start_task(self, slot: Slot, job: Job, news: str) -> None:
+        services = self._services
+        if missing := [name for name in job.attached_skills if not services.skills.find(name)]:
+            raise SidekinError(f"Its skill {missing[0]} is not installed, or is switched off.")
+        permit = self._schedule.permits.in_force(job)
+        named = addresses_in(f"{job.instruction}\n{job.watch}")
+        errand = Errand(
+            job.id,
+            _question(job, permit),
+            job.attached_skills,
+            (*sorted(named), *permit.hosts),
+            news,
+            (Source(parse_address(job.watch).host),) if job.watch else (),
+        )
+        self._open_chat(slot, job)
+        await services.tasks.start(
+            slot.chat_id,
+            job.instruction,
+            "background",
+            skill="",
+            sets=self._sets_chosen_before(job),
+            held=[*permit.grants, *(Grant("address", each) for each in named)],
+            errand=errand,
+        )
+
+    def _sets_chosen_before(self, job: Job) -> list[str]:
+        """The same instruction needs the same tools, so choosing costs a call only once."""
+        told, sets = json.loads(self._schedule.ledger.note(job.id, "sets") or '["", []]')
+        known = action_sets(self._services)
+        return [name for name in sets if name in known] if told == digest(job) else []
+
+
+def _question(job: Job, permit: Permit) -> Proposal | None:
+    brief = Proposal(f"Run “{shorten(job.title)}” now", shorten(job.instruction, 200))
+    skills = [f"Follows the skill {name}" for name in job.attached_skills]
+    plan = "\n".join([job.instruction.strip(), *skills, *permit.lines])
+    return {2: brief, 3: replace(brief, detail=plan)}.get(job.permission_tier)
