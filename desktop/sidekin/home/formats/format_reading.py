@@ -18,7 +18,7 @@ _SENTENCE_END = re.compile(
 )
 _SAME_AS = re.compile(rf"same\s+as\s+(?:the\s+|for\s+)?[`.]?({'|'.join(SECTIONS[1:])})\b", re.I)
 _NAMED_CODE = re.compile(rf"({settings.PALETTE_NAME})[\s:`(*]{{1,6}}(#[0-9a-f]{{6}})\b", re.I)
-_ORIENTATION = re.compile(r"[\s,(]*\b(portrait|landscape)\b\)?", re.IGNORECASE)
+_ORIENTATION = re.compile(r"[\s,(]{0,9}\b(portrait|landscape)\b\)?", re.IGNORECASE)
 _PLACE_WORD = re.compile(r"\b(?:left|right|cent(?:er|re)\w*)", re.IGNORECASE)
 
 

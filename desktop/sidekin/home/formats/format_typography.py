@@ -34,6 +34,7 @@ _ALSO_IN_COLUMN = {
     "size": (_BACKGROUND, _COLOR, _WEIGHT),
     "weight": (_BACKGROUND, _COLOR),
     "color": (_BACKGROUND,),
+    "style": (_COLOR, _WEIGHT),
     "font": (_WEIGHT,),
 }
 _BLANK = re.compile(r"[-–—]*|n/?a|same|inherit(?:ed)?|default", re.IGNORECASE)
@@ -113,13 +114,13 @@ def _read_cell(role: str, column: str, cell: Passage, row: Row, section: Section
     """Take the value that the column is for, and give back the other words."""
     if _BLANK.fullmatch(cell.text):
         return cell.part(0, 0)
-    if f"{role} {column}" not in SETTINGS:
+    if f"{role} {column}" not in SETTINGS or cell.text.lower().startswith("on "):
         return cell
     found = read_statement(f"{role} {column}", cell, row)
-    # A Style or Weight column may hold either, as in "bold" and "italic".
-    if found.meaning is None and column in ("style", "weight"):
-        other = read_statement(f"{role} {'weight' if column == 'style' else 'style'}", cell, row)
-        found = found if other.meaning is None else other
+    # A cell may hold only another kind of value, as "italic" does under Weight.
+    others = (pattern for _, pattern in (*_PHRASES, *_ALSO_IN_COLUMN.get(column, ())))
+    if found.meaning is None and any(re.match(each, cell.raw, re.IGNORECASE) for each in others):
+        return cell
     section.implied.append(found)
     return cell.part(found.value.end - cell.start)
 

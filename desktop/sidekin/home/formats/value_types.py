@@ -40,7 +40,7 @@ class ValueType:
 
     def checked(self, label: str, typed: str) -> str:
         """What to write for something typed, which must be one value with no other words."""
-        text = one_line(typed).strip("`")
+        text = re.sub(r"^`([^`]*)`$", r"\1", one_line(typed))
         value, meaning = self.read(Passage(0, text))
         match = self._match(text)
         if meaning is None or not match or value.start or match.end() < len(text):
