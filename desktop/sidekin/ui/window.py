@@ -14,10 +14,16 @@ from sidekin.ui.session import Session
 from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, logo, row
 
 if TYPE_CHECKING:
+    from sidekin.ui.editors.page import FilesPage
     from sidekin.ui.settings.page import SettingsPage
     from sidekin.ui.tasks.page import TasksPage
 
-_PAGE_ICONS = {"Chat": "chat-circle", "Tasks": "list-checks", "Settings": "gear-six"}
+_PAGE_ICONS = {
+    "Chat": "chat-circle",
+    "Tasks": "list-checks",
+    "Files": "files",
+    "Settings": "gear-six",
+}
 
 
 class MainWindow(QMainWindow):
@@ -82,6 +88,12 @@ class MainWindow(QMainWindow):
         return TasksPage(self._session)
 
     @cached_property
+    def files(self) -> "FilesPage":
+        from sidekin.ui.editors.page import FilesPage
+
+        return FilesPage(self._session)
+
+    @cached_property
     def settings(self) -> "SettingsPage":
         from sidekin.ui.settings.page import SettingsPage
 
@@ -112,6 +124,10 @@ class MainWindow(QMainWindow):
             self.open_conversation(identifier)
         elif place == "chat":
             self.show_page("Chat")
+        elif place in ("files", "file"):
+            if identifier:
+                self.files.open_file(identifier)
+            self.show_page("Files")
         elif place in ("settings", "reset"):
             self.show_page("Settings")
             if place == "reset":

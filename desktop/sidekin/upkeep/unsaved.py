@@ -1,10 +1,10 @@
 """Edits that have not been saved yet. They outlast leaving the page, quitting and a crash."""
 
 import asyncio
+import json
 import logging
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-
-from pydantic import BaseModel, ValidationError
 
 from sidekin.home.disk import write_atomically
 
@@ -13,11 +13,12 @@ WRITTEN_AFTER_SECONDS = 0.5
 _log = logging.getLogger(__name__)
 
 
-class Unsaved(BaseModel, frozen=True, defer_build=True):
+@dataclass(frozen=True)
+class Unsaved:
     base: str
     """The file as it was when these edits were made to it."""
     text: str
-    refused: dict[str, tuple[str, str]] = {}
+    refused: dict[str, tuple[str, str]] = field(default_factory=dict)
     """A form's entries that the file cannot hold, by name: what was typed, and why not."""
 
 
@@ -31,8 +32,8 @@ class UnsavedEdits:
         if name in self._unwritten:
             return self._unwritten[name]
         try:
-            return Unsaved.model_validate_json(self._path(name).read_bytes())
-        except (FileNotFoundError, NotADirectoryError, ValidationError):
+            return Unsaved(**json.loads(self._path(name).read_bytes()))
+        except (OSError, ValueError, TypeError):  # Usually there just is none.
             return None
 
     def keep(self, name: str, unsaved: Unsaved | None) -> None:
@@ -49,7 +50,7 @@ class UnsavedEdits:
             try:
                 if unsaved:
                     self._folder.mkdir(mode=0o700, exist_ok=True)
-                    write_atomically(self._path(name), unsaved.model_dump_json().encode())
+                    write_atomically(self._path(name), json.dumps(asdict(unsaved)).encode())
                 else:
                     self._path(name).unlink(missing_ok=True)
                 del self._unwritten[name]

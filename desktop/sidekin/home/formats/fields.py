@@ -46,6 +46,8 @@ class Field:
     """Counted from 1. None if the value is not written here."""
     inherited_from: str = ""
     """A section of FORMAT.md, or `default`. Empty if the value is written here."""
+    unreadable: str = ""
+    """What is written here, if it cannot be used and another value is inherited in its place."""
 
 
 @dataclass(frozen=True)

@@ -158,6 +158,7 @@ class FormatFile:
             meaning = ", ".join(meaning)
         source = found.source if found else DEFAULT
         is_own = found is not None and source == section
+        written = (e.value.text for e in self._sections[section].statements if e.label == label)
         return Field(
             key=label if section == GLOBAL else f"{section}/{label}",
             label=label,
@@ -168,6 +169,7 @@ class FormatFile:
             choices=kind.choices,
             line=self.document.line_number(found.statement.value) if found and is_own else None,
             inherited_from="" if is_own else source,
+            unreadable="" if is_own else next(written, ""),
         )
 
     def _rules(self, section: str) -> list[str]:

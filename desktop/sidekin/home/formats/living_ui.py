@@ -172,7 +172,8 @@ class LivingUi:
 
     def _field(self, label: str) -> Field:
         used, kind = self._used(label), _TYPES[label]
-        is_own = used is self._written.get(label)
+        written = self._written.get(label)
+        is_own = used is written
         return Field(
             key=label,
             label=label,
@@ -183,4 +184,5 @@ class LivingUi:
             choices=kind.choices,
             line=used.line if is_own else None,
             inherited_from="" if is_own else "default",
+            unreadable=written.value.text if written and not is_own else "",
         )

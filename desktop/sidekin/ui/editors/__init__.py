@@ -1,0 +1,1 @@
+"""The Files page: the agent's files, each as a form and as source, with its history."""
