@@ -25,7 +25,7 @@ def pages(files, **options):
 
 
 def test_a_message_keeps_lines_that_were_not_indented():
-    text = "[2027/01/04 09:30:00] [agent]: Plan:\n\n1. Pack\n\n[2027/01/04 09:30] [user]: ok"
+    text = "[2027/01/04 09:30:00] [agent]: Plan:\n\n1. Pack\n\n[2027/01/04\xa009:30] [user]: ok \n "
     assert [each.text for each in read_entries(text)] == ["Plan:\n\n1. Pack", "ok"]
 
 

@@ -19,8 +19,8 @@ ROTATE_AT_BYTES = 10 * 2**20
 
 _ISO = "{}-{:0>2}-{:0>2} {:0>2}:{:0>2}:{:0>2}"
 _STAMPED = re.compile(
-    r"(?:[-*] )?\[(\d{4})[/-](\d\d?)[/-](\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d)[.\d]*)?)?\]"
-    r"[ \t]*\[([^\]\n]+)\](:?) ?(.*)"
+    r"(?:[-*] )?\[(\d{4})[/-](\d\d?)[/-](\d\d?)(?:[\sT](\d\d?):(\d\d)(?::(\d\d)[.\d]*)?)?\]"
+    r"\s*\[([^\]\n]+)\](:?)\s?(.*)"
 )
 
 
@@ -58,7 +58,7 @@ def read_entries(text: str) -> list[LogEntry]:
             found[-1][2].append(re.sub(r"^(?:  ?|\t)", "", line))
         else:
             is_open = False
-    return [LogEntry(when, kind, "\n".join(lines).rstrip("\n")) for when, kind, lines in found]
+    return [LogEntry(when, kind, "\n".join(lines).rstrip()) for when, kind, lines in found]
 
 
 def read_task_history(document: Markdown) -> list[dict[str, str]]:
