@@ -13,6 +13,7 @@ from sidekin.core.messages import Conversation
 from sidekin.home.settings import Settings
 from sidekin.home.soul import DEFAULT_AGENT_NAME
 from sidekin.ui.bridge import Bridge
+from sidekin.ui.desktop.ringing import Ringing
 
 if TYPE_CHECKING:
     from sidekin.assistant import Assistant
@@ -32,7 +33,7 @@ class Session(QObject):
     changed = Signal()
     failed = Signal(object)
     wanted = Signal(str)
-    """A view asks for "settings", "tasks", "task:ID", "chat:ID", "setup", "reset" or "quit"."""
+    """A view asks for a page by name, or "task:ID", "chat:ID", "setup", "reset" or "quit"."""
     work_changed = Signal()
     """The tasks, or the approvals that wait."""
 
@@ -48,6 +49,11 @@ class Session(QObject):
         self.tasks: dict[str, Task] = {}
         self.approvals: dict[str, Approval] = {}
         self.unsent: dict[str, Draft] = {}
+        self.is_loaded = False
+        """Until it is, the settings are only the defaults."""
+        self.ringing = Ringing(bridge, self)
+        self.ringing.wanted.connect(self.wanted)
+        self.ringing.failed.connect(self.failed)
         bridge.happened.connect(self._handle)
 
     @property
@@ -59,8 +65,9 @@ class Session(QObject):
     def is_asking(self) -> bool:
         return bool(self.approvals) or any(t.status == "question" for t in self.tasks.values())
 
-    def refresh(self) -> None:
-        self.bridge.call(self, _fetch, self._adopt, self.failed.emit)
+    def refresh(self, *, quietly: bool = False) -> None:
+        """`quietly` is for a file that its user may be in the middle of editing."""
+        self.bridge.call(self, _fetch, self._adopt, None if quietly else self.failed.emit)
 
     def _adopt(self, state: _State) -> None:
         self.settings, self.skills = state.settings, state.skills
@@ -68,6 +75,8 @@ class Session(QObject):
         self.conversations = {each.id: each for each in state.conversations}
         self.tasks = {each.id: each for each in state.tasks}
         self.approvals = {each.id: each for each in state.approvals}
+        self.is_loaded = True
+        self.ringing.refresh()
         self.changed.emit()
         self.work_changed.emit()
 

@@ -10,9 +10,11 @@ from sidekin.core.errors import SidekinError
 from sidekin.home.paths import Paths
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.clipboard import WindowClipboard
+from sidekin.ui.desktop.alert_announcer import AlertAnnouncer
 from sidekin.ui.desktop.announcer import Announcer
 from sidekin.ui.desktop.hotkey import Hotkey
 from sidekin.ui.desktop.notifier import Notifier
+from sidekin.ui.desktop.outside import watch_outside_changes
 from sidekin.ui.desktop.prefix import PrefixKeeper
 from sidekin.ui.desktop.stage import Stage, bring_forward
 from sidekin.ui.session import Session
@@ -38,16 +40,20 @@ class Shell(QObject):
         self._hotkey = Hotkey.of(session)
         self.notifier = Notifier(session, tray)
         Announcer(session, self._stage, self.notifier).missed.connect(tray.set_needs_you)
+        AlertAnnouncer(session, self._stage, self.notifier)
+        watch_outside_changes(session, paths)
         session.changed.connect(self._session_changed)
         session.failed.connect(self._show_error)
         session.wanted.connect(self.request)
-        session.work_changed.connect(lambda: tray.set_asking(session.is_asking))
+        session.work_changed.connect(self._show_need)
+        session.ringing.changed.connect(self._show_need)
         tray.wanted.connect(self.request)
         tray.paused_changed.connect(lambda on: bridge.call(self, lambda a: a.set_paused(on)))
         tray.never_came.connect(self._stay_reachable)
         bridge.happened.connect(tray.handle)
         self._hotkey.pressed.connect(lambda: self.request("hotkey"))
         self._stage.window_closed.connect(self._window_closed)
+        self._stage.user_came.connect(lambda: bridge.call(self, _saw_user))
         session.refresh()
         clipboard = WindowClipboard(bridge)
         bridge.call(self, lambda assistant: assistant.take_charge(clipboard))
@@ -81,6 +87,9 @@ class Shell(QObject):
             PrefixKeeper(self._session, self._paths)
             self.request(first)
             QTimer.singleShot(_DRAWING_MILLISECONDS, self, lambda: self._stage.popup.warm_up())
+
+    def _show_need(self) -> None:
+        self._tray.set_asking(self._session.is_asking or bool(self._session.ringing.alerts))
 
     def _open_wizard(self, answers: tuple[Answers, Answers]) -> None:
         if not self._wizard:
@@ -122,6 +131,10 @@ class Shell(QObject):
             QApplication.exit(1)
         elif not self._stage.window_is_open:
             self._quit_if_unreachable()
+
+
+async def _saw_user(assistant: Assistant) -> None:
+    assistant.scheduler.saw_user()
 
 
 async def _answers(assistant: Assistant) -> tuple[Answers, Answers]:

@@ -1,10 +1,10 @@
-"""The card that asks before an action, showing all that it would do."""
+"""The card that asks before an action, showing all that it would do, or asks which is meant."""
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetrics, QSyntaxHighlighter, QTextOption
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sidekin.core.actions import Style
 from sidekin.core.cards import Answer, Approval, Proposal
@@ -14,7 +14,7 @@ from sidekin.ui.chat.rows import Fold
 from sidekin.ui.chat.text import LongText
 from sidekin.ui.labels import Glyph, Paragraph
 from sidekin.ui.theme import colours, fixed_font
-from sidekin.ui.widgets import STRETCH, Button, Part, column, frame, label, row
+from sidekin.ui.widgets import STRETCH, Action, Button, Part, column, frame, label, row
 
 MOST_SHOWN_APART = 3
 LINES_SHOWN = 10
@@ -31,17 +31,18 @@ _OUTCOMES = {
 
 class ApprovalCard(CardView[Approval]):
     def _draw(self) -> QWidget:
+        self.setFocusProxy(None)  # type: ignore[arg-type]  # The stub forgets None.
+        return self._ask_which() if self.card.options else self._ask_whether()
+
+    def _ask_whether(self) -> QWidget:
         proposals = self.card.proposals
         title = proposals[0].title if len(proposals) == 1 else f"{len(proposals):,} actions"
         if self.card.state != "waiting":
             if len(proposals) == 1 and proposals[0].style == "command":
                 title = shorten(proposals[0].detail, 200)
-            self.setFocusProxy(None)  # type: ignore[arg-type]  # The stub forgets None.
             return Fold(f"{_OUTCOMES[self.card.state]}: {title}", _as_text(proposals))
 
-        task = self._session.tasks.get(self.card.task_id)
-        asker = f"The task “{task.title}”" if task else self._session.agent_name
-        parts: list[Part] = [row(Glyph("shield-check"), Paragraph(f"{asker} asks to", "muted"))]
+        parts = [self._heading("shield-check", "asks to")]
         if len(proposals) <= MOST_SHOWN_APART:
             for proposal in proposals:
                 parts.append(Paragraph(proposal.title, "strong"))
@@ -51,7 +52,6 @@ class ApprovalCard(CardView[Approval]):
         reasons = dict.fromkeys(each.reason for each in proposals if each.reason)
         parts += [Paragraph(reason, "caution") for reason in reasons]
         refuse = Button("Don’t allow", partial(self._answer, "declined"))
-        refuse.setToolTip("Ctrl+J in the chat comes here")
         allow = Button("Allow", partial(self._answer, "allowed"), "primary")
         parts += [2, row(allow, refuse, STRETCH)]
         if self.card.grant:
@@ -59,18 +59,51 @@ class ApprovalCard(CardView[Approval]):
             always = Button("Always allow", partial(self._answer, "always"), "link")
             offer = Paragraph(f"To stop being asked ({self.card.grant}):", "small")
             parts += [2, column(offer, row(in_chat, always, STRETCH), spacing=2)]
+        return self._waiting_card(f"Approval needed: {title}", parts, refuse)
+
+    def _ask_which(self) -> QWidget:
+        card = self.card
+        question = card.proposals[0].title
+        if card.state != "waiting":
+            unpicked = "Not answered" if card.state == "unanswered" else "You chose none of these"
+            outcome = f"You chose: {card.picked}" if card.picked else unpicked
+            return Fold(outcome, "\n    ".join([question, *card.options]))
+        options = (_Option(each, partial(self._answer, "allowed", each)) for each in card.options)
+        refuse = Button("None of these", partial(self._answer, "declined"), "quiet")
+        parts = [self._heading("chat-circle", "asks"), Paragraph(question, "strong"), *options]
+        return self._waiting_card(f"Question: {question}", [*parts, row(refuse, STRETCH)], refuse)
+
+    def _heading(self, icon_name: str, verb: str) -> Part:
+        task = self._session.tasks.get(self.card.task_id)
+        asker = f"The task “{task.title}”" if task else self._session.agent_name
+        return row(Glyph(icon_name), Paragraph(f"{asker} {verb}", "muted"))
+
+    def _waiting_card(self, name: str, parts: list[Part], refuse: Button) -> QWidget:
         card = frame(column(*parts, margins=(14, 12)), "chosen-card")
         for button in card.findChildren(Button):
             if button is not refuse:
                 button.setEnabled(False)
                 QTimer.singleShot(ARMING_MILLISECONDS, button, partial(button.setEnabled, True))
+        refuse.setToolTip("Ctrl+J in the chat comes here")
         self.setFocusProxy(refuse)
-        card.setAccessibleName(f"Approval needed: {title}")
+        card.setAccessibleName(name)
         return card
 
-    def _answer(self, answer: Answer) -> None:
+    def _answer(self, answer: Answer, picked: str = "") -> None:
         approval_id = self.card.id
-        self._command(lambda assistant: assistant.approvals.answer(approval_id, answer))
+        self._command(lambda assistant: assistant.approvals.answer(approval_id, answer, picked))
+
+
+class _Option(Button):
+    """Its words wrap, since a time with its exact date can be wider than the popup."""
+
+    def __init__(self, text: str, action: Action) -> None:
+        super().__init__("", action)
+        self.setAccessibleName(text)
+        words = Paragraph(text)
+        words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(row(words, margins=(12, 8)))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
 
 class Detail(QWidget):

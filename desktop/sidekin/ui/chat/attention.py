@@ -16,6 +16,7 @@ class Attention(Banner):
         self._session, self._messages, self._open_chat = session, messages, open_chat
         self._chat_id = ""
         session.work_changed.connect(self._update)
+        session.ringing.changed.connect(self._update)
 
     def watch_from(self, chat_id: str) -> None:
         self._chat_id = chat_id
@@ -26,13 +27,20 @@ class Attention(Banner):
         self._update()
 
     def _update(self) -> None:
-        asking = [approval.chat_id for approval in self._session.approvals.values()]
-        questions = [t.chat_id for t in self._session.tasks.values() if t.status == "question"]
-        others = (each for each in (*asking, *questions) if each != self._chat_id)
-        if self._chat_id in asking and not self._messages.is_at_end:
-            self._point("A card below is waiting for your approval.", self.go_to_card)
-        elif other := next(others, None):
-            what = "approval" if other in asking else "answer"
+        session = self._session
+        cards = {
+            a.chat_id: "answer" if a.options else "approval" for a in session.approvals.values()
+        }
+        questions = {t.chat_id: "answer" for t in session.tasks.values() if t.status == "question"}
+        # A chat whose alert rings is pointed to by the strip.
+        shown = {self._chat_id, *(alert.chat_id for alert in session.ringing.alerts)}
+        other = next((each for each in (*cards, *questions) if each not in shown), None)
+        if self._chat_id in cards and not self._messages.is_at_end:
+            self._point(
+                f"A card below is waiting for your {cards[self._chat_id]}.", self.go_to_card
+            )
+        elif other:
+            what = (questions | cards)[other]
             self._point(
                 f"Another chat is waiting for your {what}.", partial(self._open_chat, other)
             )

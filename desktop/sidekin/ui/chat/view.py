@@ -18,6 +18,7 @@ from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.messages import Conversation, Message, new_conversation_id
 from sidekin.home.settings import Profile, RemoteProfile
 from sidekin.ui.banner import Banner
+from sidekin.ui.chat.alert_strip import AlertStrip
 from sidekin.ui.chat.attention import Attention
 from sidekin.ui.chat.commands import COMMANDS, parse_command
 from sidekin.ui.chat.composer import Composer
@@ -45,6 +46,8 @@ class ChatView(QWidget):
         self._bridge = session.bridge
         self._new_chat_profile = ""
         self._opening = self._running = False
+        self._job_chat: Conversation | None = None
+        """A job's chat leaves the list when a later run of that job takes its place."""
 
         self.messages = MessageList(session)
         self._welcome = Welcome(self._begin_with)
@@ -58,7 +61,8 @@ class ChatView(QWidget):
         self._editing = Editing(self.composer)
         self._enhancer = Enhancer(self._bridge, self.composer, self._draft)
         self._attention = Attention(session, self.messages, self.open)
-        above = (self._attention, self.banner, self._enhancer, self._editing)
+        strip = AlertStrip(session.ringing, self.open)
+        above = (strip, self._attention, self.banner, self._enhancer, self._editing)
         bottom = centred(frame(column(*above, self.composer)), READING_WIDTH, margins=(12, 0))
         layout = column(self._pages, bottom, 12, spacing=0)
         layout.setStretchFactor(self._pages, 1)
@@ -102,7 +106,7 @@ class ChatView(QWidget):
             self._set_draft_aside()
         waiting = self._session.unsent.pop(conversation_id, Draft(conversation_id))
         self.conversation_id, self._new_chat_profile = conversation_id, waiting.profile
-        self._opening = True
+        self._opening, self._job_chat = True, None
         self._enhancer.cancel()
         self.banner.hide()
         self.composer.fill(waiting.text, waiting.attachments)
@@ -140,7 +144,7 @@ class ChatView(QWidget):
 
     @property
     def _conversation(self) -> Conversation | None:
-        return self._session.conversations.get(self.conversation_id)
+        return self._session.conversations.get(self.conversation_id, self._job_chat)
 
     @property
     def _profile(self) -> Profile | None:
@@ -196,6 +200,10 @@ class ChatView(QWidget):
         self.messages.show_messages(opened.messages)
         for event in opened.events:
             self._handle(event)
+        if (chat := opened.conversation) and chat.job_id:
+            self._job_chat = chat
+            if chat.id not in self._session.conversations:
+                self._call(lambda assistant: assistant.calendar.reveal(chat.id))
 
     def _handle(self, event: events.Event) -> None:
         if getattr(event, "conversation_id", None) != self.conversation_id or self._opening:
@@ -347,4 +355,5 @@ class ChatView(QWidget):
                 ),
             )
 
-        ask_export_path(self, self._session.conversations[conversation_id].title, save)
+        chat = self._session.conversations.get(conversation_id)
+        ask_export_path(self, chat.title if chat else self.title, save)

@@ -1,16 +1,19 @@
-"""Decides what is worth a notification: whatever ends or asks while its chat is out of sight."""
+"""Decides what is worth a notification: whatever ends or asks while its chat is out of sight.
+
+A job's run is left to its alerts, which heed its tier and the quiet hours.
+"""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QTextDocument
 
 from sidekin.assistant import Assistant
 from sidekin.core import events
 from sidekin.core.cards import Approval, Task
-from sidekin.ui.desktop.notification import LONGEST_BODY, Notification
+from sidekin.core.messages import Conversation
+from sidekin.ui.desktop.notification import Notification, plain
 from sidekin.ui.desktop.notifier import Notifier
 from sidekin.ui.desktop.stage import Stage
 from sidekin.ui.session import Session
@@ -62,21 +65,27 @@ class Announcer(QObject):
                 if task := self._session.tasks.get(run_id):
                     self._tell_of_task(task)
                 elif reply and outcome != "stopped":
-                    self._tell_of_reply(run_id, reply, has_failed=outcome == "failed")
+                    # The session may not have heard yet whose chat this is.
+                    tell = partial(self._tell_of_reply, run_id, reply, outcome == "failed")
+                    self._session.bridge.call(self, lambda a: a.conversations.search(), tell)
             case events.ConversationDeleted(chat_id):
                 self._withdraw(lambda news: news.chat_id == chat_id)
 
-    def _tell_of_reply(self, chat_id: str, reply: str, *, has_failed: bool) -> None:
+    def _tell_of_reply(
+        self, chat_id: str, reply: str, has_failed: bool, listed: list[Conversation]
+    ) -> None:
+        chat = next((each for each in listed if each.id == chat_id), None)
+        if not chat or chat.job_id:
+            return
         what = "A reply has failed" if has_failed else "A reply is ready"
-        chat = self._session.conversations.get(chat_id)
-        title = chat.title if chat and not has_failed else what
+        title = what if has_failed else chat.title
         notification = Notification(
-            f"reply:{chat_id}", title, _plain(reply), self._opener(chat_id), discreet_title=what
+            f"reply:{chat_id}", title, plain(reply), self._opener(chat_id), discreet_title=what
         )
         self._tell(_News(chat_id), notification)
 
     def _tell_of_task(self, task: Task) -> None:
-        if task.status not in _TASK_NEWS:
+        if task.errand or task.status not in _TASK_NEWS:
             return
         word, what = _TASK_NEWS[task.status]
         open_chat = self._opener(task.chat_id)
@@ -87,7 +96,7 @@ class Announcer(QObject):
         def still_holds() -> bool:
             return self._session.tasks.get(task.id, task).status == task.status
 
-        title, body = f"{word}: {task.title}", _plain(task.summary)
+        title, body = f"{word}: {task.title}", plain(task.summary)
         self._tell(
             _News(task.chat_id, task.id, still_holds),
             Notification(f"task:{task.id}", title, body, open_chat, actions, what, task.is_open),
@@ -95,12 +104,15 @@ class Announcer(QObject):
 
     def _tell_of_approval(self, card: Approval) -> None:
         """There is never an Allow, because a notification cannot show all that is allowed."""
+        if (task := self._session.tasks.get(card.task_id)) and task.errand:
+            return
         first, *others = card.proposals
         body = f"{first.title}, and {len(others):,} more" if others else first.title
-        title = f"{self._session.agent_name} needs your approval"
+        need = "has a question" if card.options else "needs your approval"
+        title = f"{self._session.agent_name} {need}"
         open_chat = self._opener(card.chat_id)
         decline = self._command(lambda a: a.approvals.answer(card.id, "declined"), open_chat)
-        actions = {"Open": open_chat, "Don’t allow": decline}
+        actions = {"Open": open_chat} | ({} if card.options else {"Don’t allow": decline})
         self._tell(
             _News(card.chat_id, card.task_id, lambda: card.id in self._session.approvals),
             Notification(f"approval:{card.id}", title, body, open_chat, actions, title, stays=True),
@@ -132,13 +144,3 @@ class Announcer(QObject):
             self._notifier.withdraw(key)
         if old and not self._unseen:
             self.missed.emit(False)
-
-
-def _plain(markdown: str) -> str:
-    """Its opening words, without the asterisks. HTML stays text, as it does in the chat."""
-    features = QTextDocument.MarkdownFeature
-    document = QTextDocument()
-    document.setMarkdown(
-        markdown[: LONGEST_BODY * 8], features.MarkdownDialectGitHub | features.MarkdownNoHTML
-    )
-    return document.toPlainText().replace("\N{OBJECT REPLACEMENT CHARACTER}", "")

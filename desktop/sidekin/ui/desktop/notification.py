@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from PySide6.QtGui import QTextDocument
+
 LONGEST_TITLE = 80
 LONGEST_BODY = 240
 
@@ -29,3 +31,13 @@ def one_line(text: str, longest: int) -> str:
     line = " ".join(text[: longest * 8].split())
     line = "".join(each for each in line if unicodedata.category(each) not in ("Cc", "Cs"))
     return line if len(line) <= longest else f"{line[: longest - 1].rstrip()}…"
+
+
+def plain(markdown: str) -> str:
+    """Its opening words, without the asterisks. HTML stays text, as it does in the chat."""
+    features = QTextDocument.MarkdownFeature
+    document = QTextDocument()
+    document.setMarkdown(
+        markdown[: LONGEST_BODY * 8], features.MarkdownDialectGitHub | features.MarkdownNoHTML
+    )
+    return document.toPlainText().replace("\N{OBJECT REPLACEMENT CHARACTER}", "")

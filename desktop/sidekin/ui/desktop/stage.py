@@ -21,6 +21,8 @@ _COMING_INTO_SIGHT = (QEvent.Type.Show, QEvent.Type.WindowActivate)
 
 class Stage(QObject):
     sight_changed = Signal()
+    user_came = Signal()
+    """The popup or the window was opened, or was given the focus."""
     window_closed = Signal()
 
     def __init__(self, session: Session, tray: Tray, memory: Path) -> None:
@@ -90,6 +92,8 @@ class Stage(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in _COMING_INTO_SIGHT:
             self.sight_changed.emit()
+            if isinstance(watched, QWidget) and watched.isVisible():  # Not when drawn unseen.
+                self.user_came.emit()
         return False
 
     def _show_popup(self, place: str, chat_id: str) -> Popup | None:

@@ -57,6 +57,10 @@ class Scheduler:
     def look_again(self) -> None:
         self._stirred.set()
 
+    async def notice_changes(self) -> None:
+        """Those made by another program. Ringing the bell here would come back as one more."""
+        self._services.emit(events.ScheduleChanged())
+
     def saw_user(self) -> None:
         self.queue.saw_user()
         self.look_again()
