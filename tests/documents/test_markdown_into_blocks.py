@@ -31,6 +31,10 @@ def test_text_that_looks_like_something_else_stays_text(text):
     assert only(text).text == (Span(text),)
 
 
+def test_pasted_hard_spaces_and_terminal_colours_do_not_spoil_a_heading():
+    assert only("\x1b[31m#\xa0Plan\x1b[0m") == blocks.Heading(1, (Span("Plan"),))
+
+
 def test_wrapped_lines_flow_and_labelled_ones_do_not():
     long = "word " * 14 + "end"
     assert plain(only(f"{long}\nmore\n**To:** you").text) == f"{long} more\nTo: you"

@@ -5,6 +5,7 @@ import psutil
 
 from sidekin.agent.attachments import make_attachment
 from tests.support.rendered import pdf_pages, picture_bytes
+from tests.support.waiting import soon
 
 FORMAT = """## global
 - Font family: Georgia
@@ -116,3 +117,14 @@ async def test_a_document_that_cannot_be_made_says_why_and_leaves_the_old_one(ag
     assert old.read_text() == "old"
     assert await agent.receipts() == []
     assert psutil.Process().children() == before
+
+
+async def test_stop_ends_the_rendering_and_saves_nothing(agent):
+    before = psutil.Process().children()
+    agent.script(write("a.pdf", "word " * 700_000))
+    await agent.user.send("Write it.")
+    await soon(lambda: psutil.Process().children() != before)
+    await agent.assistant.chat.stop(agent.user.id)
+    await agent.assistant.chat.wait()
+    assert psutil.Process().children() == before
+    assert not (agent.workspace / "a.pdf").exists()

@@ -33,7 +33,7 @@ _WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
     ('Save "back soon" as sign.txt', {"path": "sign.txt", "content": "back soon"}),
 )
 async def write_file(scope: Scope, path: str, content: str) -> Action:
-    """Create or replace a file. For docx, pptx, xlsx or pdf, give Markdown."""
+    """Write a file. For docx, pptx, xlsx or pdf, give Markdown."""
     place = await asyncio.to_thread(scope.services.reach.locate, path)
     kind = None if place.zone is Zone.INSTRUCTIONS else type_of(place.shown)
     if kind and _is_rendered(kind, content):

@@ -19,6 +19,9 @@ from sidekin.documents.writing.limits import (
 _TIMES = re.compile(r"(?<=[A-Za-z0-9)%])\*(?=[A-Za-z0-9($])|(?<=\d)\*\*(?=\d)")
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _LABEL = re.compile(r"\[([^^\[\]][^\[\]]{0,200})\]")
+_TERMINAL_COLOR = re.compile(r"\x1b\[[0-9;]*m")
+# Pasted text often has one, and the heading or list would not be one.
+_HARD_SPACE_AFTER_MARKER = re.compile(r"^( *(?:#{1,6}|[-*+>]|\d{1,9}[.)]))\xa0", re.MULTILINE)
 FRONT_MATTER = re.compile(r"---\n((?:[\w -]+: .*\n){1,20})---(?:\n|$)")
 
 
@@ -41,7 +44,7 @@ def checked(markdown: str) -> str:
         raise over_limit(f"{MOST_CHARACTERS:,} characters")
     if markdown.count("|") > 2 * MOST_CELLS:
         raise over_limit(f"{MOST_CELLS:,} table cells")
-    return printable(markdown)
+    return _HARD_SPACE_AFTER_MARKER.sub(r"\1 ", printable(_TERMINAL_COLOR.sub("", markdown)))
 
 
 def printable(text: str) -> str:

@@ -29,11 +29,11 @@ td { border-bottom: 1px solid var(--border); }
 tbody tr:nth-child(even) td { background: var(--light-grey); }
 .center { text-align: center; }
 .right { text-align: end; }
-.long { overflow-wrap: anywhere; min-width: 10em; }
+.long { overflow-wrap: anywhere; min-width: 14em; }
 figure { margin: 1.25em 0; text-align: center; }
 figure img { max-width: 100%; height: auto; }
-figure.chart { text-align: start; overflow-x: auto; }
-figure.chart svg { display: block; min-width: 420px; }
+figure.chart { text-align: start; }
+figure.chart svg { display: block; max-width: 680px; margin-top: 0.3em; }
 figure.chart figcaption { font: inherit; font-weight: 700; color: inherit; }
 hr { margin: 1.75em 0; border: 0; border-top: 1px solid var(--border); }
 .page-break { break-after: page; }

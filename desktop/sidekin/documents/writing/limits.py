@@ -4,8 +4,8 @@ from sidekin.core.errors import SidekinError
 
 MOST_CHARACTERS = 4_000_000
 DEEPEST_NESTING = 9  # Word numbers no more levels than this.
-MOST_COLUMNS = 63  # Word's own limit. A spreadsheet may have more.
 MOST_CELLS = 200_000
+MOST_CELLS_IN_A_PDF = 100_000  # Laying these out takes over a gigabyte.
 MOST_CHARTS = 500
 MOST_CATEGORIES = 400
 MOST_SERIES = 8

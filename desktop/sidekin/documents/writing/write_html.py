@@ -15,6 +15,7 @@ from sidekin.documents.writing.outline import TITLE, has_title
 from sidekin.documents.writing.scripts import is_right_to_left, language_of
 from sidekin.home.formats.style import Style
 
+_CHART_WIDTH = 400.0  # It is scaled to the screen, and its labels must stay legible on a phone.
 _LONG_CELL = 40
 _MANY_COLUMNS = 8
 
@@ -71,7 +72,7 @@ class _Page:
                     f"{_caption(caption)}</figure>"
                 )
             case blocks.Chart():
-                size = chart_size(self._style.page.content_width, self._style.page)
+                size = chart_size(_CHART_WIDTH, self._style.page)
                 drawing = chart_svg(block, self._style, *size)
                 return f'<figure class="chart">{_caption(block.title)}{drawing}</figure>'
             case blocks.Rule():

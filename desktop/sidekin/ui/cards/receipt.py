@@ -27,7 +27,8 @@ class ReceiptCard(CardView[Receipt]):
 
     def _documents(self) -> QWidget:
         *others, last = self.card.files
-        undo = [Button("Undo", self._undo, "link")] if self.card.can_undo else []
+        words = "Undo all" if others else "Undo"
+        undo = [Button(words, self._undo, "link")] if self.card.can_undo else []
         files = (*map(file_summary, others), file_summary(last, *undo))
         return frame(column(*files, spacing=14, margins=(12, 10)), "card")
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import typst
 
 from sidekin.core.errors import SidekinError
-from sidekin.documents.writing.blocks import Document
+from sidekin.documents.writing.blocks import Document, Table, walk
 from sidekin.documents.writing.code_colors import role_colors
 from sidekin.documents.writing.fonts import body_fonts, code_fonts
+from sidekin.documents.writing.limits import MOST_CELLS_IN_A_PDF, over_limit
 from sidekin.documents.writing.measuring import CELL_PADDING, narrowed
 from sidekin.documents.writing.outline import has_title, heading_styles
 from sidekin.documents.writing.pdf.content import Content
@@ -24,6 +25,9 @@ _MOST_NAMED = 5
 
 
 def write(document: Document, style: Style) -> bytes:
+    tables = (block for block in walk(document.blocks) if isinstance(block, Table))
+    if sum(len(table.header) * len(table.rows) for table in tables) > MOST_CELLS_IN_A_PDF:
+        raise over_limit(f"{MOST_CELLS_IN_A_PDF:,} table cells as a PDF", "Save it as .xlsx.")
     installed = typst.Fonts()
     content = Content(document, style)
     blocks = content.draw(document.blocks, style.page.content_width)
