@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from sidekin.core.errors import SidekinError
 from sidekin.documents.read_csv import read_csv
@@ -22,9 +23,11 @@ _SENTENCE = re.compile(r"[^\W\d]{4}[.!]$|(\S+\s+){7}")
 def with_tables(document: Document) -> list[Block]:
     """Its blocks, with a table for each fence or paragraph of CSV."""
     source = document.source.strip("\n")
-    has_gaps = re.search(r"\n\s*\n", re.sub(r'"[^"]*"', "", source))
-    is_plain = not (has_gaps or _OTHER_MARKDOWN.search(source))
-    if is_plain and isinstance(document.blocks[0], Paragraph) and (table := _guess(source)):
+    if (
+        isinstance(document.blocks[0], Paragraph)
+        and _is_one_piece(source)
+        and (table := _guess(source))
+    ):
         return [table]
     found = dict(_paragraphs_of_csv(source))
     blocks: list[Block] = []
@@ -45,12 +48,28 @@ def _paragraphs_of_csv(source: str) -> Iterator[tuple[Block, list[Block]]]:
         chunk = chunk.strip("\n")
         if "\n" not in chunk or _OTHER_MARKDOWN.search(chunk):
             continue
-        first, _, rest = chunk.partition("\n")
-        has_lead = not _SEPARATOR.search(first) or first.rstrip("* ").endswith(":")
-        if table := _guess(rest if has_lead else chunk):
+        lines = chunk.split("\n")
+        lead = [line.rstrip(",;\t") for line in takewhile(_is_lead, lines)]
+        if table := _guess("\n".join(lines[len(lead) :])):
             before = _parsed(chunk)
             if len(before) == 1:
-                yield before[0], [*(_parsed(first) if has_lead else ()), table]
+                yield before[0], [*_parsed("\n".join(lead)), table]
+
+
+def _is_one_piece(source: str) -> bool:
+    """A blank line ends a table, unless figures go on below it or every line has one."""
+    parts = re.split(r"\n\s*\n", re.sub(r'"[^"]*"', '""', source))
+    openings = (part.partition("\n")[0] for part in parts[1:])
+    return not _OTHER_MARKDOWN.search(source) and (
+        not any("\n" in part for part in parts)
+        or all(any(map(is_number, _SEPARATOR.split(line)[1:])) for line in openings)
+    )
+
+
+def _is_lead(line: str) -> bool:
+    """A title, names for groups of columns, or words such as "Sure, here it is:"."""
+    words = line.rstrip(",;\t* ")
+    return not _SEPARATOR.search(words) or words.endswith(":") or bool(re.search(",,|;;", words))
 
 
 def _parsed(markdown: str) -> tuple[Block, ...]:
@@ -60,13 +79,13 @@ def _parsed(markdown: str) -> tuple[Block, ...]:
 def _guess(text: str) -> Table | None:
     """Only if it has short names on top, and most lines have as many cells as those."""
     first = text.lstrip().partition("\n")[0]
-    if not _SEPARATOR.search(first):
+    if _is_lead(first):
         return None
     try:
         rows = [row.cells for row in read_csv("the text", text)]
     except SidekinError:  # Prose has its own use for quotation marks.
         return None
-    if len(rows) < 2 or not all(rows[0][1:-1]) or any(map(_SENTENCE.search, rows[0])):
+    if len(rows) < 2 or any(map(_SENTENCE.search, rows[0])):
         return None
     width = len(rows[0])
     if width < 2 or 3 * sum(len(row) == width for row in rows[1:]) < 2 * (len(rows) - 1):

@@ -36,7 +36,8 @@ def write_table(page: Any, sheet: Sheet, cells: Cells, style: Style) -> None:
         placing["indent"] = {"left": 1, "center": 0, "right": 2}[alignment]
         usual = cells.font(body) | placing
         total = usual | {"bold": True, "bg_color": style.palette.light_grey}
-        looks = {0: cells.font(head) | placing, first_total: total}
+        underline = {"bottom": 5, "bottom_color": style.palette.highlight}
+        looks = {0: cells.font(head) | placing | underline, first_total: total}
         if sheet.totals:
             looks[first_total] = total | {"top": 2, "top_color": style.palette.base}
         padded = width + (_PADDING + _FILTER_BUTTON * (alignment == "right")) * body.size
@@ -73,7 +74,10 @@ def _make_easy_to_read(page: Any, sheet: Sheet, cells: Cells, style: Style) -> N
 def _write_value(
     page: Any, place: tuple[int, int], value: Value, cells: Cells, look: dict[str, object]
 ) -> None:
-    cell_format = cells.format(look | {"num_format": value.number_format, "text_wrap": False})
+    # A figure never wraps. But LibreOffice drops the indent of a cell that differs from the one
+    # before it only in its number format, so the columns take turns.
+    wraps = place[1] % 2 == 1
+    cell_format = cells.format(look | {"num_format": value.number_format, "text_wrap": wraps})
     match value.stored:
         case bool():
             page.write_boolean(*place, value.stored, cell_format)
@@ -120,6 +124,7 @@ def _shown_ems(value: Value) -> float:
     code = value.number_format.split(";")[0]
     if isinstance(value.stored, float):
         whole = f"{value.stored * (100 if '%' in code else 1):,.0f}"
+        whole = "-" if "E+" in code else whole
         return 1.06 * ems(whole + code.replace("#,##0", "").replace('"', ""))
     names = code.lower().count("mmmm") + code.lower().count("dddd")
     return 0.66 * (len(code) + 5 * names)

@@ -22,6 +22,7 @@ _CODE_NAME = re.compile(
 )
 _TIME = re.compile(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d))?)?(?: ?([ap])\.?m\.?)?", re.IGNORECASE)
 _DAY_AND_TIME = re.compile(r"(.*?)(?:(?:,? +(?:at )?|(?<=\d)T)(\d\d?:.*))?")
+_SCIENTIFIC = re.compile(r"-?[0-9](?:\.([0-9]{1,14}))?[eE][+-][0-9]{1,2}")
 # Spellings that `table_numbers` can read, but that are more often a code or a phone number.
 _CODE = re.compile(
     r"""
@@ -133,6 +134,9 @@ def _dates(texts: list[str], formats: NumberFormats, *, is_named: bool) -> list[
 
 
 def _numbers(texts: list[str], formats: NumberFormats, is_first: bool) -> list[Value]:
+    if all(found := list(map(_SCIENTIFIC.fullmatch, texts))):
+        digits = max(len(each[1] or "") for each in found if each)
+        return [Value(float(text), f"{exactly(digits)}E+00") for text in texts]
     amounts = _amounts(texts)
     if not amounts or _are_versions(texts):
         return []

@@ -75,7 +75,8 @@ def strips_of(pieces: list[Piece], style: Style, box: Box) -> list[Strip]:
 def figure_size(figure: Picture | Chart, box: Box) -> tuple[float, float]:
     """A picture keeps its shape, and is not blown up beyond a point to the pixel."""
     if isinstance(figure, Chart):
-        return box.width, box.height
+        # A pie's legend would otherwise stand far off at the edge.
+        return min(box.width, 1.7 * box.height) if figure.kind == "pie" else box.width, box.height
     scale = min(1.0, box.width / figure.width, box.height / figure.height)
     return figure.width * scale, figure.height * scale
 

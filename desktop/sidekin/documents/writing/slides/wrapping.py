@@ -38,7 +38,7 @@ def line_starts(text: Text, style: TextStyle, width: float) -> list[int]:
         end = max(start + 1, bisect_right(edges, edges[start] + room) - 1)
         if (line_feed := letters.find("\n", start, end + 1)) >= 0:
             end = line_feed + 1
-        elif end >= len(letters):
+        elif letters[end : end + 2] in ("", " "):  # A last space takes no line of its own.
             return starts
         elif letters[end] == " ":
             end += 1
