@@ -74,10 +74,10 @@ def _make_easy_to_read(page: Any, sheet: Sheet, cells: Cells, style: Style) -> N
 def _write_value(
     page: Any, place: tuple[int, int], value: Value, cells: Cells, look: dict[str, object]
 ) -> None:
-    # A figure never wraps. But LibreOffice drops the indent of a cell that differs from the one
-    # before it only in its number format, so the columns take turns.
-    wraps = place[1] % 2 == 1
-    cell_format = cells.format(look | {"num_format": value.number_format, "text_wrap": wraps})
+    look = look | {"num_format": value.number_format, "text_wrap": False}
+    # LibreOffice drops the indent of a cell that differs from the one before it only in its number
+    # format. So the columns take turns in a hint about the font, which does not show.
+    cell_format = cells.format(look | {"font_family": 2 * (place[1] % 2)})
     match value.stored:
         case bool():
             page.write_boolean(*place, value.stored, cell_format)

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any
 
-from pptx.dml.color import RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.opc.packuri import PackURI
 from pptx.oxml import parse_xml
@@ -139,7 +139,7 @@ class SlideParts:
             run = native.chart_title.text_frame.paragraphs[0].add_run()
             run.text, run.font.bold = chart.title, True
             run.font.size = Pt(round(0.9 * style.body.size))
-            run.font.color.rgb = RGBColor.from_string(style.body.color[1:])
+            run.font.color.theme_color = MSO_THEME_COLOR.TEXT_1
         return key
 
     def finish(self, shapes: str, notes: list[str]) -> None:
