@@ -34,8 +34,9 @@ def test_an_import_fills_in_the_next_pages_and_keeps_what_was_typed(screen, wiza
     assert not screen.core(lambda assistant: assistant.onboarding.current()).user.name
     screen.click("Import")
     screen.sees("Imported from CraftBot")
+    assert wizard.focusWidget() is screen.find("Next")
     screen.click("Next")
-    assert screen.find("Your name").text() == "Ada King"
+    screen.until(lambda: screen.find("Your name").text() == "Ada King")
     assert screen.find("Time zone").currentText() == "Atlantic/Azores"
     assert screen.find("Your work").text() == "Navigator"
     screen.click("Next")
@@ -52,7 +53,9 @@ def test_an_imported_model_is_used_once_it_is_set_up(screen, wizard, tmp_path, s
     choose(screen, "Choose a folder…", write_tree(tmp_path / "bot", CLOTHO | profiles))
     screen.click("Import")
     screen.sees("Imported from Clotho")
-    for _ in range(5):
+    screen.click("Next")
+    screen.until(lambda: screen.find("Your name").text())
+    for _ in range(4):
         screen.click("Next")
     screen.click("Set up main")
     assert server.requests == []

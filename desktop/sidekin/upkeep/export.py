@@ -18,6 +18,7 @@ from sidekin.upkeep.backup import snapshot_database
 
 MANIFEST = "sidekin-export.json"
 EXPORT_VERSION = 1
+_DRAFTS = ".sidekin-export-"
 # Undo holds copies of files from anywhere, and a server may keep its tokens under mcp.
 _OF_THIS_COMPUTER = {"cache", "locks", "logs", "undo", "mcp", "window.ini"}
 
@@ -56,7 +57,7 @@ def export_home(
         raise SidekinError(f"There is no folder at {target.parent}.")
     left_out: list[str] = []
     try:
-        with tempfile.TemporaryDirectory(prefix=".sidekin-", dir=target.parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=target.parent) as scratch:
             draft = Path(scratch, "export.zip")
             draft.touch(0o600)
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zip:
@@ -92,6 +93,8 @@ def _contents(paths: Paths, folder: Path, left_out: list[str]) -> Iterator[tuple
     for path in sorted(folder.iterdir()):
         name = path.relative_to(paths.home).as_posix()
         if path == paths.models or (folder == paths.home and not is_plain_content(path.name)):
+            continue
+        if path.name.startswith(_DRAFTS):  # A linked workspace may hold the export itself.
             continue
         # Only the user can have made a link this high up. One further down may lead anywhere.
         if path.is_symlink() and folder not in (paths.home, paths.agent_files):

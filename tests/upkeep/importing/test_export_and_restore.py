@@ -283,6 +283,15 @@ async def test_the_folder_of_a_running_home_imports_too(agent, other):
     assert (await messages(other.assistant, agent.user.id))[0].text == "Hello"
 
 
+async def test_a_workspace_that_is_a_link_is_exported_without_the_export(agent, tmp_path):
+    documents = agent.workspace.rename(tmp_path / "Documents")
+    agent.workspace.symlink_to(documents)
+    write_tree(documents, {"plan.txt": "Sail"})
+    with zipfile.ZipFile((await agent.assistant.transfer.export(documents / "a.zip")).path) as zip:
+        files = [name for name in zip.namelist() if "/workspace/" in name and name[-1] != "/"]
+    assert files == ["agent_file_system/workspace/plan.txt"]
+
+
 async def test_a_failed_export_leaves_the_earlier_one(agent, tmp_path, monkeypatch):
     (folder := tmp_path / "exports").mkdir()
     (folder / "a.zip").write_text("earlier")

@@ -14,7 +14,7 @@ from sidekin.home import files as agent_files
 from sidekin.upkeep.importing import applying, copying
 from tests.support.driver import files_holding
 from tests.support.imports import AXIOM, CLOTHO, CRAFTBOT, STARTER, told
-from tests.support.skill_files import write_tree, write_zip
+from tests.support.skill_files import read_tree, skill_text, write_tree, write_zip
 
 
 @pytest.mark.parametrize(
@@ -116,6 +116,25 @@ async def test_a_full_disk_midway_leaves_the_home_as_it_was(home, monkeypatch, n
     assert home.state("backups", "revisions") == before
     await home.bring()
     assert home.log("MEMORY.md")
+
+
+@pytest.mark.parametrize("copies", [1, 2, 3])
+async def test_importing_again_finishes_what_a_kill_cut_short(home, monkeypatch, copies):
+    skill = {f"knots/{name}": skill_text("knots") for name in ("SKILL.md", "a.md", "b.md")}
+    done = []
+
+    def copy(node, target, undo, real=applying._copy):
+        real(node, target, undo)
+        done.append(target)
+        if len(done) == copies:
+            undo.pop_all()  # A kill takes nothing back.
+            raise OSError
+
+    monkeypatch.setattr(applying, "_copy", copy)
+    with pytest.raises(SidekinError):
+        await home.bring(skill)
+    await home.bring()
+    assert read_tree(home.path("skills")) == skill
 
 
 async def test_cancelling_midway_takes_everything_back(home, monkeypatch):

@@ -164,7 +164,7 @@ async def test_a_long_history_comes_whole_in_order_and_before_our_own(start, hom
 
 
 async def test_text_that_is_no_entry_is_not_lost(home):
-    memory = "[2026-05-01 08:00:00] [fact] Stamped\n\n## By hand\n- Unstamped\n"
+    memory = "[2026-05-01 08:00:00] [fact] Stamped\0\n\n## By hand\n- Unstamped\n"
     report = await home.bring({HISTORY: "## Chats\nMe: hello\n", "MEMORY.md": memory})
     assert set(home.log("MEMORY.md")) == {("fact", "Stamped"), ("by-hand", "Unstamped")}
     assert "Me: hello" in home.text(f"workspace/imported/{HISTORY}")

@@ -11,12 +11,19 @@ from sidekin.ui.labels import Paragraph
 from sidekin.ui.opening import folder_button
 from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
-from sidekin.ui.widgets import STRETCH, Button, clear, column, frame, present, row
+from sidekin.ui.widgets import STRETCH, Button, clear, column, frame, label, present, row
 from sidekin.upkeep.importing.report import Report
 
 WHAT_IMPORTS = (
     "From CraftBot, Axiom, Clotho, a file memory starter, a folder of skills or a Sidekin export. "
     "You see what would change before anything does."
+)
+_WHERE = (
+    ("Sidekin", "The zip that Export made, under Your data in Settings."),
+    ("CraftBot", "The folder that it is installed in."),
+    ("Axiom", "A copy of its data folder."),
+    ("Clotho", "The hidden .clotho folder. Choose your home folder, and it is found."),
+    ("File memory starter", "The folder with profile.md in it."),
 )
 
 
@@ -24,22 +31,22 @@ class ImportPanel(QWidget):
     changed = Signal()
     imported = Signal()
 
-    def __init__(self, session: Session, *, has_own_button: bool = True) -> None:
-        """Without a button of its own, whoever shows it calls `confirm`."""
+    def __init__(self, session: Session, *, is_a_step: bool = False) -> None:
+        """As a step it has a page to itself, and the wizard's own button calls `confirm`."""
         super().__init__()
         self.operation = Operation(session.bridge)
         self.previewed: Path | None = None
         """What `confirm` would import."""
-        self._has_own_button = has_own_button
+        self._is_a_step = is_a_step
         self._result = column(spacing=12)
-        choosers = (
+        self._choosers = choosers = (
             Button("Choose a folder…", partial(self._choose, True), icon_name="folder-open"),
             Button("Choose a zip…", partial(self._choose, False), icon_name="archive"),
         )
         self.setLayout(column(row(*choosers, STRETCH), self.operation, self._result, spacing=12))
         self.setFocusProxy(choosers[0])
-        for button in choosers:
-            self.operation.busy_changed.connect(button.setDisabled)
+        self._clear()
+        self.operation.busy_changed.connect(self._set_busy)
 
     def preview(self, source: Path) -> None:
         self._clear()
@@ -56,6 +63,15 @@ class ImportPanel(QWidget):
             self._clear()
             self.operation.run("Importing…", lambda a: a.transfer.bring_in(source), done)
 
+    def _set_busy(self, busy: bool) -> None:
+        """The focus stays in here. Left to Qt, it could land on a button that closes the window."""
+        if busy:
+            self.operation.focus_last_action()
+        for button in self._choosers:
+            button.setDisabled(busy)
+        if not busy:
+            self.setFocus()
+
     def _choose(self, folder: bool) -> None:
         dialog = QFileDialog(self, "Import", QDir.homePath())
         if folder:
@@ -69,9 +85,13 @@ class ImportPanel(QWidget):
     def _clear(self) -> None:
         self.previewed = None
         clear(self._result)
+        if self._is_a_step:
+            places = (column(label(n, "field"), label(w, "small"), spacing=0) for n, w in _WHERE)
+            self._result.addWidget(frame(column(*places, spacing=12, margins=(16, 16)), "info"))
         self.changed.emit()
 
     def _show(self, source: Path | None, report: Report) -> None:
+        clear(self._result)
         self.previewed = source if report.changes_anything else None
         if report.backup:
             note = "A backup holds what was here before."
@@ -83,7 +103,7 @@ class ImportPanel(QWidget):
             top.addWidget(folder_button(str(report.backup)))
         elif self.previewed:
             top.addWidget(Button("Cancel", self._clear))
-            if self._has_own_button:
+            if not self._is_a_step:
                 top.addWidget(Button("Import", self.confirm, "primary"))
         self._result.addWidget(frame(top, "success" if report.backup else "info"))
         if report.items:

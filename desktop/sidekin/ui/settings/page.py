@@ -7,8 +7,10 @@ from sidekin.ui.settings.data import DataSettings
 from sidekin.ui.settings.desktop import DesktopSettings
 from sidekin.ui.settings.general import GeneralSettings
 from sidekin.ui.settings.permissions import PermissionSettings
+from sidekin.ui.settings.schedule import ScheduleSettings
 from sidekin.ui.settings.servers import ServersSection
 from sidekin.ui.settings.skills import SkillsSection
+from sidekin.ui.settings.usage import UsageSettings
 from sidekin.ui.tabs import TabbedPage, section
 
 _SKILLS = "Ways to do a job. Type one's name in a chat, or let your assistant choose."
@@ -18,17 +20,24 @@ _SERVERS = "Programs and services that give your assistant more to work with."
 class SettingsPage(TabbedPage):
     def __init__(self, session: Session) -> None:
         self._data = cache(lambda: DataSettings(session))
+        self._schedule = cache(lambda: ScheduleSettings(session))
         tabs = {
             "General": lambda: GeneralSettings(session),
             "Desktop": lambda: DesktopSettings(session),
+            "Schedule": self._schedule,
+            "Usage": lambda: UsageSettings(session, self._show_caps),
             "Permissions": lambda: PermissionSettings(session),
             "Skills": lambda: section("Skills", _SKILLS, SkillsSection(session)),
             "Connected tools": lambda: section(
                 "Connected tools (MCP)", _SERVERS, ServersSection(session)
             ),
-            "Your data": self._data,
+            "Your data": lambda: self._data(),
         }
         super().__init__("Settings", tabs)
+
+    def _show_caps(self) -> None:
+        self.show_tab("Schedule")
+        self._schedule().show_caps()
 
     def ask_to_reset(self) -> None:
         self.show_tab("Your data")

@@ -36,7 +36,7 @@ from sidekin.ui.wizard.pages import ApprovalsPage, CharacterPage, InitiativePage
 from sidekin.upkeep.onboarding import Answers
 from sidekin.upkeep.profiles import ModelChoice
 
-# Each step's name, title and subtitle.
+# Each step's title and subtitle, by its name.
 _STEPS = {
     "Import": ("Bring your assistant along", WHAT_IMPORTS),
     "About you": (
@@ -62,7 +62,7 @@ class Wizard(QDialog):
         self._session, self._before = session, before
         self._choice: ModelChoice | None = None
         self._operation = Operation(session.bridge)
-        self._import = ImportPanel(session, has_own_button=False)
+        self._import = ImportPanel(session, is_a_step=True)
         self._picker = ModelPicker(session, self._operation)
         self._keep = QCheckBox()
         self._keep.toggled.connect(self._picker.setHidden)
@@ -87,6 +87,7 @@ class Wizard(QDialog):
             operation.busy_changed.connect(self._next.setDisabled)
         for signal in (self._picker.changed, self._keep.toggled, self._import.changed):
             signal.connect(self._label_next)
+        self._import.changed.connect(self._next.setFocus)
         self._import.imported.connect(self._take_up_import)
         self._show(_ABOUT)
 
@@ -148,7 +149,9 @@ class Wizard(QDialog):
             self._before = current
             self._ask(Answers(user, soul))
 
-        self._operation.run("Reading your profile…", lambda a: a.onboarding.current(), ask_again)
+        self._session.bridge.call(
+            self, lambda a: a.onboarding.current(), ask_again, self._operation.fail
+        )
 
     def _offer_to_keep(self) -> None:
         """A model may come with an import, or be set up from one."""

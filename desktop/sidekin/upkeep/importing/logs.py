@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from sidekin.core.wording import slug
+from sidekin.core.wording import shorten, slug
 from sidekin.home.logs import EVENTS, UNPROCESSED_EVENTS, LogEntry, read_entries
 from sidekin.home.markdown import Markdown, split_lines
 from sidekin.home.notes import without_bullet
@@ -20,7 +20,7 @@ from sidekin.upkeep.importing.texts import NOTHING_IN_IT
 MEMORY_FILE = "MEMORY.md"
 
 _TASK = re.compile(r"(?<![^\r\n])(?=#{2,4} *task *:)", re.IGNORECASE)
-_ABOUT_THE_FILE = re.compile(r"(?:agent do not|this file)\b", re.IGNORECASE)
+_ABOUT_THE_FILE = re.compile(r"(?:agent\sdo\snot|this\sfile)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def merge_log(plan: Plan, node: Node, name: str) -> None:
     for entry, lines in pieces:
         entries.append(Entry.of(entry, name))
         outside += lines[entry.text.count("\n") + 1 :]
-    loose = _loose_text("".join(outside), name)
+    loose = _loose_text(plan, node, "".join(outside), name)
     if name == MEMORY_FILE:
         entries = _as_memories(plan, node, loose) + entries
     elif loose and plan.is_new(name, "loose", text):
@@ -132,18 +132,20 @@ def _content(entry: LogEntry, name: str) -> tuple[str, ...]:
     return ("", words) if name == MEMORY_FILE else (str(entry.when), entry.kind, words)
 
 
-def _loose_text(outside: str, name: str) -> list[Block]:
+def _loose_text(plan: Plan, node: Node, outside: str, name: str) -> list[Block]:
     """What belongs to no entry, apart from what the file says about itself."""
     known = {block.key for block in blocks_in(template_text(name))}
     is_a_log = "agent do not" in outside.casefold()
-    return [
-        block
-        for block in blocks_in(outside)
-        if block.has_content
-        and block.key not in known
-        and not (is_a_log and [title.casefold() for title in block.headings] == ["overview"])
-        and not (not block.headings and _ABOUT_THE_FILE.match(block.text))
-    ]
+    loose = []
+    for block in blocks_in(outside):
+        if not block.has_content or block.key in known:
+            continue
+        if block.headings or not _ABOUT_THE_FILE.match(block.text):
+            loose += [] if is_a_log and block.section == ("overview",) else [block]
+        elif not is_a_log:
+            detail = f"It only describes the file: “{shorten(block.text)}”"
+            plan.tell("Left out", f"The opening of {node.name}", detail)
+    return loose
 
 
 def _as_memories(plan: Plan, node: Node, blocks: list[Block]) -> list[Entry]:

@@ -25,9 +25,8 @@ class Line:
     def listed(self, most: int) -> str:
         """Such as "Skills a, b and 3 more"."""
         names, lead = self.names, ""
-        for kind in _KINDS:
-            if len(names) > 1 and all(name.startswith(f"{kind} ") for name in names):
-                names, lead = tuple(name.removeprefix(f"{kind} ") for name in names), f"{kind}s "
+        if len(names) > 1 and (kind := _kind(names[0])):
+            names, lead = tuple(name.removeprefix(f"{kind} ") for name in names), f"{kind}s "
         more = f" and {len(names) - most:,} more" if len(names) > most else ""
         return lead + ", ".join(names[:most]) + more
 
@@ -49,13 +48,18 @@ class Report:
         return f"{'Imported' if self.backup else 'Ready to import'} from {self.source}"
 
     def groups(self) -> dict[Outcome, list[Line]]:
-        """Items with the same outcome and reason share a line."""
+        """Items of one kind with the same outcome and reason share a line."""
         groups: dict[Outcome, list[Line]] = {}
         for outcome in get_args(Outcome):
-            by_detail: dict[str, list[str]] = {}
+            alike: dict[tuple[str, str], list[str]] = {}
             for item in dict.fromkeys(self.items):
                 if item.outcome == outcome:
-                    by_detail.setdefault(visible(item.detail), []).append(visible(item.name))
-            if by_detail:
-                groups[outcome] = [Line((*names,), why) for why, names in by_detail.items()]
+                    kind = _kind(item.name) or ("" if item.detail else item.name)
+                    alike.setdefault((kind, visible(item.detail)), []).append(visible(item.name))
+            if alike:
+                groups[outcome] = [Line((*names,), why) for (_, why), names in alike.items()]
         return groups
+
+
+def _kind(name: str) -> str:
+    return next((kind for kind in _KINDS if name.startswith(f"{kind} ")), "")

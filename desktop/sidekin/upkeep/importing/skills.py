@@ -1,7 +1,6 @@
 """Skills, each by itself: one that is broken, or whose name is taken, holds up no other."""
 
 import hashlib
-import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from sidekin.core.errors import SidekinError
 from sidekin.skills.folders import skills_in
-from sidekin.skills.skill import MOST_BYTES, MOST_FILES
+from sidekin.skills.skill import MOST_BYTES, MOST_FILES, is_skill_file
 from sidekin.skills.skill_md import (
     LARGEST_SKILL_FILE,
     SKILL_FILE,
@@ -17,7 +16,7 @@ from sidekin.skills.skill_md import (
     read_skill_text,
     skill_name,
 )
-from sidekin.upkeep.importing.copying import copy_file, copy_quietly, holds
+from sidekin.upkeep.importing.copying import check_place, copy_file, copy_quietly, holds
 from sidekin.upkeep.importing.plan import Plan
 from sidekin.upkeep.importing.settings import switch_skills_off
 from sidekin.upkeep.importing.source import CLUTTER, Node
@@ -68,12 +67,16 @@ def _bring_skill(plan: Plan, folder: Node, ours: dict[str, Path]) -> str:
     if not plan.is_new(SKILLS_FOLDER, name, data):
         return ""
     own = ours.get(name, target) / file.name
-    if own in plan.copies or os.path.lexists(own.parent) or os.path.lexists(target):
+    beside = (*own.parent.glob("*"), *target.glob("*"))
+    if own in plan.copies or any(is_skill_file(path.name) for path in beside):
         if not holds(own, len(data), hashlib.sha256(data).digest()):
             plan.tell("Kept as it is here", f"Skill {name}", "There is one of that name already.")
         return ""
     _check_size(plan, folder)
+    check_place(plan, target / file.name)
     copy_quietly(plan, folder, target, partial(copy_file, even_if_removed=True))
+    # Last, so that a skill that a kill cuts short is not taken for a whole one.
+    plan.copies[target / file.name] = plan.copies.pop(target / file.name, file)
     return name
 
 

@@ -102,9 +102,10 @@ class Node:
 
     def text(self, most: int = MAXIMUM_BYTES) -> str:
         text = decode(self.data(most), "It")
-        if re.search("[\0\ud800-\udfff]", text):
+        # A stray NUL, as a command's output may leave in a log, must not cost the whole file.
+        if text.count("\0") > 1 + len(text) // 100 or re.search("[\ud800-\udfff]", text):
             raise SidekinError("It is not text.")
-        return text
+        return text.replace("\0", "")
 
     def json(self) -> dict[str, Any]:
         try:

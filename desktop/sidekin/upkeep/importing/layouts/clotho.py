@@ -5,6 +5,7 @@ import json
 from sidekin.core.errors import SidekinError
 from sidekin.home.handoff import HANDOFF_FILE
 from sidekin.home.logs import CONVERSATION_HISTORY, LogEntry
+from sidekin.home.markdown import split_lines
 from sidekin.home.proactive.job import Timing
 from sidekin.home.soul import SOUL_FILE
 from sidekin.home.user import USER_FILE
@@ -71,7 +72,7 @@ def _add_job(plan: Plan, node: Node) -> None:
     try:
         job = table(yaml.load(plan.their_text(node, LARGEST_JOB), yaml.BaseLoader))
     except (yaml.YAMLError, RecursionError):
-        raise SidekinError("It is not valid YAML.") from None
+        raise SidekinError("It is not valid YAML. Check its quotes and indentation.") from None
     name, prompt = job.get("name") or node.name.rpartition(".")[0], job.get("prompt")
     cron = table(job.get("trigger")).get("expression")
     if not (isinstance(name, str) and isinstance(prompt, str) and isinstance(cron, str)):
@@ -85,18 +86,21 @@ def _session(plan: Plan, node: Node) -> list[Entry]:
     entries: list[Entry] = []
     seen: set[str] = set()
     replay = ""
-    for number, line in enumerate(plan.their_text(node, LARGEST_LOG).split("\n"), 1):
+    for number, line in enumerate(split_lines(plan.their_text(node, LARGEST_LOG)), 1):
         try:
             turn = table(json.loads(line)) if line.strip() else {}
         except (ValueError, RecursionError):
             plan.tell("Left out", f"Line {number} of {node.name}", "It is not valid JSON.")
             continue
+        role = str(turn.get("role")).strip().lower()
+        if turn and role not in (*_SPEAKERS, "system", "tool", "compaction"):
+            plan.tell("Left out", f"Line {number} of {node.name}", "Its speaker is not known.")
         # After a compaction, Clotho writes a summary and then its latest turns a second time.
-        if turn.get("role") == "compaction":
+        if role == "compaction":
             replay = "ahead"
-        elif replay and line.strip() in seen and turn.get("role") in _SPEAKERS:
+        elif replay and line.strip() in seen and role in _SPEAKERS:
             replay = "begun"
-        elif (speaker := _SPEAKERS.get(str(turn.get("role")))) and (text := _words(turn)):
+        elif (speaker := _SPEAKERS.get(role)) and (text := _words(turn)):
             replay = "" if replay == "begun" else replay
             said = LogEntry(when, speaker, text.encode(errors="replace").decode())
             entries.append(Entry.of(said, CONVERSATION_HISTORY, origin=node.name))
