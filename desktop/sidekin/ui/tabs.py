@@ -1,13 +1,16 @@
 """A page with a title and a few tabs, each built when it is first chosen."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from sidekin.ui.forms import Segments
-from sidekin.ui.widgets import STRETCH, Part, centred, column, frame, label, row, scrolling
+from sidekin.ui.widgets import STRETCH, Button, Part, centred, column, frame, label, scrolling
 
 PAGE_WIDTH = 680
+_TAB_GAP = 2
 
 
 def section(title: str, description: str, *parts: Part) -> QWidget:
@@ -20,15 +23,35 @@ def page_body(*parts: Part) -> QWidget:
     return scrolling(centred(content, PAGE_WIDTH, margins=(32, 16)))
 
 
+class _Tabs(QWidget):
+    """Those that do not fit in the width go on another line."""
+
+    def __init__(self, names: Iterable[str], choose: Callable[[str], object]) -> None:
+        super().__init__()
+        self.buttons = {name: Button(name, partial(choose, name), "tab") for name in names}
+        for button in self.buttons.values():
+            button.setParent(self)
+            button.setCheckable(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        left = top = 0
+        for button in self.buttons.values():
+            size = button.sizeHint()
+            if left and left + size.width() > self.width():
+                left, top = 0, top + size.height() + _TAB_GAP
+            button.setGeometry(QRect(QPoint(left, top), size))
+            left += size.width() + _TAB_GAP
+        self.setFixedHeight(self.childrenRect().height())
+
+
 class TabbedPage(QWidget):
     def __init__(self, title: str, tabs: Mapping[str, Callable[[], QWidget]]) -> None:
         super().__init__()
         self._makers = tabs
         self._built: dict[str, int] = {}
         self._stack = QStackedWidget()
-        self._choice = Segments(tabs)
-        self._choice.chosen.connect(lambda index: self.show_tab([*tabs][index]))
-        top = frame(column(label(title, "title"), row(self._choice, STRETCH), spacing=16))
+        self._tabs = _Tabs(tabs, self.show_tab)
+        top = frame(column(label(title, "title"), self._tabs, spacing=16))
         self.setLayout(
             column(28, centred(top, PAGE_WIDTH, margins=(32, 0)), 8, self._stack, spacing=0)
         )
@@ -37,5 +60,6 @@ class TabbedPage(QWidget):
     def show_tab(self, name: str) -> None:
         if name not in self._built:
             self._built[name] = self._stack.addWidget(page_body(self._makers[name]()))
-        self._choice.choose([*self._makers].index(name))
+        for other, button in self._tabs.buttons.items():
+            button.setChecked(other == name)
         self._stack.setCurrentIndex(self._built[name])

@@ -16,7 +16,7 @@ from sidekin.ui.desktop.ringing import Ringing, due_in_words, until_tomorrow
 from sidekin.ui.labels import Glyph, Paragraph
 from sidekin.ui.widgets import STRETCH, Button, Part, caption, clear, column, frame, row
 
-SHOWN_CHARACTERS = 120
+SHOWN_CHARACTERS = 150
 MOST_IN_MENU = 15
 _ICONS = {"reminder": "bell-ringing", "news": "list-checks", "notice": "info"}
 
@@ -125,7 +125,8 @@ class _OneClickButton(Button):
 
 def _words(alert: Alert) -> QWidget:
     whole = alert.title if alert.kind == "reminder" else plain(alert.text)
-    detail = due_in_words(alert) if alert.kind == "reminder" else shorten(whole, SHOWN_CHARACTERS)
+    opening = shorten(" · ".join(filter(None, whole.splitlines())), SHOWN_CHARACTERS)
+    detail = due_in_words(alert) if alert.kind == "reminder" else opening
     parts: list[Part] = [Paragraph(shorten(alert.title, SHOWN_CHARACTERS), "strong")]
     parts += [Paragraph(detail, "small")] if detail else []
     if len(one_line(whole)) > SHOWN_CHARACTERS and not alert.chat_id:

@@ -14,7 +14,9 @@ from sidekin.ui.session import Session
 
 
 class SettingsForm(QWidget):
-    def __init__(self, session: Session, group: Literal["local", "agent", "desktop"]) -> None:
+    def __init__(
+        self, session: Session, group: Literal["local", "agent", "schedule", "desktop"]
+    ) -> None:
         super().__init__()
         self._session = session
         self._group = group
@@ -38,7 +40,7 @@ class SettingsForm(QWidget):
         for name, number in self._numbers.items():
             with QSignalBlocker(number):
                 if not number.hasFocus():
-                    number.setValue(round(getattr(options, name)))
+                    number.setValue(min(round(getattr(options, name)), number.maximum()))
 
     def _set(self, name: str, value: object) -> None:
         group = self._group

@@ -1,6 +1,9 @@
 """The Settings page."""
 
+from collections.abc import Callable
 from functools import cache
+
+from PySide6.QtWidgets import QWidget
 
 from sidekin.ui.session import Session
 from sidekin.ui.settings.data import DataSettings
@@ -21,7 +24,7 @@ class SettingsPage(TabbedPage):
     def __init__(self, session: Session) -> None:
         self._data = cache(lambda: DataSettings(session))
         self._schedule = cache(lambda: ScheduleSettings(session))
-        tabs = {
+        tabs: dict[str, Callable[[], QWidget]] = {
             "General": lambda: GeneralSettings(session),
             "Desktop": lambda: DesktopSettings(session),
             "Schedule": self._schedule,
