@@ -126,7 +126,7 @@ class Assistant:
         self.conversations = Conversations(services, self._runner, self.chat)
         self.scheduler = Scheduler(services, self._runner, self.conversations)
         self.listen(self.scheduler.handle)
-        self.calendar = Calendar(services, self.scheduler)
+        self.calendar = Calendar(services, self.scheduler, self._database)
         self.reminders = Reminders(services)
         self.agenda = Agenda(self.files, paths.workspace, clock)
         self.editing = Editing(paths, self.files, self._emit)

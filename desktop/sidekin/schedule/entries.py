@@ -1,9 +1,10 @@
 """What the calendar shows: the ledger for the past, and the jobs' timings for the future."""
 
 import heapq
+import json
 from bisect import bisect
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal, NamedTuple
@@ -14,6 +15,7 @@ from sidekin.schedule.ledger import Slot, State, slot_key
 from sidekin.schedule.parts import Schedule
 from sidekin.schedule.recurrence import Clocks, clocks_by_day, occurrences
 from sidekin.schedule.routines import is_routine
+from sidekin.store.database import Database
 
 MOST_UNFOLDED = 3
 
@@ -57,9 +59,13 @@ class Entry:
 @dataclass(frozen=True)
 class Day:
     date: date
-    entries: list[Entry]
-    """By time. Where not all fit, reminders and trouble are kept, and frequent jobs left out."""
+    ranked: list[Entry]
+    """What should be kept where not all fit: reminders and trouble first, frequent jobs last."""
     total: int
+
+    @property
+    def entries(self) -> list[Entry]:
+        return by_time(self.ranked)
 
 
 class _Runs(NamedTuple):
@@ -73,23 +79,40 @@ class _Runs(NamedTuple):
 class Entries:
     def __init__(self, schedule: Schedule, now: datetime, routines: Sequence[Job] = ()) -> None:
         self._schedule = schedule
-        self._now, self._zone = now, now.tzinfo or UTC
+        self.now, self._zone = now, now.tzinfo or UTC
         self._jobs = {job.id: job for job in (*schedule.book.read().jobs, *routines)}
         ringing = (each for each in schedule.alerts.ringing() if each.kind == "reminder")
         self._ringing = {(each.job_id, each.at.timestamp()) for each in ringing}
 
     def days(self, first: date, last: date, most: int) -> list[Day]:
-        reminders: dict[date, list[Entry]] = defaultdict(list)
-        span = self._start(first), self._start(last + _DAY)
-        for entry in map(self._reminder, self._schedule.alerts.reminders(*span)):
-            reminders[entry.at.date()].append(entry)
-        runs = self._runs(first, last)
-        return [self._day(day, runs[day], reminders[day], most) for day in runs]
+        """Entries are made only for what is shown, which keeps a month of 500 jobs quick."""
+        reminders, days = self._reminders(first, last), []
+        for day, runs in self._runs(first, last).items():
+            total = _rows([len(slots) + len(coming) for _, slots, coming in runs])
+            days.append(self._day(day, runs, reminders[day], most, total))
+        return days
+
+    def past_days(self, database: Database, first: date, last: date, most: int) -> list[Day]:
+        """What `days` gives before today, but only the rows that are shown leave the ledger."""
+        reminders, days = self._reminders(first, last), []
+        for day in _dates(first, last):
+            span = self._start(day).timestamp(), self._start(day + _DAY).timestamp()
+            runs, total = _foremost_runs(database, span, most)
+            days.append(self._day(day, runs, reminders[day], most, total))
+        return days
+
+    def current(self, entry: Entry) -> Entry | None:
+        """The same run or reminder as it is now. None if it has been moved away or deleted."""
+        if not entry.slot:
+            alert = self._schedule.alerts.find(entry.id)
+            return self._reminder(alert) if alert and alert.kind == "reminder" else None
+        runs = self.runs_on(entry.id, entry.at.astimezone(self._zone).date())
+        return next((each for each in runs if each.slot == entry.slot), None)
 
     def runs_on(self, job_id: str, day: date) -> list[Entry]:
         """What a folded entry stands for."""
         own = (runs for runs in self._runs(day, day)[day] if runs.job_id == job_id)
-        return sorted((entry for runs in own for entry in self._unfolded(day, runs)), key=_moment)
+        return by_time([entry for runs in own for entry in self._unfolded(day, runs)])
 
     def listed(self, start: datetime, end: datetime) -> Iterator[tuple[str, str, datetime]]:
         """The id, title and time of every occurrence by the rules, past ones too, in order."""
@@ -104,7 +127,7 @@ class Entries:
         once = [self.of_slot(slot) for slot in slots if slot.state == "planned"]
         once += map(self._reminder, self._schedule.alerts.reminders(start, end))
         return heapq.merge(
-            [(each.id, each.title, each.at) for each in sorted(once, key=_moment)],
+            [(each.id, each.title, each.at) for each in by_time(once)],
             *(of_job(job) for job in self._jobs.values() if job.enabled),
             key=lambda each: each[2].timestamp(),
         )
@@ -116,15 +139,22 @@ class Entries:
         kind = self._kind(slot.job_id)
         return Entry(slot.job_id, kind, slot.title, at, status, slot.key, bool(slot.late))
 
+    def _reminders(self, first: date, last: date) -> dict[date, list[Entry]]:
+        reminders: dict[date, list[Entry]] = defaultdict(list)
+        span = self._start(first), self._start(last + _DAY)
+        for entry in map(self._reminder, self._schedule.alerts.reminders(*span)):
+            reminders[entry.at.date()].append(entry)
+        return reminders
+
     def _runs(self, first: date, last: date) -> dict[date, list[_Runs]]:
-        dates = [first + number * _DAY for number in range((last - first).days + 1)]
+        dates = _dates(first, last)
         bounds = [self._start(day).timestamp() for day in dates]
         stored: dict[date, dict[str, list[Slot]]] = {day: defaultdict(list) for day in dates}
         for slot in self._schedule.ledger.between(self._start(first), self._start(last + _DAY)):
             stored[dates[bisect(bounds, slot.timestamp) - 1]][slot.job_id].append(slot)
 
         runs: dict[date, list[_Runs]] = {day: [] for day in dates}
-        today = self._now.date()
+        today = self.now.date()
         for job in (each for each in self._jobs.values() if each.enabled):
             for day, clocks in clocks_by_day(
                 job.timing, self._zone, max(first, today), last
@@ -140,16 +170,15 @@ class Entries:
         return runs
 
     def _rest_of_day(self, job: Job, day: date, clocks: Clocks, slots: list[Slot]) -> list[_Runs]:
-        coming = clocks[bisect(clocks, self._now.time()) :] if day == self._now.date() else clocks
+        coming = clocks[bisect(clocks, self.now.time()) :] if day == self.now.date() else clocks
         if taken := {slot.key for slot in slots}:
             keys = (slot_key(job.timing, datetime.combine(day, c, self._zone)) for c in coming)
             coming = tuple(c for c, key in zip(coming, keys, strict=True) if key not in taken)
         return _unless_empty(job.id, slots, coming)
 
-    def _day(self, day: date, runs: list[_Runs], reminders: list[Entry], most: int) -> Day:
-        """Entries are made only for what is shown, which keeps a month of 500 jobs quick."""
-        counts = [len(slots) + len(coming) for _, slots, coming in runs]
-        total = len(reminders) + sum(1 if count > MOST_UNFOLDED else count for count in counts)
+    def _day(
+        self, day: date, runs: list[_Runs], reminders: list[Entry], most: int, total: int
+    ) -> Day:
         start = self._start(day).timestamp()
 
         def prominence(each: _Runs) -> tuple[bool, bool, float]:
@@ -162,7 +191,7 @@ class Entries:
 
         chosen = heapq.nsmallest(most, runs, key=prominence)
         entries = [*reminders, *(entry for each in chosen for entry in self._folded(day, each))]
-        return Day(day, sorted(entries[:most], key=_moment), total)
+        return Day(day, entries[:most], len(reminders) + total)
 
     def _folded(self, day: date, runs: _Runs) -> list[Entry]:
         job_id, slots, coming = runs
@@ -170,7 +199,11 @@ class Entries:
             return self._unfolded(day, runs)
         # A laptop that sleeps misses an hourly job every night, which is no cause for alarm.
         ran = [slot for slot in slots if slot.state != "missed"]
-        entries = self._unfolded(day, _Runs(job_id, ran if ran or coming else slots, coming[:1]))
+        telling = ran if ran or coming else slots
+        first_of_each = {slot.state: slot for slot in reversed(telling)}
+        # Only its latest run can still be ringing.
+        candidates = [*first_of_each.values(), *telling[-1:]]
+        entries = by_time(self._unfolded(day, _Runs(job_id, candidates, coming[:1])))
         return [replace(min(entries, key=lambda e: _BY_URGENCY.index(e.status)), count=count)]
 
     def _unfolded(self, day: date, runs: _Runs) -> list[Entry]:
@@ -199,5 +232,39 @@ def _unless_empty(job_id: str, slots: list[Slot], coming: Clocks) -> list[_Runs]
     return [_Runs(job_id, shown, coming)] if shown or coming else []
 
 
-def _moment(entry: Entry) -> float:
-    return entry.at.timestamp()
+def by_time(entries: Sequence[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: entry.at.timestamp())
+
+
+def _dates(first: date, last: date) -> list[date]:
+    return [first + number * _DAY for number in range((last - first).days + 1)]
+
+
+def _rows(counts: Iterable[int]) -> int:
+    """How many entries jobs with these numbers of runs make."""
+    return sum(count if count <= MOST_UNFOLDED else 1 for count in counts)
+
+
+def _foremost_runs(
+    database: Database, span: tuple[float, float], most: int
+) -> tuple[list[_Runs], int]:
+    """Those of the jobs that rank first in a day gone by, and how many entries the day has."""
+    of_day = "FROM slots WHERE at >= ? AND at < ? AND state != 'moved'"
+    # As two texts, since a row for each run would take ten times as long. No id has a line break.
+    every, troubled = database.run(
+        "SELECT group_concat(job_id, char(10)), group_concat(job_id, char(10))"
+        " FILTER (WHERE state IN (?, ?, ?))"
+        f" FROM (SELECT job_id, state {of_day} ORDER BY at)",
+        *(*_TROUBLE, *span),
+    ).fetchone()
+    counts, trouble = Counter((every or "").splitlines()), {*(troubled or "").splitlines()}
+    ranked = sorted(counts, key=lambda each: (each not in trouble, counts[each] > MOST_UNFOLDED))
+    slots: dict[str, list[Slot]] = {job_id: [] for job_id in ranked[:most]}
+    for row in database.run(
+        f"SELECT job_id, key, at, title, state, late {of_day}"
+        " AND +job_id IN (SELECT value FROM json_each(?)) ORDER BY at",  # The + keeps to `at`.
+        *(*span, json.dumps([*slots])),
+    ):
+        slots[row[0]].append(Slot(*row))
+    # Another copy of Sidekin may have pruned some between the two questions.
+    return [_Runs(job_id, own, ()) for job_id, own in slots.items() if own], _rows(counts.values())

@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from sidekin.core.alerts import Alert
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import ConversationsChanged
 from sidekin.home.disk import write_atomically
-from sidekin.home.proactive.job import Job
+from sidekin.home.proactive.job import Job, Timing
 from sidekin.home.proactive.reading import Proactive
 from sidekin.schedule.describing import moved
 from sidekin.schedule.entries import Day, Entries, Entry
@@ -21,6 +21,7 @@ from sidekin.schedule.ledger import Slot, extra_key
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.routines import HEARTBEAT, is_routine, profile_for, routines, wants_help
 from sidekin.schedule.suggestions import Suggestion
+from sidekin.store.database import Database
 from sidekin.upkeep.jobs.permits import checked_permit
 from sidekin.upkeep.jobs.scheduler import Scheduler
 
@@ -45,6 +46,7 @@ class Overview:
     suggestions: list[Suggestion]
     wants_help: bool
     model: str
+    has_reminders: bool
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class JobDetails:
 
 
 class Calendar:
-    def __init__(self, services: Services, scheduler: Scheduler) -> None:
+    def __init__(self, services: Services, scheduler: Scheduler, database: Database) -> None:
+        self._database = database
         self._services = services
         self._schedule = schedule = services.schedule
         self._book, self._ledger = schedule.book, schedule.ledger
@@ -85,11 +88,19 @@ class Calendar:
             suggestions=self._schedule.suggestions.open(),
             wants_help=wants_help(self._services.records.files),
             model=profile.name if profile else "",
+            has_reminders=bool(self._schedule.alerts.pending()),
         )
+
+    async def now(self) -> datetime:
+        """In the user's zone."""
+        return self._now()
 
     async def days(self, first: date, last: date, most: int) -> list[Day]:
         """With at most that many entries in each."""
-        return self._entries().days(first, last, most)
+        entries = self._entries()
+        today = entries.now.date()
+        past = entries.past_days(self._database, first, min(last, today - timedelta(days=1)), most)
+        return past + (entries.days(max(first, today), last, most) if last >= today else [])
 
     async def runs_on(self, job_id: str, day: date) -> list[Entry]:
         return self._entries().runs_on(job_id, day)
@@ -106,9 +117,13 @@ class Calendar:
         runs = [self._past_run(entries, slot) for slot in slots]
         return JobDetails(job, *self._schedule.permits.given(job), runs)
 
-    async def result(self, entry: Entry) -> PastRun:
+    async def result(self, entry: Entry) -> PastRun | None:
+        """With the entry as it is now. None if it has been moved away or deleted."""
+        entries = self._entries()
+        if not (current := entries.current(entry)):
+            return None
         slot = self._ledger.find(entry.id, entry.slot)
-        return self._past_run(self._entries(), slot) if slot else PastRun(entry, "", "")
+        return self._past_run(entries, slot) if slot else PastRun(current, "", "")
 
     async def reveal(self, chat_id: str) -> None:
         """Before a run's chat is opened, so that it has its place in the list."""
@@ -119,6 +134,16 @@ class Calendar:
         """With no `before` it is added, and given an id. This approves what the permit lists."""
         permit = checked_permit(self._services, after, permit)
         return self._book.change(before, after, permit) if before else self._book.add(after, permit)
+
+    async def permit_faults(self, permit: Permit) -> dict[str, str]:
+        """Why `save` would refuse its folders, hosts or tools, by the name of each part."""
+        faults, any_job = {}, Job("", "", "", Timing())
+        for part, listed in vars(permit).items():
+            try:
+                checked_permit(self._services, any_job, Permit(**{part: listed}))
+            except SidekinError as error:
+                faults[part] = str(error)
+        return faults
 
     async def set_enabled(self, job_id: str, enabled: bool) -> None:
         """Enabling also frees one that had paused itself."""
