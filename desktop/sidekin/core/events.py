@@ -130,6 +130,11 @@ class ScheduleChanged:
 
 
 @dataclass(frozen=True)
+class MemoryChanged:
+    """What is remembered, what waits for the user's word, or how far the index has got."""
+
+
+@dataclass(frozen=True)
 class RunSettled:
     """A job's run has ended, or has come to wait for the user."""
 
@@ -163,6 +168,7 @@ Event = (
     | SettingsChanged
     | ServersChanged
     | ScheduleChanged
+    | MemoryChanged
     | RunSettled
     | AlertRang
 )

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -17,6 +18,7 @@ CONVERSATION_HISTORY = "CONVERSATION_HISTORY.md"
 LOGS = (EVENTS, UNPROCESSED_EVENTS, CONVERSATION_HISTORY)
 ROTATE_AT_BYTES = 10 * 2**20
 
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _ISO = "{}-{:0>2}-{:0>2} {:0>2}:{:0>2}:{:0>2}"
 _STAMPED = re.compile(
     r"(?:[-*] )?\[(\d{4})[/-](\d\d?)[/-](\d\d?)(?:[\sT](\d\d?):(\d\d)(?::(\d\d)[.\d]*)?)?\]"
@@ -37,14 +39,27 @@ class LogEntry:
         return f"[{self.when:%Y/%m/%d %H:%M:%S}] [{self.kind}]: {text}\n"
 
 
+@dataclass(frozen=True)
+class Located:
+    entry: LogEntry
+    start: int
+    end: int
+    """Its place in the text, with its line end."""
+
+
 def read_entries(text: str) -> list[LogEntry]:
+    return [each.entry for each in locate_entries(text)]
+
+
+def locate_entries(text: str) -> list[Located]:
     """Other agents do not indent a message's further lines, so those run on to the next stamp.
 
     In MEMORY.md, whose entries have no colon, a line that is not indented belongs to no entry.
     """
-    found: list[tuple[datetime, str, list[str]]] = []
+    found: list[tuple[datetime, str, list[str], list[int]]] = []
     is_open = is_message = False
-    for line in re.split(r"\r\n?|\n", text):
+    for whole in _LINE.finditer(text):
+        line = whole[1]
         if stamped := _STAMPED.match(line):
             *stamp, kind, colon, first = stamped.groups("0")
             try:
@@ -52,13 +67,26 @@ def read_entries(text: str) -> list[LogEntry]:
             except ValueError:
                 is_open = False
                 continue
-            found.append((when, kind, [first]))
+            found.append((when, kind, [first], [*whole.span()]))
             is_open, is_message = True, bool(colon)
         elif is_open and (is_message or line.startswith((" ", "\t"))):
             found[-1][2].append(re.sub(r"^(?:  ?|\t)", "", line))
+            if line.strip():
+                found[-1][3][1] = whole.end()
         else:
             is_open = False
-    return [LogEntry(when, kind, "\n".join(lines).rstrip()) for when, kind, lines in found]
+    return [
+        Located(LogEntry(when, kind, "\n".join(lines).rstrip()), *span)
+        for when, kind, lines, span in found
+    ]
+
+
+def without_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    kept, position = [], 0
+    for start, end in sorted(spans):
+        kept.append(text[position:start])
+        position = max(position, end)
+    return "".join([*kept, text[position:]])
 
 
 def read_task_history(document: Markdown) -> list[dict[str, str]]:

@@ -119,6 +119,13 @@ class Planner(Routine):
     """For the week, 0 is Monday and 6 is Sunday. For the month it is the date."""
 
 
+class MemoryOptions(_Stored):
+    recall: bool = True
+    """Whether relevant memories join a turn by themselves."""
+    search_by_meaning: bool = True
+    """With a small model that is downloaded once."""
+
+
 class ScheduleOptions(_UsesModel):
     """With no `profile`, background work takes a model on this computer, or else the default."""
 
@@ -132,6 +139,7 @@ class ScheduleOptions(_UsesModel):
     day_planner: Planner = Field(default_factory=lambda: Planner(at=time(7)))
     week_planner: Planner = Field(default_factory=lambda: Planner(at=time(17), day=6))
     month_planner: Planner = Field(default_factory=lambda: Planner(at=time(8), day=1))
+    consolidation: Planner = Field(default_factory=lambda: Planner(at=time(3)))
 
 
 class DesktopOptions(_Stored):
@@ -170,6 +178,7 @@ class Settings(_Stored):
     local: LocalOptions = Field(default_factory=LocalOptions)
     agent: AgentOptions = Field(default_factory=AgentOptions)
     schedule: ScheduleOptions = Field(default_factory=ScheduleOptions)
+    memory: MemoryOptions = Field(default_factory=MemoryOptions)
     desktop: DesktopOptions = Field(default_factory=DesktopOptions)
     mcp_servers: tuple[McpServer, ...] = ()
 

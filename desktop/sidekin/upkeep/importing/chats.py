@@ -16,6 +16,9 @@ def make_safe(plan: Plan, copy: Database, old_home: str) -> None:
     store = ConversationStore(copy, system_clock)
     with copy.transaction():
         copy.run("UPDATE conversations SET may_leave_machine = 0")
+        copy.run("UPDATE slots SET state = 'missed' WHERE state IN ('queued', 'planned')")
+        copy.run("UPDATE slots SET state = 'interrupted' WHERE state IN ('running', 'waiting')")
+        copy.run("DELETE FROM job_progress")
         for (card_id,) in copy.run("SELECT id FROM cards ORDER BY rowid").fetchall():
             card = store.cards.find(card_id)
             assert card
@@ -43,15 +46,15 @@ def drop_diverged_chats(plan: Plan, theirs: sqlite3.Connection, ours: sqlite3.Co
 
 def _at_rest(plan: Plan, card: Card, old_home: str) -> Card:
     match card:
-        case Task(status="running"):
-            return replace(card, status="stopped", held=(), crashes=0)
-        case Task():
-            return replace(card, held=())
+        case Task(status=status, errand=errand):
+            errand = errand and replace(errand, addresses=())
+            status = "stopped" if status == "running" else status
+            return replace(card, status=status, held=(), crashes=0, errand=errand)
         case Approval(state="waiting"):
             return replace(card, state="unanswered")
         case Receipt():
             files = tuple(_moved(plan, file, old_home) for file in card.files)
-            return replace(card, files=files, can_undo=False, state="settled")
+            return replace(card, files=files, can_undo=False, reversal=None, state="settled")
     return card
 
 

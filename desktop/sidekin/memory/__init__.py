@@ -1,0 +1,1 @@
+"""What Sidekin remembers: its notes, the index over them, and recall."""
