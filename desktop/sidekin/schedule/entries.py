@@ -54,6 +54,8 @@ class Entry:
     late: bool = False
     count: int = 1
     """Above one it stands for all of a frequent job's day, with the most urgent status."""
+    is_extra: bool = False
+    """A run outside its job's own times."""
 
 
 @dataclass(frozen=True)
@@ -136,8 +138,8 @@ class Entries:
         at = datetime.fromtimestamp(slot.timestamp, self._zone)
         status = _STATUSES[slot.state]
         status = "waiting" if (slot.job_id, slot.timestamp) in self._ringing else status
-        kind = self._kind(slot.job_id)
-        return Entry(slot.job_id, kind, slot.title, at, status, slot.key, bool(slot.late))
+        kind, late = self._kind(slot.job_id), bool(slot.late)
+        return Entry(slot.job_id, kind, slot.title, at, status, slot.key, late, 1, slot.is_extra)
 
     def _reminders(self, first: date, last: date) -> dict[date, list[Entry]]:
         reminders: dict[date, list[Entry]] = defaultdict(list)

@@ -14,6 +14,7 @@ from sidekin.ui.session import Session
 from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, logo, row
 
 if TYPE_CHECKING:
+    from sidekin.ui.calendar.page import CalendarPage
     from sidekin.ui.editors.page import FilesPage
     from sidekin.ui.settings.page import SettingsPage
     from sidekin.ui.tasks.page import TasksPage
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _PAGE_ICONS = {
     "Chat": "chat-circle",
     "Tasks": "list-checks",
+    "Calendar": "calendar-dots",
     "Files": "files",
     "Settings": "gear-six",
 }
@@ -88,6 +90,12 @@ class MainWindow(QMainWindow):
         return TasksPage(self._session)
 
     @cached_property
+    def calendar(self) -> "CalendarPage":
+        from sidekin.ui.calendar.page import CalendarPage
+
+        return CalendarPage(self._session, self._memory)
+
+    @cached_property
     def files(self) -> "FilesPage":
         from sidekin.ui.editors.page import FilesPage
 
@@ -124,6 +132,8 @@ class MainWindow(QMainWindow):
             self.open_conversation(identifier)
         elif place == "chat":
             self.show_page("Chat")
+        elif place == "calendar":
+            self.show_page("Calendar")
         elif place in ("files", "file"):
             if identifier:
                 self.files.open_file(identifier)
@@ -132,6 +142,8 @@ class MainWindow(QMainWindow):
             self.show_page("Settings")
             if place == "reset":
                 self.settings.ask_to_reset()
+            elif identifier:
+                self.settings.show_tab(identifier)
 
     def open_conversation(self, conversation_id: str) -> None:
         if conversation_id != self.chat.conversation_id:

@@ -211,6 +211,10 @@ class Calendar:
                 raise SidekinError(f"{section} was changed elsewhere, so nothing was saved.")
             self._book.set_goals({section: after})
 
+    async def suggestion(self, suggestion_id: str) -> Suggestion:
+        """Raises if it has been accepted or dismissed."""
+        return self._schedule.suggestions.get(suggestion_id)
+
     async def close_suggestion(self, suggestion_id: str, *, accepted: bool) -> None:
         """Whoever accepts one makes its job, or starts its task, first."""
         self._schedule.suggestions.close(suggestion_id, "accepted" if accepted else "dismissed")

@@ -1,0 +1,169 @@
+"""How an entry looks and is spoken of. Each status has a shape and words, besides its colour."""
+
+from datetime import date, datetime
+from functools import cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
+
+from sidekin.arithmetic.moments import MONTHS, WEEKDAYS
+from sidekin.core.wording import shorten, visible
+from sidekin.schedule.entries import Entry, Status
+from sidekin.ui.theme import Colours, colours, icon
+
+CHIP_HEIGHT = 20
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+_ROOM_FOR_A_TIME = 150
+_LONGEST_TITLE = 120
+
+
+class Look(NamedTuple):
+    words: str
+    icon: str
+    colour: str
+    """This and the next two are names of design tokens."""
+    text: str = "muted"
+    fill: str = ""
+
+
+_LOOKS: dict[Status, Look] = {
+    "upcoming": Look("Upcoming", "circle", "accent_text", "text"),
+    "running": Look("Running", "play-circle", "accent_text", "accent_text", "accent_soft"),
+    "waiting": Look("Waiting for you", "hourglass-medium", "alert", "alert", "alert_soft"),
+    "done": Look("Done", "check", "accent_text"),
+    "failed": Look("Failed", "warning-circle", "danger", "danger", "danger_soft"),
+    "missed": Look("Missed", "minus-circle", "alert"),
+    "skipped": Look("Skipped", "skip-forward", "faint", "faint"),
+}
+
+
+def look_of(entry: Entry) -> Look:
+    look = _LOOKS[entry.status]
+    match entry:
+        case Entry(kind="reminder", status="waiting"):
+            look = look._replace(icon="bell-ringing")
+        case Entry(status="upcoming", count=count) if count > 1:
+            look = look._replace(icon="repeat", colour="faint", text="muted")
+        case Entry(kind="reminder", status="upcoming"):
+            look = look._replace(icon="bell", text="accent_text", fill="accent_soft")
+        case Entry(kind="routine", status="upcoming"):
+            look = look._replace(colour="faint", text="muted")
+        case Entry(status="done", late=True, count=1):
+            look = look._replace(icon="clock-countdown")
+    is_late = entry.late and entry.count == 1 and entry.status != "missed"
+    return look._replace(words=f"{look.words}, late") if is_late else look
+
+
+def brief(title: str) -> str:
+    """A title is anybody's text."""
+    return visible(shorten(title, _LONGEST_TITLE))
+
+
+def when(entry: Entry) -> str:
+    return f"{entry.count:,} runs" if entry.count > 1 else f"{entry.at:%H:%M}"
+
+
+def spoken(entry: Entry) -> str:
+    return f"{brief(entry.title)}, {when(entry)}, {look_of(entry).words}"
+
+
+def day_name(day: date, today: date, *, short: bool = False) -> str:
+    weekday, month = WEEKDAYS[day.weekday()], MONTHS[day.month - 1]
+    name = f"{weekday[:3]} {day.day} {month[:3]}" if short else f"{weekday} {day.day} {month}"
+    return name if day.year == today.year else f"{name} {day.year}"
+
+
+def moment_name(at: datetime, now: datetime) -> str:
+    at = at.astimezone(now.tzinfo)
+    nearby = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}.get((at.date() - now.date()).days)
+    return f"{nearby or day_name(at.date(), now.date(), short=True)} at {at:%H:%M}"
+
+
+def identity(entry: Entry) -> tuple[str, object]:
+    """What stays the same of an entry while its status changes."""
+    return entry.id, entry.at.date() if entry.count > 1 else entry.slot
+
+
+def can_move(entry: Entry) -> bool:
+    return entry.count == 1 and (not entry.slot or entry.status == "upcoming")
+
+
+class Ink:
+    """Draws in the theme's colours, which it calls by the names of their tokens."""
+
+    def __init__(self, painter: QPainter) -> None:
+        self.painter, self._tokens = painter, colours()
+        self._ratio = painter.device().devicePixelRatioF()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def colour(self, name: str) -> QColor:
+        return QColor(getattr(self._tokens, name))
+
+    def fill(self, area: QRect, colour: str) -> None:
+        self.painter.fillRect(area, self.colour(colour))
+
+    def box(self, area: QRect, fill: str = "", edge: str = "", radius: int = 5) -> None:
+        self.painter.setPen(self.colour(edge) if edge else Qt.PenStyle.NoPen)
+        self.painter.setBrush(self.colour(fill) if fill else Qt.BrushStyle.NoBrush)
+        inset = 0.5 if edge else 0
+        shape = area.toRectF().adjusted(inset, inset, -inset, -inset)
+        self.painter.drawRoundedRect(shape, radius, radius)
+
+    def width(self, text: str, size: int = 12, *, bold: bool = False) -> int:
+        return _font(size, bold, False)[1].horizontalAdvance(text) + 1
+
+    def text(
+        self,
+        area: QRect,
+        text: str,
+        colour: str = "muted",
+        align: Qt.AlignmentFlag = LEFT,
+        size: int = 12,
+        *,
+        bold: bool = False,
+        struck: bool = False,
+    ) -> None:
+        font, metrics = _font(size, bold, struck)
+        self.painter.setFont(font)
+        self.painter.setPen(self.colour(colour))
+        fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+        self.painter.drawText(area, align, fitting)
+
+    def glyph(self, left: int, middle: int, name: str, colour: str, size: int = 13) -> None:
+        picture = _picture(name, colour, size, self._ratio, self._tokens)
+        self.painter.drawPixmap(left, middle - size // 2, picture)
+
+    def chip(self, area: QRect, entry: Entry, *, chosen: bool = False, fill: str = "") -> None:
+        """`fill` is for an entry whose status gives it none."""
+        look = look_of(entry)
+        if chosen:
+            look = look._replace(fill=look.fill or "selected")
+        if look.fill or fill:
+            self.box(area, look.fill or fill, "accent_text" if chosen else "")
+        self.glyph(area.left() + 3, area.center().y() + 1, look.icon, look.colour)
+        words = area.adjusted(19, 0, -2, 0)
+        if area.width() >= _ROOM_FOR_A_TIME:
+            end = f"×{entry.count}" if entry.count > 1 else when(entry)
+            self.text(
+                words.adjusted(0, 0, -2, 0), end, look.text if look.fill else "muted", RIGHT, 11
+            )
+            words.adjust(0, 0, -self.width(end, 11) - 6, 0)
+        self.text(words, brief(entry.title), look.text, struck=entry.status == "skipped")
+
+
+@cache
+def _font(size: int, bold: bool, struck: bool) -> tuple[QFont, QFontMetrics]:
+    font = QFont()
+    font.setPixelSize(size)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setStrikeOut(struck)
+    return font, QFontMetrics(font)
+
+
+@cache
+def _picture(name: str, colour: str, size: int, ratio: float, tokens: Colours) -> QPixmap:
+    """Scaled once, and not for each of a month's entries."""
+    return icon(name, getattr(tokens, colour)).pixmap(QRect(0, 0, size, size).size(), ratio)

@@ -1,0 +1,130 @@
+"""The part of the form that says when, and what that comes to."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, time
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from sidekin.arithmetic.moments import WEEKDAYS
+from sidekin.core.errors import SidekinError
+from sidekin.core.wording import one_line
+from sidekin.home.proactive.job import FREQUENCIES, Timing, parse_cron
+from sidekin.schedule.recurrence import DEFAULT_TIME, at_wall_clock, next_after
+from sidekin.ui.calendar.controls import ClockField, DayField, FieldError, FormField
+from sidekin.ui.forms import Dropdown, NumberBox
+from sidekin.ui.widgets import column, label, row
+
+RUNS_SHOWN = 5
+ONCE, CUSTOM = "Never", "Custom (cron)"
+_PLAIN = dict(
+    zip(("Every hour", "Every day", "Every week", "Every month"), FREQUENCIES, strict=True)
+)
+_CRON_HELP = "Minute, hour, day, month and weekday. “30 7 * * 1-5” is 07:30 on weekdays."
+
+
+class WhenFields(QWidget):
+    changed = Signal()
+
+    def __init__(self, timing: Timing, at: datetime | None, now: datetime) -> None:
+        """With `at`, it starts as one moment, which also suggests the times of a repeat."""
+        super().__init__()
+        self._timing, self._at, self._zone = timing, at, now.tzinfo or UTC
+        clock = at.time() if at else timing.time
+        self._repeat = Dropdown([*[ONCE] * bool(at), *_PLAIN, CUSTOM])
+        self._date, self._clock = DayField((at or now).date()), ClockField(clock)
+        self._weekday, self._day = Dropdown(WEEKDAYS), Dropdown([*map(str, range(1, 31)), "Last"])
+        self._minute, self._cron = NumberBox(0, 59), QLineEdit(timing.cron)
+        self._minute.setKeyboardTracking(True)
+        self._cron_help = label(_CRON_HELP, "small")
+        self.repeat_field, self._cron_field = (
+            FormField("Repeat", self._repeat),
+            FormField("Cron", self._cron),
+        )
+        self._shown_for: dict[QWidget, tuple[str, ...]] = {
+            self._date: (ONCE,),
+            FormField("Weekday", self._weekday): ("Every week",),
+            FormField("Day of the month", self._day): ("Every month",),
+            FormField("Minutes past the hour", self._minute): ("Every hour",),
+            self._clock: (ONCE, "Every day", "Every week", "Every month"),
+            self._cron_field: (CUSTOM,),
+        }
+        fields = row(self.repeat_field, *self._shown_for, spacing=12)
+        for field in (self.repeat_field, *self._shown_for):
+            fields.setStretchFactor(field, 2 if field is self._clock else 3)
+        self.setLayout(column(fields, self._cron_help, spacing=4))
+
+        is_weekly, is_monthly = timing.frequency == "weekly", timing.frequency == "monthly"
+        self._weekday.setCurrentIndex((timing.day or 0) if is_weekly else (at or now).weekday())
+        self._day.setCurrentIndex(((timing.day or 1) if is_monthly else (at or now).day) - 1)
+        self._minute.setValue(clock.minute if clock else 0)
+        plain = next(name for name, each in _PLAIN.items() if each == timing.frequency)
+        self._repeat.setCurrentText(ONCE if at else CUSTOM if timing.cron else plain)
+        self._show_fields()
+        self._opened_as = self._typed()
+        self._repeat.currentIndexChanged.connect(self._show_fields)
+        for signal in (
+            *(box.currentIndexChanged for box in (self._repeat, self._weekday, self._day)),
+            *(self._clock.edit.textChanged, self._cron.textChanged),
+            *(self._minute.valueChanged, self._date.edit.dateChanged),
+        ):
+            signal.connect(lambda _: self.changed.emit())
+
+    @property
+    def is_once(self) -> bool:
+        return self._repeat.currentText() == ONCE
+
+    def allow_once(self, is_allowed: bool) -> None:
+        """Only a reminder can come once."""
+        if is_allowed and self._repeat.findText(ONCE) < 0:
+            self._repeat.insertItem(0, ONCE)
+        elif not is_allowed and self._repeat.findText(ONCE) == 0:
+            if self.is_once:
+                self._repeat.setCurrentText("Every day")
+            self._repeat.removeItem(0)
+
+    def value(self, conditions: tuple[str, ...]) -> datetime | Timing:
+        """What was not touched stays as it was written, even where that was left out."""
+        typed, opened = self._typed(), self._opened_as
+        if isinstance(typed, datetime):
+            return self._at if self._at and typed == opened else typed
+        if isinstance(opened, Timing) and typed.frequency == opened.frequency and not opened.cron:
+            touched = {name: new for name, new in vars(typed).items() if new != vars(opened)[name]}
+            typed = replace(self._timing, **touched)
+        return replace(typed, conditions=conditions)
+
+    def refusal(self, reason: str) -> FieldError:
+        return FieldError(self._clock if self.is_once else self.repeat_field, reason)
+
+    def _typed(self) -> datetime | Timing:
+        if self.is_once:
+            return at_wall_clock(self._date.day, self._clock.clock or DEFAULT_TIME, self._zone)
+        match _PLAIN.get(self._repeat.currentText()):
+            case "hourly":
+                return Timing("hourly", time(0, self._minute.value()))
+            case "daily":
+                return Timing("daily", self._clock.clock)
+            case "weekly":
+                return Timing("weekly", self._clock.clock, self._weekday.currentIndex())
+            case "monthly":
+                return Timing("monthly", self._clock.clock, self._day.currentIndex() + 1)
+        try:
+            parse_cron(cron := one_line(self._cron.text()))
+        except SidekinError as error:
+            raise FieldError(self._cron_field, str(error).partition(" Give ")[0]) from None
+        return replace(self._timing, cron=cron)
+
+    def _show_fields(self) -> None:
+        repeat = self._repeat.currentText()
+        for field, repeats in self._shown_for.items():
+            field.setVisible(repeat in repeats)
+        self._cron_help.setVisible(repeat == CUSTOM)
+
+
+def next_runs(timing: Timing, now: datetime) -> list[datetime]:
+    runs: list[datetime] = []
+    while len(runs) < RUNS_SHOWN:
+        if not (at := next_after(timing, now.tzinfo or UTC, runs[-1] if runs else now)):
+            break
+        runs.append(at)
+    return runs
