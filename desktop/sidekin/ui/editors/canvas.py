@@ -91,7 +91,7 @@ class Preview(QWidget):
         fits_down = (self.height() - 2 - self._GAP * (down - 1)) / (down * sheet.height())
         # In a low strip, the top of a page says more than all of it made tiny.
         is_cropped = is_strip and sheet.height() > sheet.width()
-        scale = fits_across if is_cropped else min(fits_across, fits_down)
+        scale = 0.7 * fits_across if is_cropped else min(fits_across, fits_down)
         step = sheet * scale + QSizeF(self._GAP, self._GAP)
         left = (self.width() + self._GAP - across * step.width()) / 2
         top = max((self.height() + self._GAP - down * step.height()) / 2, 1)

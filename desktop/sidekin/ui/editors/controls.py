@@ -13,7 +13,7 @@ from sidekin.ui.forms import Dropdown, Segments
 from sidekin.ui.theme import colours
 from sidekin.ui.widgets import Button, present, row
 
-_MOST_LINES_SHOWN = 24
+_MOST_LINES_SHOWN = 60
 _COMMON_FONTS = ("Arial", "Calibri", "Georgia", "Times New Roman", "Verdana", "Courier New")
 
 

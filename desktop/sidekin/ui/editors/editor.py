@@ -17,7 +17,7 @@ from sidekin.ui.editors.app_form import AppForm
 from sidekin.ui.editors.clashes import ClashView
 from sidekin.ui.editors.findings import Findings
 from sidekin.ui.editors.form import Form, Refused
-from sidekin.ui.editors.heading import FileHeading
+from sidekin.ui.editors.heading import FILE_WIDTH, FileHeading
 from sidekin.ui.editors.history import HistoryView
 from sidekin.ui.editors.open_file import OpenFile
 from sidekin.ui.editors.sections_form import SectionsForm, SoulForm
@@ -27,7 +27,6 @@ from sidekin.ui.editors.tab_order import follow_the_layout
 from sidekin.ui.editors.user_form import UserForm
 from sidekin.ui.forms import Segments
 from sidekin.ui.opening import open_path
-from sidekin.ui.tabs import PAGE_WIDTH
 from sidekin.ui.widgets import STRETCH, Action, Button, centred, column, frame, label, row
 from sidekin.upkeep.editing import MissingFileError, Review, Version
 from sidekin.upkeep.unsaved import Unsaved
@@ -72,12 +71,12 @@ class FileEditor(QWidget):
         self._save.setToolTip("Ctrl+S")
         self._saved.hide()
         bar = row(self._choice, STRETCH, self._saved, self._discard, self._save)
-        content = column(self._heading, bar, self._condition, spacing=12)
+        content = column(self._heading, bar, self._condition, spacing=16)
         content.addWidget(self._stack, 1)
         # News comes below, so that nothing moves under the pointer.
         content.addWidget(self._findings)
         content.addWidget(self._news)
-        widest = _WIDTH_WITH_PREVIEW if self._form and self._form.preview else PAGE_WIDTH
+        widest = _WIDTH_WITH_PREVIEW if self._form and self._form.preview else FILE_WIDTH
         self.setLayout(column(centred(frame(content), widest, margins=(24, 16))))
 
         self._pause = QTimer(self, singleShot=True, interval=_REVIEW_AFTER_MILLISECONDS)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sidekin.home.formats.catalogue import CATALOGUE, AgentFile
 from sidekin.ui.labels import Glyph, badge
@@ -70,6 +70,7 @@ class _Row(Button):
         self._row = row(Glyph(icon), words, *end, spacing=12, margins=(12, 8))
         self._row.setStretchFactor(words, 1)
         self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.mark(False)
 
     def mark(self, is_unsaved: bool) -> None:
@@ -79,6 +80,3 @@ class _Row(Button):
 
     def sizeHint(self) -> QSize:
         return self._row.sizeHint()
-
-    def minimumSizeHint(self) -> QSize:
-        return self._row.minimumSize()

@@ -50,7 +50,7 @@ class Form(QWidget):
         self._columns = row(
             column(*[top] if top else [], scrolling(frame(self._scrolled))), spacing=16
         )
-        self._columns.setStretch(0, 4)
+        self._columns.setStretch(0, 5)
         self.setLayout(self._columns)
         self.preview = preview
         if preview:

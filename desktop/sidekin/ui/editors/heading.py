@@ -10,6 +10,9 @@ from sidekin.ui.labels import badge
 from sidekin.ui.opening import folder_button
 from sidekin.ui.widgets import STRETCH, Action, Button, ElidedLabel, Part, column, label, row
 
+# Wide enough for lines that someone wrapped by hand.
+FILE_WIDTH = 776
+
 
 class FileHeading(QWidget):
     def __init__(self, file: AgentFile, path: Path, back: Action, *actions: Part) -> None:

@@ -13,9 +13,8 @@ from sidekin.home.formats.log_pages import LogPage
 from sidekin.ui.banner import Banner
 from sidekin.ui.bridge import Bridge, Call
 from sidekin.ui.chat.text import LongText
-from sidekin.ui.editors.heading import FileHeading
+from sidekin.ui.editors.heading import FILE_WIDTH, FileHeading
 from sidekin.ui.editors.highlighting import Highlighter
-from sidekin.ui.tabs import PAGE_WIDTH
 from sidekin.ui.widgets import STRETCH, Action, Button, centred, column, frame, label, row
 
 _TYPING_PAUSE_MILLISECONDS = 150
@@ -42,7 +41,7 @@ class LogView(QWidget):
             *(FileHeading(file, path, back), 4, self._search, self._banner, self._text),
             row(self._count, STRETCH, self._newer, self._older),
         )
-        self.setLayout(column(centred(frame(content), PAGE_WIDTH, (24, 16))))
+        self.setLayout(column(centred(frame(content), FILE_WIDTH, (24, 16))))
         self.setFocusProxy(self._search)
         pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MILLISECONDS)
         pause.timeout.connect(lambda: self._go([None]))

@@ -61,7 +61,7 @@ class Rules(QFrame):
             return self._shown[index].text if index < len(self._shown) else ""
 
         made.add_below(self._form.bind(name, made.text, read, partial(self._write, index)))
-        made.tick.clicked.connect(partial(self._tick, index))
+        made.tick.clicked.connect(lambda checked: self._tick(index, checked))
         made.remove.clicked.connect(lambda: self._remove(index))
         made.text.entered.connect(
             lambda: self._rows[min(index + 1, len(self._rows) - 1)].text.setFocus()

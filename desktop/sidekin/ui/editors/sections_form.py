@@ -8,10 +8,12 @@ from sidekin.home.markdown import Heading, Item, Markdown
 from sidekin.home.soul import DEFAULT_AGENT_NAME, SOUL_LABELS, with_soul_value
 from sidekin.ui.editors.controls import Line, Prose
 from sidekin.ui.editors.form import Form, grid
-from sidekin.ui.editors.rules import Rules
+from sidekin.ui.editors.rules import MOST_SHOWN, Rules
 from sidekin.ui.widgets import STRETCH, Button, Part, column, discard, frame, label, reveal, row
 
 MOST_SECTIONS = 40
+# Each line of a list is several widgets, so a longer file gets boxes of text throughout.
+MOST_LISTED_LINES = 200
 
 
 class SectionsForm(Form):
@@ -116,8 +118,11 @@ class _Section(QWidget):
         heading, name = self._heading(document), f"{self._name} text"
         if name == self._form.typing_in or name in self._form.refused:
             return False
+        if document.text.count("\n") > MOST_LISTED_LINES:
+            return False
         filled = [line for line in (document.section(heading) or "").split("\n") if line.strip()]
-        return len(filled) == sum(len(item.lines) for item in document.items(heading) if item.lead)
+        listed = sum(len(item.lines) for item in document.items(heading) if item.lead)
+        return len(filled) == listed < MOST_SHOWN
 
     def _items(self, document: Markdown) -> list[Item]:
         if not self._is_list(document):

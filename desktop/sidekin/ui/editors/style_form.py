@@ -67,7 +67,9 @@ class StyleForm(Form):
             self.drop(self._holder)
             clear(self._page)
             note = label(_NOTES.get(section, _TYPE_NOTE), "small")
-            self._page.addWidget(frame(column(note, column(*self._parts(), spacing=24))))
+            self._page.addWidget(
+                frame(column(note, column(*self._parts(), spacing=24), spacing=16))
+            )
 
         kind = DocumentType.DOCX if section == GLOBAL else DocumentType(section)
         style = self._reading.style(kind)

@@ -9,9 +9,9 @@ from sidekin.ui.widgets import Button, column, frame, label, row
 
 # Each column's heading, and its share of the width.
 _COLUMNS = {
-    "size": ("Size", 6),
-    "weight": ("Weight", 9),
-    "color": ("Colour", 10),
+    "size": ("Size", 8),
+    "weight": ("Weight", 11),
+    "color": ("Colour", 13),
     "line height": ("Line", 5),
 }
 _ROLE_TITLES = {"Display": "Title", "H1": "Heading 1", "H2": "Heading 2", "H3": "Heading 3"}
