@@ -4,14 +4,16 @@ from datetime import date
 
 from PySide6.QtWidgets import QListWidgetItem
 
+from sidekin.core.wording import shorten
 from sidekin.schedule.describing import describe
 from sidekin.schedule.entries import Entry
 from sidekin.ui.calendar.feed import Snapshot
-from sidekin.ui.calendar.looks import Look, day_name
+from sidekin.ui.calendar.looks import Look, day_name, in_order
 from sidekin.ui.calendar.rows import Row, RowList, entry_row
 from sidekin.ui.calendar.view import View
-from sidekin.ui.widgets import column
+from sidekin.ui.widgets import centred, column
 
+_WIDEST = 760
 _TODAY = Look("", "", "", "accent_text")
 
 
@@ -22,7 +24,7 @@ class AgendaView(View):
         self.list.chosen.connect(self._choose)
         self.list.itemDoubleClicked.connect(self._open)
         self.setFocusProxy(self.list)
-        self.setLayout(column(self.list, margins=(12, 0)))
+        self.setLayout(column(centred(self.list, _WIDEST, margins=(12, 0))))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         has_paged = not self.snapshot or self.snapshot.span != snapshot.span
@@ -37,10 +39,12 @@ class AgendaView(View):
             nearby = {0: "Today", 1: "Tomorrow"}.get((day.date - today).days)
             look = _TODAY if day.date == today else None
             rows.append(Row(None, nearby, look, end=name) if nearby else Row(None, name))
-            for entry in day.entries:
+            for entry in in_order(day.ranked):
                 row = entry_row(entry)
                 if not row.end and entry.slot and entry.id in timings:
-                    row = row._replace(end=describe(timings[entry.id]).partition(" at ")[0][:28])
+                    row = row._replace(
+                        end=shorten(describe(timings[entry.id]).partition(" at ")[0], 28)
+                    )
                 rows.append(row)
             if more := day.total - len(day.ranked):
                 rows.append(Row(day.date, f"+{more:,} more", key=day.date))

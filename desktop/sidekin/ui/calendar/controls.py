@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from datetime import date, time
 from functools import partial
 
-from PySide6.QtCore import QDate, QLocale, Qt, Signal
-from PySide6.QtGui import QColor, QTextCharFormat, QWheelEvent
+from PySide6.QtCore import QDate, QLocale, QRect, Signal
+from PySide6.QtGui import QPainter, QWheelEvent
 from PySide6.QtWidgets import (
     QCalendarWidget,
     QCheckBox,
@@ -14,15 +14,19 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QSizePolicy,
+    QToolButton,
 )
 
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
 from sidekin.home.proactive.values import read_value
 from sidekin.schedule.recurrence import DEFAULT_TIME
+from sidekin.ui.calendar.looks import CENTRE, Ink
 from sidekin.ui.forms import Field
-from sidekin.ui.theme import colours
+from sidekin.ui.theme import icon
 from sidekin.ui.widgets import Button, caption
+
+_ARROWS = {"qt_calendar_prevmonth": "caret-left", "qt_calendar_nextmonth": "caret-right"}
 
 
 class FormField(Field):
@@ -49,24 +53,39 @@ class FieldError(SidekinError):
 
 class DayField(FormField):
     def __init__(self, day: date) -> None:
-        self.edit = _DateEdit(calendarPopup=True)
+        self.edit = _DateEdit()
         super().__init__("Date", self.edit)
         # Names are in English, as everywhere else, but the week begins as the user's does.
         self.edit.setLocale(QLocale(QLocale.Language.English))
+        self.edit.setCalendarPopup(True)
+        self.edit.setCalendarWidget(_DayPicker())
         self.edit.setDisplayFormat("ddd d MMM yyyy")
         self.edit.setDate(QDate(day.year, day.month, day.day))
-        self.edit.setCurrentSection(QDateEdit.Section.DaySection)
-        picker, plain = self.edit.calendarWidget(), QTextCharFormat()
-        picker.setFirstDayOfWeek(QLocale().firstDayOfWeek())
-        picker.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
-        plain.setForeground(QColor(colours().text))
-        for weekday in Qt.DayOfWeek:
-            picker.setWeekdayTextFormat(weekday, plain)
 
     @property
     def day(self) -> date:
         chosen = self.edit.date()
         return date(chosen.year(), chosen.month(), chosen.day())
+
+
+class _DayPicker(QCalendarWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(280, 256)
+        self.setLocale(QLocale(QLocale.Language.English))
+        self.setFirstDayOfWeek(QLocale().firstDayOfWeek())
+        self.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+        for button in self.findChildren(QToolButton):
+            if arrow := _ARROWS.get(button.objectName()):
+                button.setIcon(icon(arrow))
+
+    def paintCell(self, painter: QPainter, area: QRect, day: QDate) -> None:
+        ink, colour = Ink(painter), "text" if day.month() == self.monthShown() else "faint"
+        ink.fill(area, "raised")
+        if day == self.selectedDate():
+            ink.box(area.adjusted(4, 2, -4, -2), "accent_text", radius=8)
+            colour = "background"
+        ink.text(area, str(day.day()), colour, CENTRE, 13)
 
 
 class _DateEdit(QDateEdit):

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 from sidekin.assistant import Assistant
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted, visible
-from sidekin.schedule.describing import describe, when_in_words
+from sidekin.schedule.describing import describe
 from sidekin.schedule.entries import Entry
+from sidekin.schedule.recurrence import next_after
 from sidekin.schedule.routines import PLANNERS, is_routine
 from sidekin.ui.calendar.commands import Commands, Work, id_of
 from sidekin.ui.calendar.looks import can_move, day_name, look_of, moment_name
@@ -24,7 +25,7 @@ from sidekin.ui.widgets import STRETCH, Action, Button, Part, column, frame, lab
 from sidekin.upkeep.calendar import JobDetails, Overview, PastRun
 
 LONGEST_SHOWN = 1500
-_MOST_ROWS_IN_SIGHT = 8
+_MOST_ROWS_IN_SIGHT = 24
 _HELD = "It paused itself after failing several times in a row."
 _VOID = "It was changed outside the form, so what you approved no longer holds. Edit it to approve."
 
@@ -82,13 +83,16 @@ class Details(QWidget):
         parts: list[Part] = [_text(title, "heading")]
         if facts.run:
             parts += self._about_run(facts.run, facts.details, now)
-        elif facts.unfolded:
+        if facts.details:
+            parts += self._about_job(facts.details, facts.is_held, now)
+        if facts.unfolded:
             day = day_name(facts.unfolded[0].at.date(), now.date())
             rows = [_run_row(entry, f"{entry.at:%H:%M}") for entry in facts.unfolded]
             parts.append(self._list(f"{counted(len(rows), 'run')} on {day}", rows))
-        if facts.details:
-            parts += self._about_job(facts.details, facts.is_held, now)
-        self._replace(frame(column(*parts, STRETCH, spacing=12, margins=(16, 8))))
+        elif facts.details and (runs := facts.details.runs):
+            rows = [_run_row(run.entry, moment_name(run.entry.at, now)) for run in runs]
+            parts.append(self._list("Past runs", rows))
+        self._replace(frame(column(*parts, STRETCH, spacing=14, margins=(16, 8))))
 
     def _replace(self, content: QWidget) -> None:
         """The keyboard stays on the button of the same name, or else in the panel."""
@@ -133,8 +137,9 @@ class Details(QWidget):
 
     def _about_job(self, details: JobDetails, is_held: bool, now: datetime) -> list[Part]:
         job, commands, is_on = details.job, self._commands, details.job.enabled and not is_held
-        timing = when_in_words(job.timing, now) if is_on else f"Paused. {describe(job.timing)}"
-        parts: list[Part] = [_text(timing.replace(". Next", "\nNext"), "finding")]
+        coming = next_after(job.timing, now.tzinfo or UTC, now)
+        state = f"Next: {moment_name(coming, now) if coming else 'never'}" if is_on else "Paused"
+        parts: list[Part] = [column(_text(describe(job.timing)), _text(state, "small"), spacing=2)]
         cautions = {_HELD: is_held, _VOID: details.is_permit_void}
         parts += [Paragraph(text, "caution") for text, applies in cautions.items() if applies]
         actions: dict[str, Action] = {"Run now": self._do(lambda a: a.calendar.run_now(job.id))}
@@ -154,9 +159,6 @@ class Details(QWidget):
         told = "Keeps your goals up to date." if job.id in PLANNERS else job.instruction
         about = [_text(told, "finding"), *(_text(each, "small") for each in terms)]
         parts.append(column(label("What it does", "column-title"), *about, spacing=4))
-        if details.runs:
-            rows = [_run_row(run.entry, moment_name(run.entry.at, now)) for run in details.runs]
-            parts.append(self._list("Past runs", rows))
         return parts
 
     def _list(self, name: str, rows: list[Row]) -> Part:

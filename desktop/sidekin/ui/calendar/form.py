@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -21,12 +21,14 @@ from sidekin.ui.calendar.more_fields import MoreFields
 from sidekin.ui.calendar.start import JOB, KINDS, REMINDER, WATCH, Start
 from sidekin.ui.calendar.when_fields import WhenFields, next_runs
 from sidekin.ui.editors.controls import Line, Prose, Switch
+from sidekin.ui.editors.tab_order import follow_the_layout
 from sidekin.ui.labels import Paragraph
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import STRETCH, Button, column, frame, label, reveal, row, scrolling
 from sidekin.upkeep.calendar import Overview
 from sidekin.web.addresses import parse_address
 
+_WIDTH = 560
 _PURPOSES = {
     REMINDER: "A notification with your own words.",
     JOB: "Work that your assistant does again and again.",
@@ -51,6 +53,7 @@ class JobForm(QDialog):
 
     def __init__(self, session: Session, start: Start, overview: Overview, parent: QWidget) -> None:
         super().__init__(parent)
+        self.setObjectName("calendar-form")
         self._bridge, self._start, job = session.bridge, start, start.job
         self._now, self._model, self._kind = overview.now, overview.model, start.kind
         self._title, self._address = Line(), Line("https://example.com/page")
@@ -81,7 +84,18 @@ class JobForm(QDialog):
         is_blank_watch = start.kind == WATCH and not job.watch
         first = self._text if start.kind == REMINDER else self._title
         (self._address if is_blank_watch else first).setFocus()
-        self.resize(560, min(640, parent.window().height() - 16))
+        self._tallest = parent.window().height() - 16
+        self.resize(_WIDTH, 0)
+        self._grow()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        follow_the_layout(self)
+        return super().focusNextPrevChild(forwards)
+
+    def _grow(self) -> None:
+        """To what it holds, as far as the window reaches. Save never moves up from the pointer."""
+        wanted = self._body.totalHeightForWidth(self.width()) + self._footer.sizeHint().height()
+        self.resize(self.width(), max(min(wanted + 8, self._tallest), self.height()))
 
     def _lay_out(self) -> None:
         kinds = Switch(KINDS)
@@ -96,8 +110,8 @@ class JobForm(QDialog):
             margins=(24, 20),
         )
         buttons = row(self._terms, Button("Cancel", self.reject), self._save_button)
-        footer = frame(column(self._problem, buttons, margins=(24, 12)), name="footer")
-        self.setLayout(column(scrolling(frame(self._body)), footer, spacing=0))
+        self._footer = frame(column(self._problem, buttons, margins=(24, 12)), name="footer")
+        self.setLayout(column(scrolling(frame(self._body)), self._footer, spacing=0))
         self._more.hide()
 
     def _show_kind(self, kind: str) -> None:
@@ -116,7 +130,8 @@ class JobForm(QDialog):
 
     def _toggle_more(self) -> None:
         self._show_more(self._more.isHidden())
-        reveal(self._more)
+        QTimer.singleShot(0, self, self._grow)
+        reveal(self._fold if self._more.isHidden() else self._more.timing)
 
     def _show_more(self, is_shown: bool) -> None:
         self._more.setVisible(is_shown)
@@ -176,6 +191,7 @@ class JobForm(QDialog):
 
     def _forgive(self) -> None:
         self._problem.hide()
+        QTimer.singleShot(0, self, self._grow)  # Once the fields have come and gone.
         for field in self.findChildren(FormField):
             field.forgive()
 

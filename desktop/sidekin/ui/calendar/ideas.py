@@ -58,7 +58,7 @@ class Ideas(QWidget):
         def close() -> None:
             self._commands.run(lambda a: a.calendar.close_suggestion(suggestion.id, accepted=False))
 
-        title = brief(suggestion.title)
+        title, when = brief(suggestion.title), brief(suggestion.when)
         accept = Button("Accept", partial(self._commands.accept, suggestion), "compact-primary")
         dismiss = Button("Dismiss", close, "compact")
         accept.setAccessibleName(f"Accept {title}")
@@ -68,7 +68,7 @@ class Ideas(QWidget):
         parts: list[Part] = [
             row(Paragraph(title, "strong"), badge(f"{suggestion.total} of {_BEST * len(RUBRIC)}")),
             Paragraph(instruction, "finding"),
-            Paragraph(brief(suggestion.when).capitalize() or "Once, right away", "small"),
+            Paragraph(when[:1].upper() + when[1:] or "Once, right away", "small"),
             _Scores(suggestion.scores),
             row(dismiss, accept, spacing=6),
         ]

@@ -11,7 +11,7 @@ from sidekin.home.problems import Problem
 from sidekin.schedule.describing import describe
 from sidekin.schedule.entries import Day
 from sidekin.ui.calendar.commands import Commands
-from sidekin.ui.calendar.looks import Look, brief, day_name
+from sidekin.ui.calendar.looks import Look, brief, day_name, in_order
 from sidekin.ui.calendar.rows import Row, RowList, entry_row
 from sidekin.ui.calendar.start import JOB, REMINDER, WATCH, kind_of
 from sidekin.ui.labels import Paragraph
@@ -119,7 +119,7 @@ class DayList(QWidget):
 
     def _draw(self, days: list[Day]) -> None:
         self._empty.setVisible(not days[0].total)
-        self._list.show_rows([*map(entry_row, days[0].entries)])
+        self._list.show_rows([*map(entry_row, in_order(days[0].ranked))])
         if not self._list.current and self._list.rows:
             self._list.setCurrentRow(0)
 

@@ -9,14 +9,14 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 
 from sidekin.arithmetic.moments import MONTHS, WEEKDAYS
 from sidekin.core.wording import shorten, visible
-from sidekin.schedule.entries import Entry, Status
+from sidekin.schedule.entries import Entry, Status, by_time
 from sidekin.ui.theme import Colours, colours, icon
 
-CHIP_HEIGHT = 20
+CHIP_HEIGHT, TALL_CHIP = 20, 36
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-_ROOM_FOR_A_TIME = 150
+_ROOM_FOR_A_TIME, _ROOM_FOR_DOTS = 150, 72
 _LONGEST_TITLE = 120
 
 
@@ -87,6 +87,11 @@ def identity(entry: Entry) -> tuple[str, object]:
     return entry.id, entry.at.date() if entry.count > 1 else entry.slot
 
 
+def in_order(entries: list[Entry]) -> list[Entry]:
+    """By time, and then the frequent jobs, which have no one time."""
+    return sorted(by_time(entries), key=lambda entry: entry.count > 1)
+
+
 def can_move(entry: Entry) -> bool:
     return entry.count == 1 and (not entry.slot or entry.status == "upcoming")
 
@@ -129,7 +134,10 @@ class Ink:
         font, metrics = _font(size, bold, struck)
         self.painter.setFont(font)
         self.painter.setPen(self.colour(colour))
-        fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+        # In a narrow column, two more letters say more than the dots would.
+        spare = metrics.horizontalAdvance("…") if area.width() < _ROOM_FOR_DOTS else 0
+        fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() + spare)
+        fitting = fitting.removesuffix("…") if spare else fitting
         self.painter.drawText(area, align, fitting)
 
     def glyph(self, left: int, middle: int, name: str, colour: str, size: int = 13) -> None:
@@ -143,9 +151,13 @@ class Ink:
             look = look._replace(fill=look.fill or "selected")
         if look.fill or fill:
             self.box(area, look.fill or fill, "accent_text" if chosen else "")
-        self.glyph(area.left() + 3, area.center().y() + 1, look.icon, look.colour)
-        words = area.adjusted(19, 0, -2, 0)
-        if area.width() >= _ROOM_FOR_A_TIME:
+        words = QRect(area.left() + 19, area.top(), area.width() - 21, CHIP_HEIGHT - 1)
+        self.glyph(area.left() + 3, words.center().y() + 1, look.icon, look.colour)
+        if area.height() >= TALL_CHIP:
+            self.text(
+                words.translated(0, 15), when(entry), look.text if look.fill else "muted", size=11
+            )
+        elif area.width() >= _ROOM_FOR_A_TIME:
             end = f"×{entry.count}" if entry.count > 1 else when(entry)
             self.text(
                 words.adjusted(0, 0, -2, 0), end, look.text if look.fill else "muted", RIGHT, 11

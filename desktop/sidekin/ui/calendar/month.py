@@ -5,10 +5,10 @@ from datetime import date
 from PySide6.QtCore import QPoint, QRect
 
 from sidekin.arithmetic.moments import MONTHS, WEEKDAYS
-from sidekin.schedule.entries import Day, by_time
+from sidekin.schedule.entries import Day
 from sidekin.ui.calendar.board import Board, Place, Spot, chip_area
 from sidekin.ui.calendar.feed import Snapshot
-from sidekin.ui.calendar.looks import CENTRE, CHIP_HEIGHT, RIGHT, Ink
+from sidekin.ui.calendar.looks import CENTRE, CHIP_HEIGHT, RIGHT, Ink, in_order
 
 _HEADER = 28
 _NUMBER = 22
@@ -38,7 +38,7 @@ class MonthView(Board):
             left, top, width = lefts[column], tops[week], lefts[column + 1] - lefts[column]
             self.cells[day.date] = QRect(left, top, width, tops[week + 1] - top)
             spots.append(Spot(QRect(left + 3, top + 3, _NUMBER, _NUMBER), day.date))
-            shown = by_time(day.ranked[:room])
+            shown = in_order(day.ranked[:room])
             for line, entry in enumerate(shown):
                 area = chip_area(left, top + _ABOVE_ENTRIES + line * CHIP_HEIGHT, width)
                 spots.append(Spot(area, day.date, entry))

@@ -70,12 +70,15 @@ class MoreFields(QWidget):
             column(
                 FormField("When it is due", self._tier),
                 FormField("Skills to follow", self._skills),
-                *(4, heading, *self.permit_fields.values()),
+                4,
+                heading,
+                *self.permit_fields.values(),
                 spacing=12,
             )
         )
         ticks = column(self._enabled, *self._conditions.values(), self._is_fixed)
-        self.setLayout(column(ticks, timing, self._for_the_model, spacing=12))
+        self.timing = frame(column(ticks, timing, spacing=12))
+        self.setLayout(column(self.timing, self._for_the_model, spacing=12))
         self._kind = start.kind
         for box in (self._enabled, self._is_fixed, *self._conditions.values()):
             box.toggled.connect(lambda _: self._note_change())

@@ -22,6 +22,7 @@ class MoveDialog(QDialog):
     def __init__(self, bridge: Bridge, entry: Entry, to: datetime, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Move")
+        self.setObjectName("calendar-form")
         self.setMinimumWidth(420)
         self._entry = entry
         self._date, self._clock = DayField(to.date()), ClockField(to.time())

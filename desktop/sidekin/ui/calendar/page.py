@@ -14,6 +14,7 @@ from sidekin.ui.calendar.notices import Notices
 from sidekin.ui.calendar.spans import AGENDA, MONTH, VIEWS, WEEK
 from sidekin.ui.calendar.toolbar import Toolbar
 from sidekin.ui.calendar.view import View
+from sidekin.ui.editors.tab_order import follow_the_layout
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import Action, column, frame, row
 
@@ -37,7 +38,7 @@ class CalendarPage(QWidget):
         self._is_panel_asked_for = False
         self._views: dict[str, View] = {}
         self._stack = QStackedWidget()
-        toolbar = Toolbar(feed, self._create, self._toggle_panel)
+        toolbar = Toolbar(feed, self._go_to_today, self._create, self._toggle_panel)
         toolbar.views.edited.connect(self._choose_view)
         self._notices = Notices(commands, partial(self._show_tab, "Jobs"))
         self._main = frame(column(self._notices, self._stack, spacing=0))
@@ -59,6 +60,10 @@ class CalendarPage(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        follow_the_layout(self)
+        return super().focusNextPrevChild(forwards)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that whatever has the focus did not want."""
         is_typing = isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit)
@@ -79,7 +84,7 @@ class CalendarPage(QWidget):
         keys: dict[int, Action] = {
             key.Key_PageUp: partial(self._feed.page, -1),
             key.Key_PageDown: partial(self._feed.page, 1),
-            key.Key_T: partial(self._feed.show_day, None),
+            key.Key_T: self._go_to_today,
             key.Key_N: self._create,
             key.Key_P: self._toggle_panel,
         }
@@ -96,6 +101,11 @@ class CalendarPage(QWidget):
 
     def _subject(self) -> Entry | str | None:
         return self._panel.subject if self._panel and self._panel.isVisible() else None
+
+    def _go_to_today(self) -> None:
+        if self._feed.snapshot:
+            self.view.day = self._feed.snapshot.overview.now.date()
+        self._feed.show_day(None)
 
     def _create(self) -> None:
         self._commands.create(self.view.day)

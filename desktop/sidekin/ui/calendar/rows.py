@@ -131,6 +131,11 @@ def _paint_row(ink: Ink, line: QRect, row: Row) -> None:
     if row.below:
         ink.text(line.translated(0, 17), row.below)
     if row.end:
-        ink.text(line, row.end, look.text if look and look.fill else "muted", RIGHT)
+        ink.text(
+            line,
+            row.end,
+            look.text if look and look.fill and row.end == look.words else "muted",
+            RIGHT,
+        )
         line.adjust(0, 0, -ink.width(row.end) - 8, 0)
     ink.text(line, row.title, "text" if look else "accent_text", size=13)

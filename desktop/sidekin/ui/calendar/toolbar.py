@@ -14,7 +14,7 @@ _ROOM_FOR_WORDS = 720
 
 
 class Toolbar(QFrame):
-    def __init__(self, feed: Feed, add: Action, toggle_panel: Action) -> None:
+    def __init__(self, feed: Feed, today: Action, add: Action, toggle_panel: Action) -> None:
         super().__init__()
         self.setObjectName("header")
         self.setFixedHeight(52)
@@ -28,7 +28,7 @@ class Toolbar(QFrame):
         self._panel = Button("Goals, ideas and jobs", toggle_panel, "quiet", "sidebar-simple")
         paging = row(
             Button("Previous", partial(feed.page, -1), "icon", "caret-left"),
-            Button("Today", partial(feed.show_day, None), "quiet"),
+            Button("Today", today, "quiet"),
             Button("Next", partial(feed.page, 1), "icon", "caret-right"),
             spacing=0,
         )
@@ -55,7 +55,10 @@ class Toolbar(QFrame):
         ideas = f"{self._ideas} suggested" if self._ideas else "Plans"
         self._panel.setText(ideas if is_wide else "")
         self._panel.show_icon("sidebar-simple", "accent_text" if self._ideas else "muted")
+        for button in (self._new, self._panel):
+            button.setMaximumWidth(_ROOM_FOR_WORDS if is_wide else 32)
         if layout := self.layout():
+            layout.setSpacing(8 if is_wide else 2)
             layout.activate()
         measure, room = self._title.fontMetrics().horizontalAdvance, self._title.width()
         fitting = (title for title in self._titles if measure(title) < room)

@@ -13,7 +13,7 @@ from sidekin.schedule.entries import Day, Entry, by_time
 from sidekin.schedule.recurrence import at_wall_clock
 from sidekin.ui.calendar.board import Board, Place, Spot, chip_area
 from sidekin.ui.calendar.feed import Snapshot
-from sidekin.ui.calendar.looks import CENTRE, CHIP_HEIGHT, RIGHT, Ink
+from sidekin.ui.calendar.looks import CENTRE, CHIP_HEIGHT, RIGHT, TALL_CHIP, Ink
 from sidekin.ui.calendar.month import paint_number
 
 _GUTTER, _HEADER, _BAR = 48, 36, 10
@@ -25,13 +25,15 @@ _DRAG_MINUTES, _CLICK_MINUTES, _LAST_MINUTE = 15, 30, 24 * 60 - 1
 class WeekView(Board):
     def __init__(self) -> None:
         super().__init__("Week grid")
-        self._bar = QScrollBar(Qt.Orientation.Vertical, self, singleStep=CHIP_HEIGHT)
+        self._bar = QScrollBar(Qt.Orientation.Vertical, self)
+        self._bar.setSingleStep(CHIP_HEIGHT)
         self._bar.setAccessibleName("Hours")
         self._bar.valueChanged.connect(self._arrange)
         self._columns: dict[date, QRect] = {}
         self._hours = QRect()
         """The part that scrolls."""
-        self._hour_height, self._cursor_hour = _LOWEST_HOUR, 9
+        self._hour_height: int = _LOWEST_HOUR
+        self._cursor_hour = 9
         self._fixed: list[Spot] = []
         self._scrolled_at_start = 0
         self._skipped: list[tuple[date, time, time]] = []
@@ -112,7 +114,13 @@ class WeekView(Board):
             for entry in (each for each in day.ranked if each.count == 1):
                 by_hour[entry.at.hour].append(entry)
             for hour, entries in by_hour.items():
-                scrolling += self._hour(day.date, hour, entries)
+                spots = self._hour(day.date, hour, entries)
+                next_top = self.y_of(time(hour)) + self._hour_height * (
+                    1 + (hour + 1 not in by_hour)
+                )
+                if len(entries) == 1 and spots[0].area.top() + TALL_CHIP < next_top and hour < 23:
+                    spots[0].area.setHeight(TALL_CHIP)
+                scrolling += spots
         return self._fixed + scrolling
 
     def _hour(self, day: date, hour: int, entries: list[Entry]) -> list[Spot]:
@@ -161,7 +169,9 @@ class WeekView(Board):
             day, clock = self._target.day, self._target.clock or time()
             band = self._band(day, clock, 0)
             moved = replace(self._dragged, at=datetime.combine(day, clock, now.tzinfo))
-            ink.chip(chip_area(band.left(), band.top() + 2, band.width()), moved, chosen=True)
+            area = chip_area(band.left(), band.top() + 2, band.width())
+            area.setHeight(TALL_CHIP)
+            ink.chip(area, moved, chosen=True)
             self._paint_time(ink, clock)
 
     def _paint_hours(self, ink: Ink, now: datetime) -> None:
