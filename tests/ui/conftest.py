@@ -9,8 +9,11 @@ from sidekin.ui.bridge import Bridge
 from sidekin.ui.session import Session
 from sidekin.ui.theme import Theme
 from sidekin.upkeep.profiles import ModelChoice
+from tests.support.desktop import Desktop, Notifications
 from tests.support.fakes import MemoryKeyring
+from tests.support.scratch_home import use_scratch_home
 from tests.support.screen import Screen
+from tests.support.shell import RunningShell
 
 
 @pytest.fixture(scope="session")
@@ -41,3 +44,20 @@ def window(screen, server, paths):
     screen.core(lambda assistant: assistant.profiles.save(ModelChoice(server.profile())))
     screen.until(lambda: screen.session.settings.profiles)
     return screen.show(MainWindow(screen.session, paths.home / "window.ini"))
+
+
+@pytest.fixture
+def dunst(paths, monkeypatch, tmp_path):
+    with Desktop(paths, tray=False, keyring=False) as desktop:
+        address = "DBUS_SESSION_BUS_ADDRESS"
+        monkeypatch.setenv(address, desktop.environment[address])
+        use_scratch_home(tmp_path / "user", monkeypatch)
+        yield Notifications(desktop)
+
+
+@pytest.fixture
+def running(qtbot, theme, paths, clock, server, tmp_path, monkeypatch):
+    home = use_scratch_home(tmp_path / "running-user", monkeypatch)
+    running = RunningShell(qtbot, theme, paths, clock, server, home)
+    yield running
+    running.stop()

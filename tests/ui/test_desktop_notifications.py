@@ -13,20 +13,9 @@ from sidekin.ui.desktop.notifier import Notifier
 from sidekin.ui.desktop.stage import Stage
 from sidekin.ui.tray import Tray
 from sidekin.upkeep.profiles import ModelChoice
-from tests.support.desktop import Desktop, Notifications
-from tests.support.scratch_home import use_scratch_home
 
 PLAN = ("task_plan", {"requirements": ["Names a price"], "steps": ["Write it"]})
 CHAT = new_conversation_id()
-
-
-@pytest.fixture
-def dunst(paths, monkeypatch, tmp_path):
-    with Desktop(paths, tray=False, keyring=False) as desktop:
-        address = "DBUS_SESSION_BUS_ADDRESS"
-        monkeypatch.setenv(address, desktop.environment[address])
-        use_scratch_home(tmp_path / "user", monkeypatch)
-        yield Notifications(desktop)
 
 
 @pytest.fixture
@@ -51,6 +40,7 @@ def send(screen, text, task=None):
 
 def finish(screen):
     screen.core(lambda assistant: assistant.chat.wait())
+    screen.core(lambda assistant: assistant.settings())  # The reply's chat is looked up first.
 
 
 def choose(screen, **changes):
@@ -152,3 +142,12 @@ def test_the_switches_leave_out_the_content_or_everything(screen, stage, notifie
         send(screen, "A private question")
         finish(screen)
     assert everything_so_far(screen, notifier, dunst) == [("A reply is ready", "", set())]
+
+
+def test_a_choice_of_times_is_a_question_that_cannot_be_refused_unseen(
+    screen, stage, dunst, server
+):
+    server.reply(calls=[("remind", {"text": "Tablets", "when": "every day at 8"})])
+    send(screen, "Remind me every day at 8")
+    question = ("Sidekin has a question", "When should I remind you? “Tablets”", {"Open"})
+    assert screen.until(lambda: dunst.received) == [question]

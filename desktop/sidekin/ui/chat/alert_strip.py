@@ -24,29 +24,28 @@ _ICONS = {"reminder": "bell-ringing", "news": "list-checks", "notice": "info"}
 class AlertStrip(QWidget):
     """It holds nothing until something rings."""
 
-    def __init__(self, ringing: Ringing, open_chat: Callable[[str], None]) -> None:
+    def __init__(self, ringing: Ringing, open_chat: Callable[[str], None], after: QWidget) -> None:
+        """`after` takes the keyboard when the strip goes."""
         super().__init__()
-        self._ringing, self._open_chat = ringing, open_chat
+        self._ringing, self._open_chat, self._after = ringing, open_chat, after
         self._card: _Card | None = None
         self._layout = column()
         self.setLayout(self._layout)
         ringing.changed.connect(self._update)
-        self.hide()
-        if ringing.alerts:
-            self._fill()
+        self._update()
 
     def _update(self) -> None:
-        if self._ringing.alerts:
-            self._fill()
-        else:
+        if not self._ringing.alerts:
+            if self._card and self._card.isAncestorOf(self.window().focusWidget() or self):
+                self._after.setFocus()
             self.hide()
-
-    def _fill(self) -> None:
+            return
         if not self._card:
             self._card = _Card(self._ringing, self._open_chat)
             self._layout.addWidget(self._card)
         self._card.show_first()
-        self.show()
+        if self.parentWidget():  # With none yet, it would open as a window.
+            self.show()
 
 
 class _Card(QFrame):

@@ -61,7 +61,7 @@ class ChatView(QWidget):
         self._editing = Editing(self.composer)
         self._enhancer = Enhancer(self._bridge, self.composer, self._draft)
         self._attention = Attention(session, self.messages, self.open)
-        strip = AlertStrip(session.ringing, self.open)
+        strip = AlertStrip(session.ringing, self.open, self.composer)
         above = (strip, self._attention, self.banner, self._enhancer, self._editing)
         bottom = centred(frame(column(*above, self.composer)), READING_WIDTH, margins=(12, 0))
         layout = column(self._pages, bottom, 12, spacing=0)
