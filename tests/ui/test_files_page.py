@@ -1,5 +1,7 @@
 """The Files page: saving, history, outside edits, files in trouble, and the logs."""
 
+from contextlib import closing
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea
@@ -19,7 +21,8 @@ NOTES = "one\r\ntwo\r\nthree\r\nfour\r\nfive"
 
 @pytest.fixture
 def editors(screen, paths):
-    return Editors(screen, paths)
+    with closing(Editors(screen, paths)) as editors:
+        yield editors
 
 
 def test_every_file_opens_from_the_sidebar_and_fits_the_smallest_window(screen, window, paths):

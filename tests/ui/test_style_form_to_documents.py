@@ -25,7 +25,7 @@ def test_the_highlight_and_the_body_font_reach_every_styled_type(screen, window,
     editors.fill("Highlight", f"#{COLOUR}")
     editors.fill("Font family", FONT)
     editors.save()
-    editors.page.close()
+    editors.close()
 
     made = {
         kind: paths.workspace / f"plan.{kind}" for kind in ("docx", "pptx", "xlsx", "pdf", "html")

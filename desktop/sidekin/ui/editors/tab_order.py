@@ -14,7 +14,6 @@ def follow_the_layout(page: QWidget) -> None:
 
 
 def _stops(parent: QWidget) -> Iterator[QWidget]:
-    # By position, because walking the layouts with itemAt led to crashes after rows were removed.
     inside = (each for each in parent.children() if isinstance(each, QWidget))
     shown = (each for each in inside if each.isVisible() and not each.isWindow())
     for child in sorted(shown, key=cmp_to_key(_reading_order)):
