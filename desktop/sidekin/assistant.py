@@ -34,6 +34,7 @@ from sidekin.home.files import AgentFiles
 from sidekin.home.paths import Paths
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import Settings, SettingsFile
+from sidekin.memory.index import MemoryIndex
 from sidekin.models.pool import ModelPool
 from sidekin.schedule.parts import Schedule
 from sidekin.skills.library import Skills
@@ -95,6 +96,7 @@ class Assistant:
         self._schedule = schedule = Schedule(
             paths, self._database, self.files, settings, clock, self._emit
         )
+        self.index = MemoryIndex(paths, self.files, settings, self._emit)
         self.mcp.on_forget = self._forget_tools
         self.approvals = Approvals(cards, self.grants, claims)
         self.receipts = Receipts(cards, journal, reach, claims, schedule.restorers)
@@ -117,6 +119,7 @@ class Assistant:
             approvals=self.approvals,
             receipts=self.receipts,
             schedule=schedule,
+            index=self.index,
             usage=UsageLog(self._database),
             emit=self._emit,
         )
@@ -184,6 +187,7 @@ class Assistant:
         await self.scheduler.stop()
         await self.set_paused(True)
         await self.mcp.close()
+        await self.index.close()
         self._database.close()
         self._log_file.close()
 

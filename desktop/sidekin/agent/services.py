@@ -20,6 +20,7 @@ from sidekin.core.events import Emit
 from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
 from sidekin.home.settings import SettingsFile
+from sidekin.memory.index import MemoryIndex
 from sidekin.models.pool import ModelPool
 from sidekin.schedule.parts import Schedule
 from sidekin.skills.library import Skills
@@ -72,6 +73,7 @@ class Services:
     approvals: Approvals
     receipts: Receipts
     schedule: Schedule
+    index: MemoryIndex
     usage: UsageLog
     emit: Emit
     clipboard: Clipboard | None = None
