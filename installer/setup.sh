@@ -24,7 +24,7 @@ if [[ $purpose == --installer-tests ]]; then
     packages+=(at-spi2-core debian-archive-keyring debootstrap openssl)
 fi
 if [[ $purpose == *tests ]]; then
-    packages+=(dbus-daemon dunst git gnome-keyring libglib2.0-bin openbox trayer xdotool xvfb)
+    packages+=(chromium dbus-daemon dunst git gnome-keyring libglib2.0-bin openbox trayer xdotool xvfb)
     packages+=(fonts-lohit-deva fonts-tlwg-loma-otf fonts-wqy-microhei)  # For PDFs in other scripts.
     command -v npm >/dev/null || packages+=(npm)  # For an MCP server that the tests start.
 fi
