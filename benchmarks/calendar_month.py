@@ -131,7 +131,7 @@ def measure(paths: Paths) -> dict[str, list[float]]:
         loop.exec()
         took = [time.perf_counter() - clock, time.process_time() - processor]
         painted.deleteLater()
-        assert any(day.total > 200 for day in window.calendar.view.snapshot.days) or name != "Next"
+        assert name == "Previous" or any(spot.more > 200 for spot in window.calendar.view.spots)
         return [1000 * each for each in took]
 
     first, *paging = STEPS
@@ -141,16 +141,19 @@ def measure(paths: Paths) -> dict[str, list[float]]:
     return times
 
 
+def in_new_process(folder: str) -> dict[str, list[float]]:
+    """The first one compiles the bytecode, as installing does, and is not counted."""
+    own = {"TZ": "UTC", "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{folder}/bytecode"}
+    variables = OFF_SCREEN | dict(os.environ) | own
+    return json.loads(subprocess.check_output([sys.executable, __file__, folder], env=variables))
+
+
 def main() -> None:
     print(", ".join(f"{count} {kind}" for kind, count in JOBS.items()), "jobs; 1440 x 900")
     for with_past in (False, True):
         with tempfile.TemporaryDirectory() as folder:
             rows = fill(Paths(Path(folder), Path(folder)), with_past=with_past)
-            command, variables = [sys.executable, __file__, folder], OFF_SCREEN | dict(os.environ)
-            runs = [
-                json.loads(subprocess.check_output(command, env=variables | {"TZ": "UTC"}))
-                for _ in range(PROCESSES)
-            ]
+            runs = [in_new_process(folder) for _ in range(PROCESSES + 1)][1:]
         print(f"\n{f'{rows:,} past runs':28}  median   worst  processor")
         for step in STEPS:
             clock, processor = zip(*(run[step] for run in runs), strict=True)

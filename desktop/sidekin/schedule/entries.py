@@ -13,7 +13,7 @@ from sidekin.core.alerts import Alert
 from sidekin.home.proactive.job import Job
 from sidekin.schedule.ledger import Slot, State, slot_key
 from sidekin.schedule.parts import Schedule
-from sidekin.schedule.recurrence import Clocks, clocks_by_day, occurrences
+from sidekin.schedule.recurrence import Clocks, clocks_by_day, next_after, occurrences
 from sidekin.schedule.routines import is_routine
 from sidekin.store.database import Database
 
@@ -110,6 +110,18 @@ class Entries:
             return self._reminder(alert) if alert and alert.kind == "reminder" else None
         runs = self.runs_on(entry.id, entry.at.astimezone(self._zone).date())
         return next((each for each in runs if each.slot == entry.slot), None)
+
+    def next_run(self, job: Job) -> Entry | None:
+        """Not one that was skipped or moved away."""
+        ledger = self._schedule.ledger
+        at = next_after(job.timing, self._zone, self.now) if job.enabled else None
+        while at and ledger.find(job.id, slot_key(job.timing, at)):
+            at = next_after(job.timing, self._zone, at)
+        coming = [self.of_slot(s) for s in ledger.in_state("planned") if s.job_id == job.id]
+        if at:
+            key = slot_key(job.timing, at)
+            coming.append(Entry(job.id, self._kind(job.id), job.title, at, "upcoming", key))
+        return next(iter(by_time(coming)), None)
 
     def runs_on(self, job_id: str, day: date) -> list[Entry]:
         """What a folded entry stands for."""

@@ -65,6 +65,7 @@ class JobDetails:
     """Its instruction was changed by hand. Saving the form approves the permit again."""
     runs: list[PastRun]
     """Newest first."""
+    coming: Entry | None
 
 
 class Calendar:
@@ -115,7 +116,7 @@ class Calendar:
         job, entries = self._job(job_id), self._entries()
         slots = self._ledger.latest(job_id, self._now(), MOST_RUNS_SHOWN)
         runs = [self._past_run(entries, slot) for slot in slots]
-        return JobDetails(job, *self._schedule.permits.given(job), runs)
+        return JobDetails(job, *self._schedule.permits.given(job), runs, entries.next_run(job))
 
     async def result(self, entry: Entry) -> PastRun | None:
         """With the entry as it is now. None if it has been moved away or deleted."""

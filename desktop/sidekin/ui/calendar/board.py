@@ -4,7 +4,15 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from sidekin.arithmetic.moments import write_day
@@ -90,9 +98,12 @@ class Board(View):
             return True
         if event.type() == QEvent.Type.Leave:
             self._hover(None)
-        elif event.type() == QEvent.Type.FocusIn:
-            self._shows_cursor = QApplication.mouseButtons() == Qt.MouseButton.NoButton
         return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self._shows_cursor = event.reason() != Qt.FocusReason.MouseFocusReason
+        super().focusInEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -41,6 +41,7 @@ class Commands(QObject):
     def __init__(self, session: Session, page: QWidget) -> None:
         super().__init__(page)
         self.strip = Strip(closable=True)
+        self.strip.setObjectName("calendar-strip")
         self._session, self._page = session, page
         self._undo: Action | None = None
         self._accepting = asyncio.Lock()

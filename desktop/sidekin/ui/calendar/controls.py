@@ -71,7 +71,7 @@ class DayField(FormField):
 class _DayPicker(QCalendarWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedSize(280, 256)
+        self.setMinimumHeight(256)
         self.setLocale(QLocale(QLocale.Language.English))
         self.setFirstDayOfWeek(QLocale().firstDayOfWeek())
         self.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
@@ -126,7 +126,8 @@ class Picker(Button):
         super().__init__("", kind="picker")
         self.chosen = tuple(chosen)
         self.choices = QMenu(self)
-        self.setMenu(self.choices)
+        # With `setMenu`, Qt would push the text against the left edge.
+        self.clicked.connect(lambda: self.choices.popup(self.mapToGlobal(self.rect().bottomLeft())))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.offer(offered)
 

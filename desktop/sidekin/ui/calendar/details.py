@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,6 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted, visible
 from sidekin.schedule.describing import describe
 from sidekin.schedule.entries import Entry
-from sidekin.schedule.recurrence import next_after
 from sidekin.schedule.routines import PLANNERS, is_routine
 from sidekin.ui.calendar.commands import Commands, Work, id_of
 from sidekin.ui.calendar.looks import can_move, day_name, look_of, moment_name
@@ -137,8 +136,8 @@ class Details(QWidget):
 
     def _about_job(self, details: JobDetails, is_held: bool, now: datetime) -> list[Part]:
         job, commands, is_on = details.job, self._commands, details.job.enabled and not is_held
-        coming = next_after(job.timing, now.tzinfo or UTC, now)
-        state = f"Next: {moment_name(coming, now) if coming else 'never'}" if is_on else "Paused"
+        coming = details.coming if is_on else None
+        state = f"Next: {moment_name(coming.at, now) if coming else 'never'}" if is_on else "Paused"
         parts: list[Part] = [column(_text(describe(job.timing)), _text(state, "small"), spacing=2)]
         cautions = {_HELD: is_held, _VOID: details.is_permit_void}
         parts += [Paragraph(text, "caution") for text, applies in cautions.items() if applies]
@@ -151,6 +150,8 @@ class Details(QWidget):
         else:
             actions["Edit"] = partial(commands.edit, job.id)
             actions["Delete"] = partial(commands.delete, job.id)
+            if coming and not (isinstance(self.subject, Entry) and self.subject.count == 1):
+                actions["Skip the next run"] = partial(self._skip_and_show, coming)
         parts.append(_buttons(actions))
         terms = [f"Watches {job.watch}"] * bool(job.watch)
         terms += [TIERS[job.permission_tier]] * (job.action == "task" and not is_routine(job.id))
@@ -167,6 +168,11 @@ class Details(QWidget):
         runs.setFixedHeight(LINE_HEIGHT * min(len(rows), _MOST_ROWS_IN_SIGHT))
         runs.chosen.connect(self.run_chosen)
         return column(label(name, "column-title"), runs, spacing=4)
+
+    def _skip_and_show(self, entry: Entry) -> None:
+        self._commands.run(
+            lambda a: a.calendar.skip(entry), lambda _: self.run_chosen.emit(entry), self
+        )
 
     def _do(self, work: Work[Any]) -> Action:
         return partial(self._commands.run, work)
@@ -188,5 +194,7 @@ def _buttons(actions: dict[str, Action]) -> QGridLayout:
     grid = QGridLayout()
     grid.setSpacing(6)
     for number, (text, action) in enumerate(actions.items()):
-        grid.addWidget(Button(text, action, "compact"), *divmod(number, 2))
+        line, place = divmod(number, 2)
+        is_alone = number == len(actions) - 1 and not place
+        grid.addWidget(Button(text, action, "compact"), line, place, 1, 1 + is_alone)
     return grid

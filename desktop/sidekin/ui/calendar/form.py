@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
 from sidekin.assistant import Assistant
@@ -78,6 +78,7 @@ class JobForm(QDialog):
         self._when.changed.connect(self._preview)
         self._more.changed.connect(self._preview)
         self._text.edited.connect(self._text_field.forgive)
+        self._text.installEventFilter(self)
         QShortcut(QKeySequence("Ctrl+Return"), self, self._save_button.click)
         if start.is_permit_void or start.note:
             self._notice.tell(_VOID if start.is_permit_void else start.note, "attention")
@@ -87,6 +88,17 @@ class JobForm(QDialog):
         self._tallest = parent.window().height() - 16
         self.resize(_WIDTH, 0)
         self._grow()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A reminder is seldom more than a line, so Enter saves it."""
+        if (
+            isinstance(event, QKeyEvent)
+            and (event.type(), self._kind) == (QEvent.Type.KeyPress, REMINDER)
+            and event.matches(QKeySequence.StandardKey.InsertParagraphSeparator)
+        ):
+            self._save_button.click()
+            return True
+        return False
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         follow_the_layout(self)

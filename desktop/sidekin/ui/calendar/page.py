@@ -4,13 +4,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 
 from sidekin.schedule.entries import Entry
 from sidekin.ui.calendar.commands import Commands
 from sidekin.ui.calendar.feed import Feed, Snapshot
 from sidekin.ui.calendar.notices import Notices
+from sidekin.ui.calendar.rows import RowList
 from sidekin.ui.calendar.spans import AGENDA, MONTH, VIEWS, WEEK
 from sidekin.ui.calendar.toolbar import Toolbar
 from sidekin.ui.calendar.view import View
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 PANEL_WIDTH = 296
 # The page's widths from which the panel stands beside the view, and from which it does unasked.
 _ROOM_FOR_BOTH, _ROOM_TO_SPARE = 760, 1000
+_DEAF = Qt.WidgetAttribute.WA_TransparentForMouseEvents
 
 
 class CalendarPage(QWidget):
@@ -59,6 +61,12 @@ class CalendarPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Its first half chose an entry, and so opened the panel under the pointer."""
+        is_passed_through = self._panel and self._panel.testAttribute(_DEAF)
+        if is_passed_through and (subject := self._subject()):
+            self._commands.edit(subject)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         follow_the_layout(self)
@@ -100,6 +108,11 @@ class CalendarPage(QWidget):
         return keys
 
     def _subject(self) -> Entry | str | None:
+        """The row that has the keyboard, or else whatever the panel shows."""
+        focused = QApplication.focusWidget()
+        if isinstance(focused, RowList):
+            value = focused.current.value if focused.current else None
+            return value if isinstance(value, Entry | str) else None
         return self._panel.subject if self._panel and self._panel.isVisible() else None
 
     def _go_to_today(self) -> None:
@@ -184,7 +197,12 @@ class CalendarPage(QWidget):
             self._arrange()
 
     def _open(self, subject: "Subject", *, focus: bool = False) -> None:
-        self._built_panel().open(subject, focus=focus or self.width() < _ROOM_FOR_BOTH)
+        panel = self._built_panel()
+        if not panel.isVisible():  # A double click's second half must not land on its Delete.
+            deafen = partial(panel.setAttribute, _DEAF)
+            deafen(True)
+            QTimer.singleShot(QApplication.doubleClickInterval(), panel, lambda: deafen(False))
+        panel.open(subject, focus=focus or self.width() < _ROOM_FOR_BOTH)
         self._arrange()
 
     def _show_tab(self, name: str = "") -> None:

@@ -152,7 +152,7 @@ class WeekView(Board):
             if spot.entry or spot.more:
                 self._paint_spot(ink, spot, "surface")
             else:
-                name = spot.area.adjusted(-42, 0, -26, 0)
+                name = spot.area.adjusted(-42, 0, -26 - 2 * (spot.day == now.date()), 0)
                 ink.text(name, WEEKDAYS[spot.day.weekday()][:3], "muted", RIGHT)
                 paint_number(ink, spot, now.date(), "text", is_hovered=spot == self._hovered)
         if self._hours.top() > _HEADER:
@@ -163,6 +163,7 @@ class WeekView(Board):
         for spot in self.spots[len(self._fixed) :]:
             if spot.area.intersects(self._hours):
                 self._paint_spot(ink, spot, "bubble")
+        self._paint_now(ink, now)
         if self._shows_cursor and self.hasFocus() and self.day in self._columns:
             ink.box(self._band(self.day, time(self._cursor_hour), 60), edge="accent_text")
         if self._dragged and self._target and self._target.day in self._columns:
@@ -188,7 +189,9 @@ class WeekView(Board):
             band.setBottom(self.y_of(end))
             ink.painter.fillRect(band, QBrush(ink.colour("border"), Qt.BrushStyle.BDiagPattern))
             ink.text(band, "Clocks change", "muted", CENTRE, 11)
-        if is_this_week:
+
+    def _paint_now(self, ink: Ink, now: datetime) -> None:
+        if now.date() in self._columns:
             line = self._band(now.date(), now.time(), 0)
             ink.fill(QRect(line.left(), line.top(), line.width(), 2), "accent_text")
             ink.box(QRect(line.left() - 3, line.top() - 3, 8, 8), "accent_text", radius=4)

@@ -1,0 +1,43 @@
+"""Reading the calendar's days, and following one entry as it changes."""
+
+import random
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from sidekin.schedule.entries import Entries
+from sidekin.schedule.ledger import Slot
+
+STATES = ("done", "done", "done", "missed", "skipped", "moved", "failed", "waiting", "interrupted")
+
+
+@pytest.mark.parametrize("most", [1, 4, 100])
+async def test_past_days_read_quickly_are_the_same_as_read_in_full(diary, most):
+    diary.set_user(timezone="America/Santiago")  # Its clocks skipped midnight on 6 September.
+    schedule, chance = diary.assistant._schedule, random.Random(most)
+    start = datetime(2026, 9, 3, tzinfo=UTC).timestamp()
+    with schedule.ledger.transaction():
+        for minute in chance.sample(range(6 * 24 * 60), 300):
+            job_id = f"job, “{int(chance.expovariate(0.15))}”"
+            schedule.ledger.add(
+                Slot(job_id, str(minute), start + 60 * minute, job_id, chance.choice(STATES))
+            )
+    span = date(2026, 9, 1), date(2026, 9, 10)
+    whole = Entries(schedule, diary.clock.now.astimezone(ZoneInfo("America/Santiago")))
+    days = await diary.calendar.days(*span, most)
+    assert days == whole.days(*span, most)
+    assert max(day.total for day in days) > 10
+
+
+async def test_the_result_of_an_entry_follows_it_and_is_none_once_it_has_moved(diary):
+    diary.write_job("brief")
+    (entry,) = await diary.entries()
+    await diary.calendar.skip(entry)
+    skipped = (await diary.calendar.result(entry)).entry
+    assert skipped.status == "skipped"
+    await diary.calendar.skip(skipped, skipped=False)
+    assert (await diary.calendar.result(skipped)).entry == entry
+    await diary.calendar.move(entry, entry.at + timedelta(hours=1))
+    assert await diary.calendar.result(entry) is None
+    assert [each.is_extra for each in await diary.entries()] == [True]
