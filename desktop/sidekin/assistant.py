@@ -35,6 +35,8 @@ from sidekin.home.paths import Paths
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import Settings, SettingsFile
 from sidekin.memory.index import MemoryIndex
+from sidekin.memory.notebook import Notebook
+from sidekin.memory.proposals import Proposals
 from sidekin.models.pool import ModelPool
 from sidekin.schedule.parts import Schedule
 from sidekin.skills.library import Skills
@@ -52,6 +54,7 @@ from sidekin.upkeep.editing import Editing
 from sidekin.upkeep.jobs.scheduler import Scheduler
 from sidekin.upkeep.onboarding import Onboarding
 from sidekin.upkeep.profiles import Profiles
+from sidekin.upkeep.remembering import Remembering
 from sidekin.upkeep.reminders import Reminders
 from sidekin.upkeep.reset import reset_files
 from sidekin.upkeep.spending import Spending, spending
@@ -99,7 +102,9 @@ class Assistant:
         self.index = MemoryIndex(paths, self.files, settings, self._emit)
         self.mcp.on_forget = self._forget_tools
         self.approvals = Approvals(cards, self.grants, claims)
-        self.receipts = Receipts(cards, journal, reach, claims, schedule.restorers)
+        notebook = Notebook(self.files, self.index.refresh)
+        restorers = {**schedule.restorers, "memory": notebook.take_back}
+        self.receipts = Receipts(cards, journal, reach, claims, restorers)
         self._services = services = Services(
             paths=paths,
             settings=settings,
@@ -121,6 +126,8 @@ class Assistant:
             schedule=schedule,
             index=self.index,
             usage=UsageLog(self._database),
+            notebook=notebook,
+            proposals=Proposals(self._database),
             emit=self._emit,
         )
         self._runner = Runner(services)
@@ -131,6 +138,7 @@ class Assistant:
         self.listen(self.scheduler.handle)
         self.calendar = Calendar(services, self.scheduler, self._database)
         self.reminders = Reminders(services)
+        self.memory = Remembering(services)
         self.agenda = Agenda(self.files, paths.workspace, clock)
         self.editing = Editing(paths, self.files, self._emit)
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)
@@ -143,6 +151,7 @@ class Assistant:
         self._services.clipboard = clipboard
         self.approvals.drop_abandoned()
         self.receipts.settle_abandoned()
+        await self.conversations.delete_private(left_behind=True)
         await self.scheduler.start()
         await self.tasks.resume_interrupted()
         await self.receipts.tidy(anyway=True)
@@ -186,6 +195,7 @@ class Assistant:
         self.tasks.is_quitting = True
         await self.scheduler.stop()
         await self.set_paused(True)
+        await self.conversations.delete_private()
         await self.mcp.close()
         await self.index.close()
         self._database.close()

@@ -11,11 +11,11 @@ from sidekin.agent.approvals.policy import reason_to_ask
 from sidekin.agent.performing import LONGEST_ERROR, perform, worded
 from sidekin.agent.repeats import Repeats, call_key
 from sidekin.agent.scope import Scope
-from sidekin.core.actions import Action
+from sidekin.core.actions import Action, Kind
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import ToolFinished, ToolStarted
 from sidekin.core.messages import Message, ToolCall
-from sidekin.core.tools import Tool
+from sidekin.core.tools import Arguments, Tool
 
 MOST_AT_ONCE = 8
 _DECLINED = "The user did not allow this, so it was not done. Do not try it another way."
@@ -75,14 +75,20 @@ class Calls:
             with worded(call):
                 if (arguments := call.parsed()) is None:
                     raise SidekinError("The arguments must be a JSON object.")
-                if tool := self._tools.get(call.name):
-                    return await tool.plan(self._scope, arguments)
-                if tool := self._tools.get("use_tool"):  # Models call what they found directly.
-                    return await tool.plan(self._scope, {"name": call.name, "arguments": arguments})
-                names = ", ".join(self._tools)
-                raise SidekinError(f"There is no tool named {call.name[:64]}. Use: {names}.")
+                action = await self._action(call.name, arguments)
+                is_private = self._run.transcript.store.get(self._run.chat_id).is_private
+                if is_private and Kind.MEMORIES in action.kinds:
+                    raise SidekinError("This chat is private, so nothing from it is remembered.")
+                return action
         except SidekinError as error:
             return error
+
+    async def _action(self, name: str, arguments: Arguments) -> Action:
+        if tool := self._tools.get(name):
+            return await tool.plan(self._scope, arguments)
+        if tool := self._tools.get("use_tool"):  # Models call what they found directly.
+            return await tool.plan(self._scope, {"name": name, "arguments": arguments})
+        raise SidekinError(f"There is no tool named {name[:64]}. Use: {', '.join(self._tools)}.")
 
     async def _ask(self, steps: Sequence[_Step]) -> bool:
         """False if there was nothing to ask."""

@@ -10,9 +10,11 @@ from sidekin.agent.approvals.receipts import is_empty_claim
 from sidekin.agent.asides import aside
 from sidekin.agent.attachments import MOST_ATTACHMENTS
 from sidekin.agent.budget import Budget
+from sidekin.agent.diary import note_conversation
 from sidekin.agent.drafts import Draft, Drafts
 from sidekin.agent.loop import Run
 from sidekin.agent.offer import chat_tools
+from sidekin.agent.recall import recall
 from sidekin.agent.runner import Runner, Work
 from sidekin.agent.services import Services
 from sidekin.agent.tasks.choice import check_known
@@ -41,7 +43,9 @@ class AsTask:
 
 class Chat:
     def __init__(self, services: Services, runner: Runner) -> None:
-        self.drafts = Drafts(services.records, services.selection, partial(chat_tools, services))
+        self.drafts = Drafts(services)
+        self.private_ids: set[str] = set()
+        """The private chats begun in this process."""
         self.stop, self.wait = runner.stop, runner.wait
         self._services = services
         self._store = services.records.store
@@ -64,7 +68,8 @@ class Chat:
             is_new = not self._store.find(conversation_id)
             if is_new:
                 title = title_from(draft.text.strip() or draft.attachments[0].name)
-                self._store.create(conversation_id, title, profile.name)
+                self._store.create(conversation_id, title, profile.name, private=draft.is_private)
+                self.private_ids.update([conversation_id] * draft.is_private)
             self._selection.switch(conversation_id, profile.name, agreed=is_new)
             later = self._store.messages(conversation_id, after=replacing - 1) if replacing else ()
             self._store.remove(replaced := removable(later))
@@ -98,7 +103,7 @@ class Chat:
         await self._resume(conversation_id, work)
 
     async def compact(self, conversation_id: str) -> None:
-        tools = chat_tools(self._services)
+        tools = chat_tools(self._services, self._selection.profile(conversation_id))
         await self._resume(conversation_id, lambda run: run.speaker.summarise(tools))
 
     async def enhance(self, draft: Draft) -> str:
@@ -127,6 +132,9 @@ class Chat:
         self, conversation_id: str, name: str, *, agreed: bool = False
     ) -> None:
         """For a stored conversation. Raises ConsentNeededError if it would leave the machine."""
+        chat, profile = self._store.get(conversation_id), self._selection.profile("", name)
+        if chat.is_private and name != chat.profile and not profile.on_this_machine:
+            raise SidekinError("A private chat is never moved to a model online. Start a new one.")
         self._selection.switch(conversation_id, name, agreed=agreed)
         self._emit(events.ConversationsChanged())
 
@@ -155,6 +163,7 @@ class Chat:
         def ended(outcome: events.Outcome, cause: str) -> None:
             if outcome != "failed":  # Retry may still want what is there.
                 self._services.scratch.clear(conversation_id)
+            note_conversation(self._services, conversation_id)
 
         await self._runner.start(conversation_id, claim, work, ended)
         self._emit(events.ConversationsChanged())
@@ -170,12 +179,22 @@ class Chat:
             await self._answer(run)
 
     async def _answer(self, run: Run) -> None:
-        reply = await run.answer("conversation", chat_tools(self._services))
+        profile = self._selection.profile(run.chat_id)
+        await self._recall(run, profile)
+        reply = await run.answer("conversation", chat_tools(self._services, profile))
         turn = run.transcript.turn()
         if is_empty_claim(turn):
             run.transcript.notice("Nothing was saved, set or sent in this reply.")
         if reply and any(message.tool_calls for message in turn):
             self._write_history(run, reply)
+
+    async def _recall(self, run: Run, profile: Profile) -> None:
+        """Once for a message, and for its final text, whatever was looked up as it was typed."""
+        if not any(each.recalled or each.role == "assistant" for each in run.transcript.turn()):
+            earlier = run.transcript.history().messages
+            asked = next((each.text for each in reversed(earlier) if each.role == "user"), "")
+            if recalled := await recall(self._services, profile, asked, earlier):
+                run.transcript.add(recalled)
 
     def _write_history(self, run: Run, reply: Message) -> None:
         """Using an everyday tool is a simple task, though one too small for a card."""

@@ -3,20 +3,20 @@
 import asyncio
 import logging
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import psutil
 
-from sidekin.agent.selection import ModelSelection
-from sidekin.agent.transcript import Records, Transcript, storable
+from sidekin.agent.offer import chat_tools
+from sidekin.agent.recall import recall
+from sidekin.agent.services import Services
+from sidekin.agent.transcript import Transcript, storable
 from sidekin.context.engine import Context, ContextEngine
 from sidekin.context.system import local_time, time_preamble
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Attachment, Message
-from sidekin.core.tools import Tool
 from sidekin.home.settings import LocalProfile
 from sidekin.models.protocol import Readiness
 
@@ -42,17 +42,17 @@ class Draft:
     attachments: tuple[Attachment, ...] = ()
     profile: str = ""
     """For a conversation that is not stored yet. Empty is the default profile."""
+    is_private: bool = False
+    """Likewise."""
 
 
 class Drafts:
-    def __init__(
-        self, records: Records, selection: ModelSelection, tools: Callable[[], tuple[Tool, ...]]
-    ) -> None:
+    def __init__(self, services: Services) -> None:
         self.paused = False
         """While set, the model does nothing that was not asked for."""
-        self._records = records
-        self._selection = selection
-        self._tools = tools
+        self._services = services
+        self._records = services.records
+        self._selection = services.selection
         self._latest = Draft("")
         self._begun: datetime | None = None
         self._on_battery = False
@@ -90,10 +90,20 @@ class Drafts:
         self._latest = Draft("")
         return message
 
-    async def context(self, engine: ContextEngine, draft: Draft) -> Context:
+    async def context(
+        self, engine: ContextEngine, draft: Draft, readiness: Readiness | None = None
+    ) -> Context:
+        """Memories follow the text, so they are looked for only once it may be complete."""
+        profile = self._selection.profile(draft.conversation_id, draft.profile)
         history = Transcript(draft.conversation_id, self._records, lambda _: None).history()
-        history.messages.append(self.message(draft))
-        return await engine.build(draft.conversation_id, history, self._tools())
+        message, recalled = self.message(draft), None
+        if readiness in (None, "paused"):
+            recalled = await recall(
+                self._services, profile, message.text, history.messages, wait=not readiness
+            )
+        history.messages.extend([message, *filter(None, [recalled])])
+        tools = chat_tools(self._services, profile)
+        return await engine.build(draft.conversation_id, history, tools)
 
     async def read_prefix(self) -> None:
         """Have the default model, if it is local, read the system prompt and keep it on disk."""
@@ -113,7 +123,7 @@ class Drafts:
             if self._selection.settings.read().local.read_while_typing:
                 await self._read_ahead(engine, draft, pasted=pasted)
             else:
-                await self._prepare(engine, Draft(draft.conversation_id), "typing")
+                await self._prepare(engine, replace(draft, text="", attachments=()), "typing")
         except SidekinError as error:  # Sending the message will report it.
             _log.debug("The draft was not read: %s", error)
 
@@ -127,7 +137,7 @@ class Drafts:
             await self._prepare(engine, draft, "paused")
 
     async def _prepare(self, engine: ContextEngine, draft: Draft, readiness: Readiness) -> None:
-        context = await self.context(engine, draft)
+        context = await self.context(engine, draft, readiness)
         # Stop must leave the processor alone, so a message that was stopped before its reply began
         # is read again only once the user writes on.
         was_stopped = len(context.steps) > 1 and context.steps[-2].starts_turn

@@ -8,17 +8,25 @@ from dataclasses import replace
 from sidekin.agent.services import Services
 from sidekin.core.cards import Task
 from sidekin.core.tools import Tool
+from sidekin.home.settings import LocalProfile, Profile
 
 SERVER_SET_PREFIX = "mcp:"
 LONGEST_LIST_OF_NAMES = 160
 
 
-def chat_tools(services: Services) -> tuple[Tool, ...]:
+def chat_tools(services: Services, profile: Profile) -> tuple[Tool, ...]:
     """Skills and servers appear by name alone, in the tool that leads to them."""
     toolbox, servers = services.toolbox, services.mcp.names()
     skills = [skill.name for skill in services.skills.available() if skill.model_may_choose]
     hints = {"task_start": _hint("Skills", skills), "find_tools": _hint("Connected", servers)}
-    tools = (*toolbox.always["conversation"], *(toolbox.finders if servers else ()))
+    find_tools, use_tool = toolbox.finders
+    if isinstance(profile, LocalProfile):
+        more = (*toolbox.occasional, *(toolbox.finders if servers else ()))
+    else:
+        more = (find_tools, use_tool) if servers else (use_tool,)
+        listed = (*toolbox.occasional, *toolbox.on_request)
+        hints["use_tool"] = f" {' '.join(map(_signature, listed))}"
+    tools = (*toolbox.always["conversation"], *more)
     return tuple(replace(t, description=t.description + hints.get(t.name, "")) for t in tools)
 
 
@@ -57,6 +65,12 @@ def most_fitting(tools: Iterable[Tool], query: str) -> list[tuple[float, Tool]]:
         for tool, name, described in named
     ]
     return sorted(scored, key=lambda pair: -pair[0])
+
+
+def _signature(tool: Tool) -> str:
+    """Its first parameters. A wrong call is answered with the rest."""
+    names = [*tool.parameters.get("properties", ())]
+    return f"{tool.name}({','.join(names[: len(tool.parameters.get('required', ())) or 1])})"
 
 
 def _stems(text: str) -> set[str]:

@@ -18,7 +18,7 @@ class ConsentNeededError(SidekinError):
         place = "Ollama's servers" if profile.is_relayed else profile.host
         super().__init__(
             f"Moving this chat to {profile.name} sends it to {place}, with its attachments, your "
-            "profile, the assistant's instructions and the path of its folder."
+            "profile, relevant memories, the assistant's instructions and the path of its folder."
         )
         self.profile = profile.name
 

@@ -21,6 +21,8 @@ from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
 from sidekin.home.settings import SettingsFile
 from sidekin.memory.index import MemoryIndex
+from sidekin.memory.notebook import Notebook
+from sidekin.memory.proposals import Proposals
 from sidekin.models.pool import ModelPool
 from sidekin.schedule.parts import Schedule
 from sidekin.skills.library import Skills
@@ -48,6 +50,10 @@ class Toolbox:
 
     always: Mapping[Mode, tuple[Tool, ...]]
     action_sets: Mapping[str, ActionSet]
+    occasional: tuple[Tool, ...]
+    """For chats. A model that is paid by the token is given their signatures alone."""
+    on_request: tuple[Tool, ...]
+    """Their signatures likewise. A local model chooses worse among more, and starts a task."""
     finders: tuple[Tool, ...]
     """They find and call any other tool, so a hundred MCP tools cost no more than one."""
     for_skills: tuple[Tool, ...]
@@ -75,6 +81,8 @@ class Services:
     schedule: Schedule
     index: MemoryIndex
     usage: UsageLog
+    notebook: Notebook
+    proposals: Proposals
     emit: Emit
     clipboard: Clipboard | None = None
     """Only the window has one."""

@@ -119,6 +119,8 @@ class Transcript:
         self.add(Message("notice", text, state="failed", remedy=remedy))
 
     def log_said(self, speaker: str, text: str) -> None:
+        if self.store.get(self.id).is_private:
+            return
         when = self._records.now()
         self._records.logs.add(CONVERSATION_HISTORY, LogEntry(when, speaker, text))
         for log in (EVENTS, UNPROCESSED_EVENTS):
@@ -130,11 +132,13 @@ class Transcript:
             self.emit(MessagesRemoved(self.id, message_ids))
 
     def _queue_for_logs(self, message: Message) -> None:
+        if (conversation := self.store.get(self.id)).is_private:
+            return
         when = self._records.now()
         queue = self._records.logs.add
         said = "\n".join([message.text, *(f"(attached {a.name})" for a in message.attachments)])
         # In a task's own transcript the agent only talks to itself. Its report goes to the chat.
-        is_chat = not self.store.get(self.id).parent_id
+        is_chat = not conversation.parent_id
         is_report = message.role == "relayed" and isinstance(message.card, Task)
         if is_chat and said.strip() and (message.role in ("user", "assistant") or is_report):
             self.log_said("user" if message.role == "user" else "agent", said.strip())

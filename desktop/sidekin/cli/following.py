@@ -73,6 +73,9 @@ class Following:
                     _say(hint.format(id=task.id[:8]))
             case events.MessageAdded(_, Message(role="notice", text=text)) if text:
                 _say(text)
+            case events.MessageAdded(_, Message(role="notice", recalled=recalled)):
+                for memory in recalled:
+                    _say(f"Recalled: {memory.text}")
             case events.MessageAdded(_, Message(role="tool", state="failed", text=text)):
                 _say(text.partition("\n")[0])
 

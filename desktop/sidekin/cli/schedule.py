@@ -86,7 +86,7 @@ async def _jobs(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
 
 async def _run_due(assistant: Assistant, arguments: argparse.Namespace) -> int:
-    return await _follow(assistant, _warn_of_problems(assistant))
+    return await follow_runs(assistant, _warn_of_problems(assistant))
 
 
 async def _remind(assistant: Assistant, arguments: argparse.Namespace) -> int:
@@ -106,7 +106,7 @@ async def _steer(assistant: Assistant, arguments: argparse.Namespace) -> int:
     calendar, reminders, wanted = assistant.calendar, assistant.reminders, arguments.id
     match arguments.verb:
         case "run":
-            return await _follow(assistant, calendar.run_now(wanted))
+            return await follow_runs(assistant, calendar.run_now(wanted))
         case "resume" if not wanted:
             await calendar.resume()
         case "pause" | "resume":
@@ -142,7 +142,7 @@ async def _usage(assistant: Assistant, arguments: argparse.Namespace) -> int:
     return 0
 
 
-async def _follow(assistant: Assistant, begin: Awaitable[object]) -> int:
+async def follow_runs(assistant: Assistant, begin: Awaitable[object]) -> int:
     """Prints how each run ends and what rings, and puts approvals to the user."""
     statuses, answering = [0], set()
 

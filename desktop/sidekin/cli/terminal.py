@@ -54,7 +54,7 @@ def show_status(text: str) -> None:
 
 async def latest_conversation(assistant: Assistant) -> str | None:
     chats = await assistant.conversations.search()
-    return next((each.id for each in chats if not each.job_id), None)
+    return next((each.id for each in chats if not each.job_id and not each.is_private), None)
 
 
 async def read_draft(assistant: Assistant, arguments: argparse.Namespace) -> Draft:
@@ -64,6 +64,10 @@ async def read_draft(assistant: Assistant, arguments: argparse.Namespace) -> Dra
         if len(data) > 4 * LONGEST_MESSAGE:
             raise SidekinError(f"A message can have up to {LONGEST_MESSAGE:,} characters.")
         text = decode(data, "Standard input")
+    if arguments.resume and arguments.private:
+        raise SidekinError("A private chat lasts for one command, so it cannot be continued.")
     latest = await latest_conversation(assistant) if arguments.resume else None
     attachments = tuple(read_attachment(path) for path in arguments.attach)
-    return Draft(latest or new_conversation_id(), text, attachments, arguments.profile)
+    return Draft(
+        latest or new_conversation_id(), text, attachments, arguments.profile, arguments.private
+    )

@@ -58,6 +58,8 @@ def with_news_deferred(messages: Iterable[Message]) -> list[Message]:
         elif message.role == "user":
             spoken.append(replace(message, preamble="\n\n".join([*news, message.preamble])))
             news = []
+        elif message.recalled and spoken and spoken[-1].role == "user":
+            spoken[-1] = replace(spoken[-1], recalled=message.recalled)
         else:
             spoken.append(message)
     return spoken
@@ -80,6 +82,11 @@ def group_steps(messages: Iterable[Message]) -> list[list[Message]]:
             group, position = places[message.answers_call]
             group[position] = message
     return groups
+
+
+def _recalled(message: Message) -> str:
+    lines = (f"- {m.text}" + (f" ({m.when:%d %b %Y})" if m.when else "") for m in message.recalled)
+    return fill_prompt("RECALL_PROMPT", memories="\n".join(lines)) if message.recalled else ""
 
 
 def _news(message: Message) -> str:
@@ -107,8 +114,8 @@ async def fit_step(
         fixed += min(allowance // 4, *await counter.count([first.reasoning]))
 
     attached = await _attached(first, len(shown), counter, allowance - fixed, notices)
-    # The user's own text comes last, so that all before it can be read while they type.
-    spoken = "\n".join(filter(None, [first.preamble, *attached, first.text]))
+    # The user's own text comes after all that is known before they type it.
+    spoken = "\n".join(filter(None, [first.preamble, *attached, first.text, _recalled(first)]))
     whole = [spoken, *(result.text for result in group[1:])]
     fitted = await counter.fit(whole, allowance - fixed)
     notices += [

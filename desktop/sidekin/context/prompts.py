@@ -65,6 +65,28 @@ PLANNER_PROMPT = (
     "so it means harmless for risk and almost free for cost."
 )
 
+CONSOLIDATION_PROMPT = (
+    "You keep an assistant's memory of its user. The user's rules for it:\n{rules}\n\n"
+    "You get numbered memories, and numbered messages from the user. Reply with JSON alone: a "
+    "list of changes, each with the message's number, an action, and the fact as one short "
+    "sentence in the user's own words. Actions: ignore (questions, requests, chat, what is known), "
+    "add (a new lasting fact), update (more detail on memory number old), supersede (memory old "
+    "has stopped being true), conflict (it disagrees with memory old, and nothing says that things "
+    "changed), profile (the fact is the bare new value of the topic, one of: {fields}). "
+    "Optional: category (fact, preference, person, plan), topic (a project's name), and inferred "
+    "(true if the user did not say it outright).\n\n"
+    "Memories:\nNone\nMessages:\n1. Can you convert 5 miles to km?\n"
+    '{"changes": [{"message": 1, "action": "ignore", "fact": ""}]}\n\n'
+    "Memories:\n1. I play the cello\nMessages:\n1. Find a gift, my brother Tom loves fishing\n"
+    '{"changes": [{"message": 1, "action": "add", "fact": "My brother Tom loves fishing"}]}\n\n'
+    "Memories:\n1. I drive a Fiat\nMessages:\n1. Sold the old car and got a Volvo\n"
+    '{"changes": [{"message": 1, "action": "supersede", "fact": "I drive a Volvo", "old": 1}]}\n\n'
+    "Memories:\n1. I have two cats\nMessages:\n1. Write a poem about rain\n"
+    '{"changes": [{"message": 1, "action": "ignore", "fact": ""}]}'
+)
+
+RECALL_PROMPT = "\n(From your memory of what I told you before:\n{memories})"
+
 SUB_AGENT_PROMPT = (
     "Another assistant asks you one question. Look up the answer with your tools, which only read. "
     "Reply with the facts and where you found them, or say that you found nothing."

@@ -54,6 +54,14 @@ class Echo:
 
 
 @dataclass(frozen=True)
+class Recalled:
+    id: str
+    text: str
+    source: str
+    when: datetime | None = None
+
+
+@dataclass(frozen=True)
 class Message:
     """One entry of a conversation.
 
@@ -74,6 +82,8 @@ class Message:
     """On a tool result: for how much of its turn it answers the same call, in place of a rerun."""
     sources: tuple[Source, ...] = ()
     """Where the untrusted text in it, or behind it, came from."""
+    recalled: tuple[Recalled, ...] = ()
+    """On a notice, the memories that the model is shown with the user's message before it."""
     card: Card | None = None
     echo: Echo | None = None
     state: State = "complete"
@@ -98,6 +108,8 @@ class Conversation:
     """A task's transcript belongs to a chat, and a sub-agent's to a task. Only chats are listed."""
     job_id: str = ""
     """The job whose run it holds, until the user writes in it."""
+    is_private: bool = False
+    """It is neither logged nor remembered, and is deleted when Sidekin quits."""
 
 
 def new_conversation_id() -> str:

@@ -19,7 +19,8 @@ DAILY_FOLDER = "memory/daily"
 SOURCES_FOLDER = "memory/sources"
 
 _ABOUT = re.compile(
-    r"(?:\nReplaces: (?P<replaces>.*))?(?:\nSource: (?P<origin>.*) \((?P<how>observed|inferred)\))?\Z"
+    r"(?:\nReplaces: (?P<replaces>.*))?"
+    r"(?:\nSource: (?P<origin>.*) \((?P<how>observed|inferred)\))?\Z"
 )
 
 
@@ -74,7 +75,7 @@ def read_memories(text: str) -> list[Memory]:
 def with_memory(text: str, memory: Memory, title: str) -> str:
     """At the end. A file that is still empty gets the title."""
     newline = _newline(text)
-    text = text if text.strip() else f"# {one_line(title)}{newline}"
+    text += "" if text.strip() else f"# {one_line(title)}{newline}"
     text += "" if text.endswith(("\n", "\r")) else newline
     last_line = text[-200:].splitlines()[-1]
     return text + newline * last_line.startswith("#") + memory.written(newline)

@@ -15,7 +15,7 @@ _UNSPACED = f"\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc{_IDEOGR
 _WORD = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
 _IDEOGRAPH = re.compile(f"[{_IDEOGRAPHS}]")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u00ad\u200b-\u200d]")
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})  # noqa: RUF001
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 _CONTRACTION = re.compile(r"\b(?:can't|won't)|(?<=[a-z])(?:n't|'(?:s|m|d|re|ve|ll))\b")
 _FILLER = """
 a about after again all also am an and any anything are as at be because been before being both but

@@ -58,6 +58,10 @@ class Holds:
         self._alerts.remove(PAUSE_NOTICE)
 
     @property
+    def has_model_failed(self) -> bool:
+        return bool(self.pause or self._ledger.note(_ALL, "failures"))
+
+    @property
     def pause(self) -> str:
         """Why all work with the model is paused. Empty if it is not."""
         return self._ledger.note(_ALL, "held")

@@ -16,6 +16,7 @@ DAY_PLANNER = "sidekin:day_planner"
 WEEK_PLANNER = "sidekin:week_planner"
 MONTH_PLANNER = "sidekin:month_planner"
 PLANNERS = (DAY_PLANNER, WEEK_PLANNER, MONTH_PLANNER)
+CONSOLIDATION = "sidekin:consolidation"
 LAST_IN_LINE = 101
 
 _WANTS_HELP = re.compile(r"\W*(medium|high|yes|true|on|always|often|sometimes)\b", re.IGNORECASE)
@@ -30,7 +31,7 @@ def is_routine(job_id: str) -> bool:
 
 
 def routines(options: ScheduleOptions, files: AgentFiles) -> list[Job]:
-    """Those that are switched on, and have anything to do."""
+    """Those that are switched on, and consolidation, which can be run by hand even if not."""
     jobs = []
     with suppress(SidekinError):  # `doctor` reports a file that cannot be read.
         if options.heartbeat.enabled and (tasks := heartbeat_tasks(files)):
@@ -42,6 +43,9 @@ def routines(options: ScheduleOptions, files: AgentFiles) -> list[Job]:
     with suppress(SidekinError):
         if wants_help(files):
             jobs += _planners(options)
+    title, timing = "Memory consolidation", Timing("daily", options.consolidation.at)
+    is_on = options.consolidation.enabled
+    jobs.append(Job(CONSOLIDATION, title, title, timing, is_on, LAST_IN_LINE, permission_tier=0))
     return jobs
 
 

@@ -14,7 +14,7 @@ from sidekin.core.messages import Attachment, Conversation, Message
 from sidekin.store.cards import CardStore
 from sidekin.store.database import Database
 
-_COLUMNS = "id, title, profile, updated, may_leave_machine, parent_id, job_id"
+_COLUMNS = "id, title, profile, updated, may_leave_machine, parent_id, job_id, private"
 _NO_LIMIT = -1
 _NO_LATER_ID = 2**62
 
@@ -32,9 +32,11 @@ def _message_format() -> TypeAdapter[Message]:
 
 
 def _conversation(row: tuple[Any, ...]) -> Conversation:
-    identifier, title, profile, updated, may_leave, parent_id, job_id = row
+    identifier, title, profile, updated, may_leave, parent_id, job_id, private = row
     when = datetime.fromisoformat(updated)
-    return Conversation(identifier, title, profile, when, may_leave == 1, parent_id, job_id)
+    return Conversation(
+        identifier, title, profile, when, may_leave == 1, parent_id, job_id, private == 1
+    )
 
 
 class ConversationStore:
@@ -44,17 +46,24 @@ class ConversationStore:
         self.cards = CardStore(database)
         self._clock = clock
 
-    def create(self, conversation_id: str, title: str, profile: str, job_id: str = "") -> None:
+    def create(
+        self,
+        conversation_id: str,
+        title: str,
+        profile: str,
+        job_id: str = "",
+        *,
+        private: bool = False,
+    ) -> None:
         """A job's run is left out of the list, until it is revealed or the user writes in it."""
-        self._insert(
-            conversation_id, title, profile, self._now(), False, None, job_id, job_id != ""
-        )
+        row = (conversation_id, title, profile, self._now(), False, None)
+        self._insert(*row, job_id, job_id != "", private)
 
     def create_within(self, parent_id: str, conversation_id: str, title: str) -> None:
         """It keeps the model, and the consent, that its parent has now."""
         parent = self.get(parent_id)
         row = (conversation_id, title, parent.profile, self._now(), parent.may_leave_machine)
-        self._insert(*row, parent_id, "", False)
+        self._insert(*row, parent_id, "", False, parent.is_private)
 
     def reveal(self, conversation_id: str) -> None:
         """It takes the place of the other runs of its job."""
@@ -77,7 +86,8 @@ class ConversationStore:
         rows = self._run(
             "SELECT messages.id, body, card_id FROM messages"
             " JOIN conversations ON conversations.id = conversation_id"
-            " WHERE role = 'user' AND parent_id IS NULL AND may_leave_machine >= ?"
+            " WHERE role = 'user' AND parent_id IS NULL AND NOT private"
+            " AND may_leave_machine >= ?"
             " ORDER BY messages.id DESC LIMIT ?",
             *(for_remote, most),
         )
@@ -243,7 +253,7 @@ class ConversationStore:
         )
 
     def _insert(self, *row: object) -> None:
-        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
+        self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
     def _mentions(self, conversation: Conversation, word: str) -> bool:
         found = "SELECT 1 FROM messages WHERE conversation_id = ? AND instr(folded_text, ?) LIMIT 1"

@@ -137,6 +137,13 @@ MIGRATIONS = (
         body TEXT NOT NULL
     );
     """,
+    """
+    ALTER TABLE conversations ADD private INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE memory_questions (
+        id TEXT PRIMARY KEY,
+        body TEXT NOT NULL
+    );
+    """,
 )
 
 

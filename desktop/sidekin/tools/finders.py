@@ -34,7 +34,7 @@ async def find_tools(scope: Scope, query: str) -> Result:
 
 @tool(Effect.READS)
 async def use_tool(scope: Scope, name: str, arguments: Arguments = {}) -> Action:  # noqa: B006
-    """Call a tool that find_tools gave."""
+    """Call any other tool."""
     found = _named(_built_in(scope), name)
     if not found and "__" in name:
         found = _named((await scope.services.mcp.tools())[0], name)
@@ -44,8 +44,9 @@ async def use_tool(scope: Scope, name: str, arguments: Arguments = {}) -> Action
 
 
 def _built_in(scope: Scope) -> list[Tool]:
-    sets = scope.services.toolbox.action_sets.values()
-    return [each for action_set in sets for each in action_set.tools]
+    toolbox = scope.services.toolbox
+    sets = toolbox.action_sets.values()
+    return [*toolbox.occasional, *(each for action_set in sets for each in action_set.tools)]
 
 
 def _named(tools: Iterable[Tool], name: str) -> Tool | None:

@@ -7,6 +7,7 @@ from sidekin.tools.character import edit_instructions, read_manual, record_fix, 
 from sidekin.tools.clipboard import read_clipboard, write_clipboard
 from sidekin.tools.documents import document_rules
 from sidekin.tools.finders import find_tools, use_tool
+from sidekin.tools.memory import memory_search, remember
 from sidekin.tools.moving import move_files, sort_files, trash_files
 from sidekin.tools.notes import add_todo, list_todos, save_mission, save_todo, update_handoff
 from sidekin.tools.reading import list_files, query_table, read_file, read_skill_file, search_files
@@ -22,20 +23,9 @@ from sidekin.tools.tasks import ask_sub_agent, ask_user, task_plan, task_progres
 from sidekin.tools.web import fetch, web_search
 from sidekin.tools.writing import edit_file, write_file
 
-EVERYDAY = (
-    read_file,
-    write_file,
-    edit_file,
-    list_files,
-    move_files,
-    trash_files,
-    calculate,
-    web_search,
-    fetch,
-    add_todo,
-    remind,
-    task_start,
-)
+EVERYDAY = (read_file, write_file, edit_file, web_search, fetch, remind, remember, task_start)
+OCCASIONAL = (list_files, move_files, trash_files, calculate, add_todo, memory_search)
+ON_REQUEST = (list_todos, list_schedule, recurring_add)
 
 ACTION_SETS = {
     "files": ActionSet(
@@ -64,8 +54,8 @@ ACTION_SETS = {
         "read what the user copied, or copy a text", (read_clipboard, write_clipboard)
     ),
     "notes": ActionSet(
-        "the to-do list, missions, and notes on ongoing work",
-        (list_todos, save_todo, update_handoff, save_mission, read_file),
+        "the to-do list, memory and past chats, missions, and notes on ongoing work",
+        (list_todos, save_todo, memory_search, remember, update_handoff, save_mission, read_file),
     ),
     "schedule": ActionSet(
         "the calendar: reminders, and jobs that recur or watch a page",
@@ -106,6 +96,8 @@ def toolbox(more_everyday: tuple[Tool, ...] = ()) -> Toolbox:
             ),
         },
         action_sets=ACTION_SETS,
+        occasional=OCCASIONAL,
+        on_request=ON_REQUEST,
         finders=(find_tools, use_tool),
         for_skills=(read_skill_file,),
     )

@@ -41,6 +41,8 @@ class Board:
         return Transcript(task.chat_id, self._records, self._emit)
 
     def write_history(self, task: Task) -> None:
+        if self._records.store.get(task.chat_id).is_private:
+            return
         files = self._records.files
         entry = history_entry(
             name=task.title,

@@ -5,9 +5,10 @@ from dataclasses import replace
 from sidekin.agent.loop import Run
 from sidekin.agent.meter import BACKGROUND_TASKS
 from sidekin.agent.offer import task_tools
+from sidekin.agent.recall import recall
 from sidekin.agent.repeats import Repeats
 from sidekin.agent.tasks.board import Board
-from sidekin.agent.tasks.brief import write_brief
+from sidekin.agent.tasks.brief import MESSAGES_RETOLD, write_brief
 from sidekin.agent.tasks.choice import choose
 from sidekin.agent.tasks.contract import read_ending
 from sidekin.context.registry import fill_prompt
@@ -64,6 +65,10 @@ class TaskRun:
         run = self._run
         chosen = await choose(run, self._task)
         brief = write_brief(run.services, chosen)
+        profile = run.services.selection.profile(run.task_id)
+        said = run.transcript.store.messages(run.chat_id, last=MESSAGES_RETOLD, role="user")
+        if found := await recall(run.services, profile, chosen.instruction, said):
+            brief = replace(brief, recalled=found.recalled, sources=brief.sources + found.sources)
         with run.transcript.store.transaction():
             self._board.update(
                 chosen.id,

@@ -13,6 +13,7 @@ from sidekin.core.alerts import Alert
 from sidekin.core.cards import Approval, Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import ConversationsChanged, RunSettled
+from sidekin.core.usage import Usage
 from sidekin.core.wording import shorten
 from sidekin.home.proactive.job import Job, Outcome, Timing
 from sidekin.schedule.holds import MOST_FAILURES
@@ -60,7 +61,8 @@ class Endings:
             elif task and not task.is_open:
                 self._remember_sets(job, task)
                 self.end(slot, job, _ending(task))
-                await self._tidy(job, task)
+                await self._services.pool.forget_conversation(task.id)
+                await self._tidy(job)
             elif not task or slot.state == "running":  # One that was waiting will ask again.
                 await self._stop(slot, job, Ending("interrupted", "It was cut off before its end."))
 
@@ -102,7 +104,6 @@ class Endings:
                 self._fail(slot, job, ending)
             elif ending.state == "done":
                 self._schedule.holds.release(job.id)
-                self._schedule.holds.model_works()
                 accept_change(self._ledger, job)
                 if ending.is_news and job.permission_tier:
                     self._tell(slot, job, job.title, ending.result)
@@ -187,8 +188,7 @@ class Endings:
         sets = json.dumps([digest(job), task.action_sets]) if is_proven else ""
         self._ledger.set_note(job.id, "sets", sets)
 
-    async def _tidy(self, job: Job, task: Task) -> None:
-        await self._services.pool.forget_conversation(task.id)
+    async def _tidy(self, job: Job) -> None:
         before = self._services.records.clock() - HIDDEN_RUNS_KEPT
         waiting = {slot.chat_id for slot in self._ledger.in_state("running", "waiting")}
         for chat_id in {*self._store.old_runs(job.id, before, MOST_HIDDEN_RUNS)} - waiting:
@@ -199,6 +199,11 @@ class Endings:
         return next((task for task in tasks if task.errand), None)
 
 
+def blame(usage: Usage) -> Literal["job", "model"]:
+    """A model that said anything at all is working."""
+    return "job" if usage.output_tokens else "model"
+
+
 def _ending(task: Task) -> Ending:
     match task.status:
         case "completed":
@@ -206,7 +211,5 @@ def _ending(task: Task) -> Ending:
         case "silent":
             return Ending("done", task.summary or "Nothing to tell.")
         case "failed":
-            return Ending(
-                "failed", task.summary, blame="job" if task.usage.output_tokens else "model"
-            )
+            return Ending("failed", task.summary, blame=blame(task.usage))
     return Ending("skipped", "It was stopped, or not allowed to run.")

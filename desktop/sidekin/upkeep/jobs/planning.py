@@ -22,7 +22,6 @@ from sidekin.home.user import USER_FILE, read_user
 from sidekin.schedule.quiet import after_quiet
 from sidekin.schedule.routines import DAY_PLANNER, MONTH_PLANNER, WEEK_PLANNER, profile_for
 from sidekin.schedule.suggestions import PROPOSED_FROM, RUBRIC, Suggestion
-from sidekin.store.usage import Purpose
 
 MOST_LINES = 5
 MOST_SUGGESTIONS = 2
@@ -56,7 +55,6 @@ def has_news(services: Services, planner: str) -> bool:
 async def plan(run: Run, job: Job) -> str:
     """Returns what it did, in words."""
     services, schedule = run.services, run.services.schedule
-    run.unattended, run.budget.meter.purpose = True, Purpose(job.id, job.title)
     period, _, sections = _PERIODS[job.id]
     given = _from_user(services, job.id)
     fields = {re.sub(r"\W", "_", section.lower()): section for section in sections}

@@ -9,7 +9,8 @@ from sidekin.schedule.alerts import GRACE
 from sidekin.schedule.ledger import Slot
 from sidekin.schedule.quiet import after_quiet, is_quiet
 from sidekin.schedule.recurrence import conditions_hold
-from sidekin.schedule.routines import HEARTBEAT, PLANNERS, is_routine
+from sidekin.schedule.routines import CONSOLIDATION, HEARTBEAT, PLANNERS, is_routine
+from sidekin.upkeep.consolidation.inbox import Inbox
 from sidekin.upkeep.jobs.endings import Endings
 from sidekin.upkeep.jobs.planning import has_news
 
@@ -69,6 +70,8 @@ class Queue:
     def _is_idle(self, slot: Slot, job: Job, now: datetime) -> bool:
         if job.id == HEARTBEAT and not slot.is_extra:
             return is_quiet(self._services.settings.read().schedule, now)
+        if job.id == CONSOLIDATION and not slot.is_extra:
+            return not Inbox(self._services).has_anything()
         return job.id in PLANNERS and not slot.is_extra and not has_news(self._services, job.id)
 
     def _why_not_now(self, slot: Slot, job: Job, now: datetime) -> str:
@@ -89,6 +92,8 @@ class Queue:
                 return after_quiet(options, now)
             if not self._is_user_present(now):
                 return tomorrow
+        if job.id == CONSOLIDATION and not slot.is_extra and self._is_user_present(now):
+            return now.astimezone(UTC) + PRESENT_FOR / 3
         is_capped = self._services.schedule.holds.cap_reached(job.id, now)
         return tomorrow if job.action == "task" and is_capped else None
 

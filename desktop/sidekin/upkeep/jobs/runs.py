@@ -1,4 +1,4 @@
-"""Beginning a slot's run: a chat of its own, and in it a background task or a planner."""
+"""Beginning a slot's run: a chat of its own, and in it a background task or a routine."""
 
 import asyncio
 import json
@@ -17,18 +17,22 @@ from sidekin.core.cards import Errand, Proposal
 from sidekin.core.errors import SidekinError, unexpected
 from sidekin.core.events import Outcome
 from sidekin.core.messages import new_conversation_id
+from sidekin.core.usage import Usage
 from sidekin.core.wording import shorten
 from sidekin.home.proactive.job import Job
 from sidekin.schedule.alerts import GRACE
 from sidekin.schedule.ledger import Slot
 from sidekin.schedule.permits import Permit, digest
-from sidekin.schedule.routines import PLANNERS, profile_for
-from sidekin.upkeep.jobs.endings import Ending, Endings
+from sidekin.schedule.routines import CONSOLIDATION, PLANNERS, profile_for
+from sidekin.store.usage import Purpose
+from sidekin.upkeep.consolidation.run import consolidate
+from sidekin.upkeep.jobs.endings import Ending, Endings, blame
 from sidekin.upkeep.jobs.planning import plan
 from sidekin.upkeep.jobs.watching import BrokenWatchError, look
 from sidekin.web.addresses import addresses_in, parse_address
 
 MOST_REMEMBERED = 100
+_ROUTINES = {CONSOLIDATION: consolidate} | dict.fromkeys(PLANNERS, plan)
 
 _log = logging.getLogger(__name__)
 
@@ -84,9 +88,9 @@ class Runs:
                 self._endings.end_quietly(slot, news.text)
             elif job.action == "injection":
                 self._endings.deliver(slot, job)
-            elif job.id in PLANNERS:
+            elif job.id in _ROUTINES:
                 self._open_chat(slot, job)
-                await self._plan(slot, job, claim.pop_all())
+                await self._run_routine(slot, job, claim.pop_all())
             else:
                 await self._start_task(slot, job, news.text if news else "")
         except BrokenWatchError as error:
@@ -106,18 +110,24 @@ class Runs:
             self._store.create(slot.chat_id, shorten(job.title, 200), profile.name, job.id)
             services.selection.switch(slot.chat_id, profile.name, agreed=True)
 
-    async def _plan(self, slot: Slot, job: Job, claim: ExitStack) -> None:
-        summary = ""
+    async def _run_routine(self, slot: Slot, job: Job, claim: ExitStack) -> None:
+        summary, budget = "", None
 
         async def work(run: Run) -> None:
-            nonlocal summary
-            summary = await plan(run, job)
+            nonlocal summary, budget
+            budget = run.budget
+            run.unattended, run.budget.meter.purpose = True, Purpose(job.id, job.title)
+            summary = await _ROUTINES[job.id](run, job)
 
         def ended(outcome: Outcome, cause: str) -> None:
             if outcome == "completed":
                 self._endings.end(slot, job, Ending("done", summary))
             elif outcome == "failed":
-                self._endings.end(slot, job, Ending("failed", cause, blame="model"))
+                self._endings.end(
+                    slot,
+                    job,
+                    Ending("failed", cause, blame=blame(budget.usage if budget else Usage())),
+                )
 
         await self._runner.start(slot.chat_id, claim, work, ended)
 

@@ -15,7 +15,7 @@ from sidekin.core.errors import SidekinError
 from sidekin.home.proactive.job import PROACTIVE_FILE, Job
 from sidekin.schedule.alarm import Alarm
 from sidekin.schedule.due import enter_due
-from sidekin.schedule.routines import is_routine, profile_for, routines
+from sidekin.schedule.routines import profile_for, routines
 from sidekin.upkeep.jobs.endings import Endings
 from sidekin.upkeep.jobs.queue import Queue
 from sidekin.upkeep.jobs.runs import Runs
@@ -121,11 +121,12 @@ class Scheduler:
         return coming
 
     def _note_model_works(self, conversation_id: str) -> None:
-        """A chat that gets its answer shows that the trouble is over."""
-        if self._schedule.holds.pause:
-            chat = self._services.records.store.find(conversation_id)
+        """Any answer from it, in a chat too, shows that the trouble is over."""
+        if self._schedule.holds.has_model_failed and (
+            chat := self._services.records.store.find(conversation_id)
+        ):
             profile = profile_for(self._services.settings.read())
-            if chat and profile and chat.profile == profile.name and not is_routine(chat.job_id):
+            if chat.job_id or chat.parent_id or (profile and chat.profile == profile.name):
                 self._schedule.holds.model_works()
 
     def _after_trouble(self) -> datetime:

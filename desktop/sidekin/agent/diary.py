@@ -1,0 +1,44 @@
+"""The daily note: a line for each conversation of the day, written by code as each reply ends."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from sidekin.agent.services import Services
+from sidekin.core.cards import Receipt
+from sidekin.core.errors import SidekinError
+from sidekin.core.wording import counted, shorten
+from sidekin.home.memories import daily_file, read_memories, with_memory, with_replaced
+from sidekin.memory.notebook import new_memory
+
+CATEGORY = "chat"
+MOST_LOOKED_AT = 200
+MOST_DEEDS = 5
+
+
+def note_conversation(services: Services, chat_id: str) -> None:
+    store, now = services.records.store, services.records.now()
+    chat = store.get(chat_id)
+    if chat.is_private:
+        return
+    today = [
+        message
+        for message in store.messages(chat_id, last=MOST_LOOKED_AT)
+        if message.created and message.created.astimezone(now.tzinfo).date() == now.date()
+    ]
+    receipts = {m.card.id: m.card for m in today if isinstance(m.card, Receipt)}.values()
+    deeds = [line for receipt in receipts if not receipt.undone for line in receipt.headlines]
+    turns = counted(sum(message.role == "user" for message in today), "message")
+    text = " ".join(
+        [f"“{chat.title}”, {turns}.", *(f"{shorten(d, 120)}." for d in deeds[:MOST_DEEDS])]
+    )
+    origin = f"chat {chat_id[:8]}"
+
+    def change(note: str) -> str:
+        for earlier in read_memories(note):
+            if earlier.origin == origin:
+                return with_replaced(note, earlier.id, replace(entry, when=earlier.when))
+        return with_memory(note, entry, f"{now:%A} {now.day} {now:%B %Y}")
+
+    with suppress(SidekinError):  # It holds a credential, or the note cannot be written.
+        entry = new_memory(text, now, origin, CATEGORY)
+        services.notebook.edit(daily_file(now.date()), change, remember=False)

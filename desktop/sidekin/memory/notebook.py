@@ -1,0 +1,91 @@
+"""Writing to MEMORY.md and the notes. Chats, jobs and other copies take turns, and lose nothing."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from sidekin.core.actions import Reversal
+from sidekin.core.errors import SidekinError
+from sidekin.core.wording import one_line
+from sidekin.home.disk import decode, encode_like
+from sidekin.home.files import AgentFiles
+from sidekin.home.memories import MEMORY_FILE, Memory, read_memories, with_memory, with_replaced
+from sidekin.memory.credentials import holds_credential
+
+LONGEST_MEMORY = 2000
+
+
+def new_memory(text: str, now: datetime, origin: str, category: str = "fact") -> Memory:
+    text = one_line(text).encode(errors="replace").decode()
+    if not 0 < len(text) <= LONGEST_MEMORY:
+        raise SidekinError(f"Say what to remember, in up to {LONGEST_MEMORY:,} characters.")
+    if holds_credential(text):
+        raise SidekinError(
+            "That looks like a password, key or card number, and those are never remembered. "
+            "Keep it in a password manager."
+        )
+    return Memory(now.replace(tzinfo=None, microsecond=0), category, text, origin)
+
+
+class Notebook:
+    def __init__(self, files: AgentFiles, changed: Callable[[], object]) -> None:
+        self._files = files
+        self._changed = changed
+
+    def add(self, memory: Memory, file: str = MEMORY_FILE) -> bool:
+        """False if those very words stand there already.
+
+        It is appended, so that a large file is not written again, or copied into its history.
+        """
+        path = self._files.path(file)
+        try:
+            with self._files.lock:
+                data = path.read_bytes() if path.exists() else b""
+                text = decode(data, file)
+                if _holds(text, memory.text):
+                    return False
+                title = PurePosixPath(file).stem.replace("-", " ").capitalize()
+                whole = encode_like(with_memory(text, memory, title), data)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("ab") as opened:
+                    opened.write(whole[len(data) :])
+                    opened.flush()
+                    os.fsync(opened.fileno())
+        except OSError as error:
+            raise SidekinError(f"{file} could not be saved: {error.strerror}.") from error
+        self._changed()
+        return True
+
+    def find(self, file: str, memory_id: str) -> Memory | None:
+        entries = read_memories(self._files.read(file).text)
+        return next((memory for memory in entries if memory.id == memory_id), None)
+
+    def replace(self, file: str, memory_id: str, new: Memory | None) -> bool:
+        """False if that entry is gone."""
+        return self.edit(file, lambda text: with_replaced(text, memory_id, new))
+
+    def supersede(self, file: str, old: Memory, new: Memory) -> bool:
+        return self.replace(file, old.id, replace(new, replaces=old.text))
+
+    def edit(self, file: str, change: Callable[[str], str], *, remember: bool = True) -> bool:
+        with self._files.lock:
+            before = self._files.read(file)
+            if (after := change(before.text)) == before.text:
+                return False
+            self._files.write(file, after, before.revision, remember=remember)
+        self._changed()
+        return True
+
+    def addition(self, memory: Memory) -> Reversal:
+        return Reversal("memory", memory.id, "")
+
+    def take_back(self, memory_id: str, before: str) -> None:
+        """Undo leaves no copy in the file's history."""
+        self.edit(MEMORY_FILE, lambda text: with_replaced(text, memory_id, None), remember=False)
+
+
+def _holds(text: str, words: str) -> bool:
+    folded, line = f"{text.casefold()}\n", f"] {words.casefold()}"
+    return f"{line}\n" in folded or f"{line}\r" in folded

@@ -1,0 +1,63 @@
+"""Tools that remember, search memory, and forget."""
+
+from sidekin.agent.recall import kinds_for, marks_of
+from sidekin.agent.scope import Scope
+from sidekin.core.actions import Action, Effect, Kind, Result
+from sidekin.core.tools import tool
+from sidekin.core.wording import shorten
+from sidekin.home.memories import MEMORY_FILE
+from sidekin.memory.credentials import holds_credential
+from sidekin.memory.notebook import new_memory
+from sidekin.memory.passage import Passage
+
+MOST_FOUND = 8
+MOST_LISTED = 15
+
+
+@tool(
+    Effect.UNDOABLE,
+    ("Remember that I take my tea black", {"fact": "I take my tea black"}),
+)
+async def remember(scope: Scope, fact: str) -> Action:
+    """Keep a lasting fact about the user."""
+    services, sources = scope.services, scope.situation.exposure.sources
+    origin = "a background task" if scope.run.unattended else "you, in chat"
+    origin = f"a chat that had read {sources[-1].name}" if sources else origin
+    memory = new_memory(fact, scope.now, origin)
+
+    async def perform() -> Result:
+        services.marks.add(MEMORY_FILE, "", memory.text, sources)
+        if not services.notebook.add(memory):
+            return Result("That is remembered already.", receipt=f"Known already: {memory.text}")
+        reversal = services.notebook.addition(memory)
+        return Result("Remembered.", receipt=f"Remembered: {memory.text}", reversal=reversal)
+
+    return Action(
+        "Remember this", perform, detail=memory.text, kinds=(Kind.MEMORIES,), lasting=True
+    )
+
+
+@tool(Effect.READS, ("What did I tell you about my car?", {"query": "my car"}))
+async def memory_search(scope: Scope, query: str = "") -> Result:
+    """Search your memory and past chats. With no query, list what you know."""
+    services, run = scope.services, scope.run
+    kinds = kinds_for(services, services.selection.profile(run.transcript.id))
+    found = await services.index.search(query, MOST_FOUND + 1, kinds) if query.strip() else []
+    asked = services.records.store.messages(run.chat_id, last=1, role="user")
+    found = [each for each in found if not asked or each.text != asked[0].text][:MOST_FOUND]
+    heading = ""
+    if not found:
+        found = await services.index.browse(("memory", "note"), most=MOST_LISTED)
+        heading = "Nothing matches. " * bool(query.strip()) + "The newest memories:\n"
+    found = [each for each in found if not holds_credential(each.text)]
+    if not found:
+        return Result("Nothing is remembered about that.")
+    lines = (_line(each, scope.result_size // len(found) - 60) for each in found)
+    return Result(heading + "\n".join(lines), marks_of(services, found))
+
+
+def _line(passage: Passage, room: int) -> str:
+    place = {"said": "the user said", "reply": f"{passage.label} said"}.get(passage.kind)
+    about = [f"{passage.when:%Y-%m-%d}" if passage.when else "", place or passage.source]
+    about += ["inferred"] * passage.inferred
+    return f"- ({', '.join(filter(None, about))}) {shorten(passage.text, max(room, 80))}"

@@ -1,0 +1,1 @@
+"""Distilling what the user said into memory. The model proposes, and code decides."""

@@ -1,0 +1,116 @@
+"""A consolidation run: batch by batch, each cleared from the inbox only once it is stored."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from sidekin.agent.asides import decide
+from sidekin.agent.loop import Run
+from sidekin.agent.recall import marks_of
+from sidekin.agent.services import Services
+from sidekin.context.registry import fill_prompt
+from sidekin.core.alerts import Alert
+from sidekin.core.errors import SidekinError
+from sidekin.core.events import MemoryChanged
+from sidekin.core.wording import counted, shorten
+from sidekin.home.proactive.job import Job
+from sidekin.memory.passage import Passage
+from sidekin.models.protocol import estimate_tokens
+from sidekin.schedule.quiet import after_quiet
+from sidekin.upkeep.consolidation.applying import Applier
+from sidekin.upkeep.consolidation.changes import PROFILE_FIELDS, read_changes, schema
+from sidekin.upkeep.consolidation.inbox import Inbox, Said, own_words
+
+RULES_FILE = "CONSOLIDATION.md"
+QUESTIONS_NOTICE = "memory:questions"
+MOST_BATCHES = 100
+MOST_BAD_ANSWERS = 2
+# A small model loses track of more than a few messages, and a local one is not paid by the call.
+LOCAL_BATCH, REMOTE_BATCH = 1, 20
+KNOWN_FOR_EACH = 3
+
+
+async def consolidate(run: Run, job: Job) -> str:
+    """Returns what changed, a line for each."""
+    services, inbox = run.services, Inbox(run.services)
+    services.records.logs.flush()
+    pieces = [(event, own_words(event)) for event in inbox.events()]
+    inbox.clear(event for event, said in pieces if not said)
+    waiting = [said for _, said in pieces if said] + [[line] for line in inbox.daily_lines()]
+    report: list[str] = []
+    bad_answers = 0
+    try:
+        for _, batch in zip(range(MOST_BATCHES), await _batches(run, waiting), strict=False):
+            bad_answers += not await _consolidate_batch(run, inbox, batch, report)
+            if bad_answers == MOST_BAD_ANSWERS:
+                break
+    finally:
+        _tell_of_questions(services, report)
+    if bad_answers:
+        cause = "The model’s answer could not be used, so those events are kept for the next run."
+        raise SidekinError("\n".join([cause, *report]))
+    if trimmed := inbox.trim_daily_notes():
+        report.append(f"Trimmed {counted(trimmed, 'old daily note')}.")
+    return "\n".join(report) or "Nothing new was worth keeping."
+
+
+async def _batches(run: Run, waiting: list[list[Said]]) -> Iterator[list[Said]]:
+    """The pieces of one event stay together. With nothing waiting, no model is started."""
+    if not waiting:
+        return iter(())
+    limits = await run.speaker.engine.model.limits()
+    most = LOCAL_BATCH if limits.counts_are_exact else REMOTE_BATCH
+    batches: list[list[Said]] = [[]]
+    for pieces in waiting:
+        joined = [*batches[-1], *pieces]
+        tokens = sum(estimate_tokens(said.text) for said in joined)
+        if batches[-1] and (len(joined) > most or tokens > limits.context_tokens // 8):
+            batches.append([])
+        batches[-1] += pieces
+    return iter(batches)
+
+
+async def _consolidate_batch(run: Run, inbox: Inbox, batch: list[Said], report: list[str]) -> bool:
+    services = run.services
+    known = await _known(services, batch)
+    memories = [f"{n}. {shorten(each.text, 240)}" for n, each in enumerate(known, 1)]
+    messages = [f"{n}. {said.text}" for n, said in enumerate(batch, 1)]
+    text = "\n".join(["Memories:", *(memories or ["None"]), "Messages:", *messages])
+    answer = await decide(run, _prompt(services), text, changes=schema(batch, known))
+    if (changes := read_changes(answer, batch, known)) is None:
+        return False
+    with services.records.files.lock:
+        present, applier = inbox.still_holds(batch), Applier(services, known)
+        for change in changes:
+            if change.said in present:
+                applier.apply(change)
+        events = {id(said.event): said.event for said in batch if said.event}
+        inbox.clear(events.values(), (said for said in batch if not said.event))
+    report += applier.report
+    return True
+
+
+async def _known(services: Services, batch: list[Said]) -> list[Passage]:
+    """Without what untrusted text had a hand in, which could sway the model."""
+    known: dict[str, Passage] = {}
+    for said in batch:
+        for passage in await services.index.search(said.text, KNOWN_FOR_EACH, ("memory", "note")):
+            if not marks_of(services, [passage]):
+                known[passage.id] = passage
+    return [*known.values()]
+
+
+def _prompt(services: Services) -> str:
+    rules = ""
+    with suppress(SidekinError):  # `doctor` reports a file that cannot be read.
+        rules = services.records.files.read(RULES_FILE).text
+    rules = re.sub(r"\n\s*\n", "\n", re.sub(r"<!--.*?-->", "", rules, flags=re.DOTALL)).strip()
+    return fill_prompt("CONSOLIDATION_PROMPT", rules=rules, fields=", ".join(PROFILE_FIELDS))
+
+
+def _tell_of_questions(services: Services, report: list[str]) -> None:
+    services.emit(MemoryChanged())
+    if any(line.startswith("Waits") for line in report):
+        at = after_quiet(services.settings.read().schedule, services.records.now())
+        text = f"{counted(len(services.proposals.waiting()), 'thing')} on the Memory page."
+        services.schedule.alerts.put(Alert(QUESTIONS_NOTICE, "notice", "Is this right?", at, text))
