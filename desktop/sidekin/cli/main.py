@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from sidekin.assistant import Assistant
-from sidekin.cli import cards, files, importing, mcp, memory, render, schedule, skills, tasks
+from sidekin.cli import apps, cards, files, importing, mcp, memory, render, schedule, skills, tasks
 from sidekin.cli.ask import ask
 from sidekin.cli.doctor import doctor
 from sidekin.cli.prompt import prompt
@@ -70,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=doctor)
     command.add_argument("--json", action="store_true", help="print JSON")
 
-    for family in (files, render, tasks, schedule, memory, cards, skills, mcp, importing):
+    for family in (files, render, tasks, schedule, memory, apps, cards, skills, mcp, importing):
         family.add_commands(commands)
     commands.add_parser("reset", help="back up, then restore the templates").set_defaults(run=reset)
     return parser
