@@ -41,3 +41,11 @@ async def test_the_result_of_an_entry_follows_it_and_is_none_once_it_has_moved(d
     await diary.calendar.move(entry, entry.at + timedelta(hours=1))
     assert await diary.calendar.result(entry) is None
     assert [each.is_extra for each in await diary.entries()] == [True]
+
+
+async def test_where_few_fit_a_repeating_reminder_is_kept_before_a_job_and_a_planner(diary):
+    diary.set_user(timezone="UTC", proactivity="high")
+    diary.write_job("brief")
+    diary.write_job("tablets", time="20:00", action="injection")
+    (day,) = await diary.calendar.days(date(2027, 1, 5), date(2027, 1, 5), 10)
+    assert [entry.title for entry in day.ranked] == ["Tablets", "Brief", "Day planner"]

@@ -4,9 +4,11 @@ import heapq
 import json
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from sidekin.core.alerts import Alert
@@ -37,6 +39,8 @@ _STATUSES: dict[State, Status] = {
 }
 _TROUBLE = {"waiting", "failed", "interrupted"}
 _DAY = timedelta(days=1)
+_STANDING = {"reminder": 0, "job": 1, "routine": 2}
+_OF_A_DAY = "FROM slots WHERE at >= ? AND at < ? AND state != 'moved'"
 _REMINDER_STATUSES: dict[str, Status] = {"set": "upcoming", "ringing": "waiting", "done": "done"}
 
 
@@ -76,6 +80,9 @@ class _Runs(NamedTuple):
     job_id: str
     slots: Sequence[Slot]
     coming: Sequence[time]
+    rank: tuple[bool, bool, int, float]
+    rows: int
+    """How many entries it makes."""
 
 
 class Entries:
@@ -83,6 +90,7 @@ class Entries:
         self._schedule = schedule
         self.now, self._zone = now, now.tzinfo or UTC
         self._jobs = {job.id: job for job in (*schedule.book.read().jobs, *routines)}
+        self._standing = cache(lambda job_id: _STANDING[self._kind(job_id)])
         ringing = (each for each in schedule.alerts.ringing() if each.kind == "reminder")
         self._ringing = {(each.job_id, each.at.timestamp()) for each in ringing}
 
@@ -90,7 +98,7 @@ class Entries:
         """Entries are made only for what is shown, which keeps a month of 500 jobs quick."""
         reminders, days = self._reminders(first, last), []
         for day, runs in self._runs(first, last).items():
-            total = _rows([len(slots) + len(coming) for _, slots, coming in runs])
+            total = sum(map(attrgetter("rows"), runs))
             days.append(self._day(day, runs, reminders[day], most, total))
         return days
 
@@ -98,8 +106,7 @@ class Entries:
         """What `days` gives before today, but only the rows that are shown leave the ledger."""
         reminders, days = self._reminders(first, last), []
         for day in _dates(first, last):
-            span = self._start(day).timestamp(), self._start(day + _DAY).timestamp()
-            runs, total = _foremost_runs(database, span, most)
+            runs, total = self._foremost(database, day, most)
             days.append(self._day(day, runs, reminders[day], most, total))
         return days
 
@@ -170,17 +177,19 @@ class Entries:
         runs: dict[date, list[_Runs]] = {day: [] for day in dates}
         today = self.now.date()
         for job in (each for each in self._jobs.values() if each.enabled):
-            for day, clocks in clocks_by_day(
-                job.timing, self._zone, max(first, today), last
-            ).items():
+            usual: _Runs | None = None  # Most of a job's days are alike, and share this.
+            days = clocks_by_day(job.timing, self._zone, max(first, today), last)
+            for day, clocks in days.items():
                 if day == today or job.id in stored[day]:
                     slots = stored[day].pop(job.id, [])
                     runs[day] += self._rest_of_day(job, day, clocks, slots)
-                else:
-                    runs[day].append(_Runs(job.id, (), clocks))
+                    continue
+                if not usual or usual.coming is not clocks:
+                    (usual,) = self._ranked(day, job.id, [], clocks)
+                runs[day].append(usual)
         for day, by_job in stored.items():
             for job_id, slots in by_job.items():
-                runs[day] += _unless_empty(job_id, slots, ())
+                runs[day] += self._ranked(day, job_id, slots, ())
         return runs
 
     def _rest_of_day(self, job: Job, day: date, clocks: Clocks, slots: list[Slot]) -> list[_Runs]:
@@ -188,27 +197,43 @@ class Entries:
         if taken := {slot.key for slot in slots}:
             keys = (slot_key(job.timing, datetime.combine(day, c, self._zone)) for c in coming)
             coming = tuple(c for c, key in zip(coming, keys, strict=True) if key not in taken)
-        return _unless_empty(job.id, slots, coming)
+        return self._ranked(day, job.id, slots, coming)
+
+    def _ranked(self, day: date, job_id: str, slots: list[Slot], coming: Clocks) -> list[_Runs]:
+        """Nothing, if the job has nothing to show that day."""
+        shown = [slot for slot in slots if slot.state != "moved"]
+        if not (count := len(shown) + len(coming)):
+            return []
+        if shown:
+            seconds = shown[0].timestamp - self._start(day).timestamp()
+        else:
+            seconds = coming[0].hour * 3600 + coming[0].minute * 60
+        is_well = _TROUBLE.isdisjoint([slot.state for slot in shown])
+        rank = (is_well, count > MOST_UNFOLDED, self._standing(job_id), seconds)
+        return [_Runs(job_id, shown, coming, rank, 1 if count > MOST_UNFOLDED else count)]
+
+    def _foremost(self, database: Database, day: date, most: int) -> tuple[list[_Runs], int]:
+        """Those of the jobs that rank first in a day gone by, and how many entries the day has."""
+        span = self._start(day).timestamp(), self._start(day + _DAY).timestamp()
+        counts, trouble = _tally(database, span)
+        standing = self._standing
+        ranked = sorted(
+            counts,
+            key=lambda job: (job not in trouble, counts[job] > MOST_UNFOLDED, standing(job)),
+        )
+        slots = _slots_of(database, span, ranked[:most])
+        runs = [each for job, own in slots.items() for each in self._ranked(day, job, own, ())]
+        return runs, sum([1 if count > MOST_UNFOLDED else count for count in counts.values()])
 
     def _day(
         self, day: date, runs: list[_Runs], reminders: list[Entry], most: int, total: int
     ) -> Day:
-        start = self._start(day).timestamp()
-
-        def prominence(each: _Runs) -> tuple[bool, bool, float]:
-            _, slots, coming = each
-            is_frequent = len(slots) + len(coming) > MOST_UNFOLDED
-            if not slots:
-                return True, is_frequent, coming[0].hour * 3600 + coming[0].minute * 60
-            is_well = _TROUBLE.isdisjoint([slot.state for slot in slots])
-            return is_well, is_frequent, slots[0].timestamp - start
-
-        chosen = heapq.nsmallest(most, runs, key=prominence)
+        chosen = heapq.nsmallest(most, runs, key=attrgetter("rank"))
         entries = [*reminders, *(entry for each in chosen for entry in self._folded(day, each))]
         return Day(day, entries[:most], len(reminders) + total)
 
     def _folded(self, day: date, runs: _Runs) -> list[Entry]:
-        job_id, slots, coming = runs
+        slots, coming = runs.slots, runs.coming
         if (count := len(slots) + len(coming)) <= MOST_UNFOLDED:
             return self._unfolded(day, runs)
         # A laptop that sleeps misses an hourly job every night, which is no cause for alarm.
@@ -217,7 +242,7 @@ class Entries:
         first_of_each = {slot.state: slot for slot in reversed(telling)}
         # Only its latest run can still be ringing.
         candidates = [*first_of_each.values(), *telling[-1:]]
-        entries = by_time(self._unfolded(day, _Runs(job_id, candidates, coming[:1])))
+        entries = by_time(self._unfolded(day, runs._replace(slots=candidates, coming=coming[:1])))
         return [replace(min(entries, key=lambda e: _BY_URGENCY.index(e.status)), count=count)]
 
     def _unfolded(self, day: date, runs: _Runs) -> list[Entry]:
@@ -241,11 +266,6 @@ class Entries:
         return "routine" if is_routine(job_id) else "job"
 
 
-def _unless_empty(job_id: str, slots: list[Slot], coming: Clocks) -> list[_Runs]:
-    shown = [slot for slot in slots if slot.state != "moved"]
-    return [_Runs(job_id, shown, coming)] if shown or coming else []
-
-
 def by_time(entries: Sequence[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.at.timestamp())
 
@@ -254,31 +274,25 @@ def _dates(first: date, last: date) -> list[date]:
     return [first + number * _DAY for number in range((last - first).days + 1)]
 
 
-def _rows(counts: Iterable[int]) -> int:
-    """How many entries jobs with these numbers of runs make."""
-    return sum(count if count <= MOST_UNFOLDED else 1 for count in counts)
-
-
-def _foremost_runs(
-    database: Database, span: tuple[float, float], most: int
-) -> tuple[list[_Runs], int]:
-    """Those of the jobs that rank first in a day gone by, and how many entries the day has."""
-    of_day = "FROM slots WHERE at >= ? AND at < ? AND state != 'moved'"
+def _tally(database: Database, span: tuple[float, float]) -> tuple[Counter[str], set[str]]:
+    """How many runs each job had, in the order of their first, and which jobs had trouble."""
     # As two texts, since a row for each run would take ten times as long. No id has a line break.
     every, troubled = database.run(
         "SELECT group_concat(job_id, char(10)), group_concat(job_id, char(10))"
-        " FILTER (WHERE state IN (?, ?, ?))"
-        f" FROM (SELECT job_id, state {of_day} ORDER BY at)",
+        f" FILTER (WHERE state IN (?, ?, ?)) FROM (SELECT job_id, state {_OF_A_DAY} ORDER BY at)",
         *(*_TROUBLE, *span),
     ).fetchone()
-    counts, trouble = Counter((every or "").splitlines()), {*(troubled or "").splitlines()}
-    ranked = sorted(counts, key=lambda each: (each not in trouble, counts[each] > MOST_UNFOLDED))
-    slots: dict[str, list[Slot]] = {job_id: [] for job_id in ranked[:most]}
+    return Counter((every or "").splitlines()), {*(troubled or "").splitlines()}
+
+
+def _slots_of(
+    database: Database, span: tuple[float, float], job_ids: list[str]
+) -> dict[str, list[Slot]]:
+    slots: dict[str, list[Slot]] = {job_id: [] for job_id in job_ids}
     for row in database.run(
-        f"SELECT job_id, key, at, title, state, late {of_day}"
+        f"SELECT job_id, key, at, title, state, late {_OF_A_DAY}"
         " AND +job_id IN (SELECT value FROM json_each(?)) ORDER BY at",  # The + keeps to `at`.
-        *(*span, json.dumps([*slots])),
+        *(*span, json.dumps(job_ids)),
     ):
         slots[row[0]].append(Slot(*row))
-    # Another copy of Sidekin may have pruned some between the two questions.
-    return [_Runs(job_id, own, ()) for job_id, own in slots.items() if own], _rows(counts.values())
+    return slots

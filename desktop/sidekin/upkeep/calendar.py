@@ -19,7 +19,7 @@ from sidekin.schedule.entries import Day, Entries, Entry
 from sidekin.schedule.holds import cap_in_words
 from sidekin.schedule.ledger import Slot, extra_key
 from sidekin.schedule.permits import Permit
-from sidekin.schedule.routines import HEARTBEAT, is_routine, profile_for, routines, wants_help
+from sidekin.schedule.routines import PLANNERS, is_routine, profile_for, routines, wants_help
 from sidekin.schedule.suggestions import Suggestion
 from sidekin.store.database import Database
 from sidekin.upkeep.jobs.permits import checked_permit
@@ -253,6 +253,6 @@ class Calendar:
         return routines(self._services.settings.read().schedule, self._services.records.files)
 
     def _entries(self) -> Entries:
-        """The heartbeat's past is shown, but not every half hour to come."""
-        planners = [job for job in self._routines() if job.id != HEARTBEAT]
+        """Only the past of the heartbeat and consolidation is shown: they would fill each day."""
+        planners = [job for job in self._routines() if job.id in PLANNERS]
         return Entries(self._schedule, self._now(), planners)

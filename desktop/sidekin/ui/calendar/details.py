@@ -142,7 +142,7 @@ class Details(QWidget):
         cautions = {_HELD: is_held, _VOID: details.is_permit_void}
         parts += [Paragraph(text, "caution") for text, applies in cautions.items() if applies]
         actions: dict[str, Action] = {"Run now": self._do(lambda a: a.calendar.run_now(job.id))}
-        if not is_on or not is_routine(job.id):
+        if is_held or not is_routine(job.id):
             switch = self._do(lambda a: a.calendar.set_enabled(job.id, not is_on))
             actions["Pause" if is_on else "Resume"] = switch
         if is_routine(job.id):
@@ -159,7 +159,8 @@ class Details(QWidget):
         terms += [] if details.is_permit_void else details.permit.lines
         told = "Keeps your goals up to date." if job.id in PLANNERS else job.instruction
         about = [_text(told, "finding"), *(_text(each, "small") for each in terms)]
-        parts.append(column(label("What it does", "column-title"), *about, spacing=4))
+        if told != job.title or terms:
+            parts.append(column(label("What it does", "column-title"), *about, spacing=4))
         return parts
 
     def _list(self, name: str, rows: list[Row]) -> Part:
