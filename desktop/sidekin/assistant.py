@@ -6,6 +6,8 @@ happens is announced as events.
 
 import asyncio
 from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
 from sidekin.agent.approvals.asking import Approvals
@@ -13,7 +15,6 @@ from sidekin.agent.approvals.grants import Grants
 from sidekin.agent.approvals.receipts import Receipts
 from sidekin.agent.cards import Cards
 from sidekin.agent.chat import Chat
-from sidekin.agent.claims import Claims
 from sidekin.agent.conversations import Conversations
 from sidekin.agent.runner import Runner
 from sidekin.agent.scratch import Scratch
@@ -51,6 +52,8 @@ from sidekin.upkeep.agenda import Agenda
 from sidekin.upkeep.calendar import Calendar
 from sidekin.upkeep.doctor import Doctor
 from sidekin.upkeep.editing import Editing
+from sidekin.upkeep.forgetting.forgetting import Forgetting
+from sidekin.upkeep.forgetting.gate import GatedClaims
 from sidekin.upkeep.jobs.scheduler import Scheduler
 from sidekin.upkeep.onboarding import Onboarding
 from sidekin.upkeep.profiles import Profiles
@@ -90,7 +93,7 @@ class Assistant:
         self._logs.flush()  # Whatever a kill left behind.
         self._pool = pool = ModelPool(paths, settings, secrets)
         records = Records(store, self._logs, self.files, clock)
-        reach, cards, claims = Reach(paths), Cards(records, self._emit), Claims(paths.locks)
+        reach, cards, claims = Reach(paths), Cards(records, self._emit), GatedClaims(paths.locks)
         journal = Journal(paths, clock)
 
         self.skills = Skills(self.files, settings, self._emit)
@@ -133,7 +136,10 @@ class Assistant:
         self._runner = Runner(services)
         self.tasks = services.tasks = Tasks(services, self._runner)
         self.chat = Chat(services, self._runner)
-        self.conversations = Conversations(services, self._runner, self.chat)
+        for_user = copy(services)  # Only the user sees the old words of a forgotten message.
+        shown = ConversationStore(self._database, clock, for_user=True)
+        for_user.records = replace(records, store=shown)
+        self.conversations = Conversations(for_user, self._runner, self.chat)
         self.scheduler = Scheduler(services, self._runner, self.conversations)
         self.listen(self.scheduler.handle)
         self.calendar = Calendar(services, self.scheduler, self._database)
@@ -144,6 +150,7 @@ class Assistant:
         self.profiles = Profiles(settings, secrets, pool, store, self._emit)
         self.onboarding = Onboarding(self.files, self.profiles, self._emit)
         self.transfer = Transfer(paths, self.files, self._logs, clock, self._emit)
+        self.forgetting = Forgetting(services, claims, self.stop_everything, self.editing.close)
         self.doctor = Doctor(settings, self.profiles, secrets, self.files, self.skills)
 
     async def take_charge(self, clipboard: Clipboard | None = None) -> None:
@@ -195,6 +202,7 @@ class Assistant:
         self.tasks.is_quitting = True
         await self.scheduler.stop()
         await self.set_paused(True)
+        await self.forgetting.wait()
         await self.conversations.delete_private()
         await self.mcp.close()
         await self.index.close()

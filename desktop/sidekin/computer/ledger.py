@@ -21,10 +21,12 @@ from sidekin.computer.states import State, draft_in, flush_folder, status_at
 from sidekin.computer.steps import Move, Step, Swap, Trashing
 from sidekin.computer.zones import real
 from sidekin.core.errors import SidekinError
+from sidekin.home.disk import write_atomically
 from sidekin.home.paths import Paths
 
 SET_ID = re.compile(r"\d{1,20}-[0-9a-f]{8}")
 _POP = "pop"
+_ERASED = "erased"
 
 
 class Ledger:
@@ -61,6 +63,13 @@ class Ledger:
     def pop(self, changes_id: str) -> None:
         # If a power cut loses this, Undo only finds that the step is not there to take back.
         _append(self.set_file(changes_id), _POP, flush=False)
+
+    def erase(self, changes_id: str) -> None:
+        """All that stays is that it was forgotten."""
+        write_atomically(self.set_file(changes_id), _ERASED.encode())
+
+    def is_erased(self, changes_id: str) -> bool:
+        return next(_lines(self.set_file(changes_id)), "") == _ERASED
 
     def steps(self, changes_id: str, *, popped_too: bool = False) -> list[Step]:
         steps: list[Step] = []

@@ -44,6 +44,10 @@ class Journal:
             is_recorded = self._ledger.set_file(changes_id).exists()
             if self._has_expired(changes_id):
                 raise SidekinError(f"Undo has expired for this: it lasts {UNDO_LASTS.days} days.")
+            if self._ledger.is_erased(changes_id):
+                raise SidekinError(
+                    "This can no longer be undone, because what Undo had kept of it was forgotten."
+                )
             self._settle_watches(changes_id)
             if not is_recorded:
                 raise SidekinError(

@@ -14,6 +14,7 @@ from sidekin.memory.passage import Passage
 from sidekin.memory.reading import read_passages
 from sidekin.memory.sources import Bookmark, Reading, Source, list_sources
 from sidekin.memory.tables import COLUMNS, as_passage, transaction
+from sidekin.memory.withheld import withheld_ids, withheld_lists
 from sidekin.memory.words import terms_of
 
 MOST_SEARCHED_CHARACTERS = 200_000
@@ -28,14 +29,15 @@ def take_in(index: sqlite3.Connection, root: Path, should_stop: Callable[[], boo
     """Whether anything changed."""
     sources = list_sources(root)
     stamps = dict(index.execute("SELECT name, stamp FROM files"))
-    changed = False
-    for name in stamps.keys() - {source.name for source in sources}:
+    lists = {f"/{path.name}" for path in withheld_lists(root)}
+    changed = bool(lists - stamps.keys()) and _withhold(index, root, lists)
+    for name in stamps.keys() - {source.name for source in sources} - lists:
         with transaction(index):
             changed |= _remove(index, name, _rows_from(index, name, 0).values())
             index.execute("DELETE FROM files WHERE name = ?", (name,))
     for source in sources:
         if stamps.get(source.name) != source.stamp or (changed and source.kind == "event"):
-            changed |= _Update(index, source).run(should_stop)
+            changed |= _Update(index, source, root).run(should_stop)
     return changed
 
 
@@ -48,9 +50,19 @@ def scrub(index: sqlite3.Connection) -> None:
         raise SidekinError(message, Remedy.RETRY)
 
 
+def _withhold(index: sqlite3.Connection, root: Path, lists: set[str]) -> bool:
+    """The lists are noted as files, so that each is applied once."""
+    query = "SELECT row, place FROM passages WHERE id = ? AND +kind IN ('said', 'reply', 'task')"
+    with transaction(index):
+        index.executemany("REPLACE INTO files VALUES (?, '', 0, 0, 0)", [[each] for each in lists])
+        found = [row for id in withheld_ids(root) for row in index.execute(query, (id,))]
+        return _remove(index, "", found)
+
+
 class _Update:
-    def __init__(self, index: sqlite3.Connection, source: Source) -> None:
+    def __init__(self, index: sqlite3.Connection, source: Source, root: Path) -> None:
         self._index, self._source = index, source
+        self._withheld = withheld_ids(root) if source.kind in ("said", "task") else set()
         self._changed = False
 
     def run(self, should_stop: Callable[[], bool]) -> bool:
@@ -81,6 +93,8 @@ class _Update:
             self._note("", bookmark, place)
             # SQLite's text functions stop at a zero byte.
             for passage in read_passages(text.replace("\0", " "), source.name, source.kind):
+                if passage.id in self._withheld:
+                    continue
                 fingerprint = _fingerprint(passage)
                 if fingerprint in seen or (source.kind == "event" and _is_a_turn(index, passage)):
                     continue
@@ -137,7 +151,11 @@ def _fingerprint(passage: Passage) -> int:
 def _rows_from(index: sqlite3.Connection, name: str, place: int) -> dict[int, tuple[int, int]]:
     """The row and place for each fingerprint."""
     query = "SELECT fingerprint, row, place FROM passages WHERE source = ? AND place >= ?"
-    return {each[0]: each[1:] for each in index.execute(query, (name, place))}
+    rows: dict[int, tuple[int, int]] = {}
+    for fingerprint, row, at in index.execute(query, (name, place)):
+        # Twins that were read in two passes share one, and neither may outlast its text.
+        rows[row if fingerprint in rows else fingerprint] = (row, at)
+    return rows
 
 
 def _is_a_turn(index: sqlite3.Connection, event: Passage) -> bool:

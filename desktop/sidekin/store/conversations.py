@@ -1,5 +1,6 @@
 """Conversations, their messages, and the summaries that stand in for old ones."""
 
+import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
@@ -17,6 +18,8 @@ from sidekin.store.database import Database
 _COLUMNS = "id, title, profile, updated, may_leave_machine, parent_id, job_id, private"
 _NO_LIMIT = -1
 _NO_LATER_ID = 2**62
+KEPT_TEXT = "kept_text"
+"""In a forgotten message's JSON: the words that the user still sees, and no model does."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ def _conversation(row: tuple[Any, ...]) -> Conversation:
 
 
 class ConversationStore:
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, clock: Clock, *, for_user: bool = False) -> None:
+        self._for_user = for_user
         self._run = database.run
         self.transaction = database.transaction
         self.cards = CardStore(database)
@@ -267,8 +271,11 @@ class ConversationStore:
             " ORDER BY rowid",
             message_id,
         )
+        message = _message_format().validate_json(body)
+        if self._for_user and KEPT_TEXT in body:
+            message = replace(message, text=json.loads(body).get(KEPT_TEXT, message.text))
         return replace(
-            _message_format().validate_json(body),
+            message,
             id=message_id,
             attachments=tuple(Attachment(*row) for row in rows),
             card=self.cards.find(card_id) if card_id else None,

@@ -102,6 +102,13 @@ class Cache:
             self._conversation = ""
             self._rewind(self._reachable(shared_length(self.tokens, self._prefix)))
 
+    def drop_if_wiped(self) -> bool:
+        """Something was forgotten, and anything that has been read may hold it."""
+        if is_wiped := self._snapshots.notices_wipe():
+            self._conversation, self._prefix = "", []
+            self._rewind(0, force=True)
+        return is_wiped
+
     def _usable(self, snapshot: Snapshot, wanted: list[int]) -> int:
         shared = shared_length(snapshot.tokens, wanted)
         return shared if self._llama.can_rewind or shared == len(snapshot.tokens) else 0

@@ -6,6 +6,7 @@ A snapshot is llama.cpp's state in `NAME.state`, and its tokens and checksum in 
 import hashlib
 import json
 import os
+import secrets
 import time
 import zlib
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from pathlib import Path
 from sidekin.home.disk import write_atomically
 
 _ABANDONED_AFTER_SECONDS = 600
+_WIPE_FILE = "wiped"
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,27 @@ def remove_chat_snapshots(folder: Path, conversation_id: str) -> None:
         path.unlink(missing_ok=True)
 
 
+def wipe_snapshots(folder: Path) -> None:
+    """All of them. The worker of any copy of Sidekin then drops what it has read, too."""
+    write_atomically(folder / _WIPE_FILE, secrets.token_hex(8).encode())
+    for kind in ("prefix", "chat"):
+        for path in folder.glob(f"*-{kind}-*.*"):
+            path.unlink(missing_ok=True)
+
+
 class Snapshots:
     def __init__(self, folder: Path, model_identity: str, most_bytes: int) -> None:
         self._folder = folder
         self._identity = model_identity
         self._most_bytes = most_bytes
+        self._known_wipe = self._last_wipe()
         with suppress(OSError):  # The cap may have been lowered.
             self._make_room(0, replaced=self._path(""), spared=self._path(""))
+
+    def notices_wipe(self) -> bool:
+        """True once after each."""
+        known, self._known_wipe = self._known_wipe, self._last_wipe()
+        return known != self._known_wipe
 
     def has(self, name: str) -> bool:
         return self._path(name).exists() and self._path(name).with_suffix(".json").exists()
@@ -88,6 +104,13 @@ class Snapshots:
                 write_atomically(path.with_suffix(".json"), json.dumps(details).encode())
                 draft.replace(path)
         draft.unlink(missing_ok=True)
+        if self._last_wipe() != self._known_wipe:  # It came while this was being written.
+            _remove(path)
+
+    def _last_wipe(self) -> bytes:
+        with suppress(OSError):
+            return (self._folder / _WIPE_FILE).read_bytes()
+        return b""
 
     def _make_room(self, size: int, replaced: Path, spared: Path) -> bool:
         for draft in self._folder.glob("*.tmp"):

@@ -84,6 +84,8 @@ class Worker:
 
     def step(self) -> None:
         work = self._jobs.take()
+        if self._cache.drop_if_wiped():  # What waits to be read ahead is from before, too.
+            self._jobs.cancel(lambda job: not job.most_reply_tokens)
         if not isinstance(work, Job):
             work()
         elif work.cancelled:

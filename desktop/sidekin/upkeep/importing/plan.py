@@ -81,7 +81,7 @@ class Plan:
         """False if an earlier import offered this already, whatever became of it since."""
         key = digest(*identity)
         self._offered.append((target, key))
-        is_new = key not in self.record.brought.get(target, ())
+        is_new = key not in self.record.brought_into(target)
         self.has_repeats |= not is_new
         return is_new
 
@@ -90,11 +90,11 @@ class Plan:
         self._offered += [(target, key) for target, keys in brought.items() for key in keys]
 
     def was_brought(self, target: str, *identity: object) -> bool:
-        return digest(*identity) in self.record.brought.get(target, ())
+        return digest(*identity) in self.record.brought_into(target)
 
     def finish_record(self) -> ImportRecord:
         for target, key in self._offered:
-            self.record.brought.setdefault(target, set()).add(key)
+            self.record.brought.setdefault(self.record.key_of(target), set()).add(key)
         return self.record
 
     @contextmanager

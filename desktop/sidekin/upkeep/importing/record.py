@@ -50,6 +50,17 @@ class ImportRecord(BaseModel):
             _log.warning("%s cannot be read, and is started afresh", RECORD_FILE)
             return cls()
 
+    def key_of(self, name: str) -> str:
+        return name if name in self.brought or digest(name) not in self.brought else digest(name)
+
+    def brought_into(self, name: str) -> set[str]:
+        return self.brought.get(self.key_of(name), set())
+
+    def hide(self, names: Iterable[str]) -> None:
+        """These notes were forgotten, names and all. They must still not be imported again."""
+        for name in names:
+            self.brought.setdefault(digest(name), set()).update(self.brought.pop(name))
+
     def forget(self, names: Iterable[str]) -> bool:
         """False if nothing had been imported into these files."""
         return any([self.brought.pop(name, None) for name in names])  # noqa: C419

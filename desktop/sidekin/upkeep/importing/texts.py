@@ -58,7 +58,7 @@ def merge_soul(plan: Plan, node: Node, name: str) -> None:
     blocks = [each for each in blocks_in(text) if read_soul(Markdown(each.text)) == Soul()]
     added = new_blocks(plan, name, blocks)
     only_answers = write_soul(template, usual, chosen).text.split() == ours.split()
-    if only_answers and added and not plan.record.brought.get(name):
+    if only_answers and added and not plan.record.brought_into(name):
         plan.write(name, write_soul(Markdown(text), usual, chosen).text)
         plan.tell("Merged", name, "It takes the new character, with the name and voice you chose.")
     else:
@@ -95,7 +95,7 @@ def bring_note(plan: Plan, node: Node, target: Path) -> Path | None:
         return copy_file(plan, node, target)
     is_raw = name.startswith("memory/sources/") or node.size > LONGEST_MERGED
     is_free = target not in plan.copies and not target.exists()
-    if plan.is_restore and (is_raw or (is_free and not plan.record.brought.get(name))):
+    if plan.is_restore and (is_raw or (is_free and not plan.record.brought_into(name))):
         with plan.only_recording():
             new_blocks(plan, name, [] if is_raw else blocks_in(node.text()))
         return copy_file(plan, node, target)
@@ -104,7 +104,7 @@ def bring_note(plan: Plan, node: Node, target: Path) -> Path | None:
     if is_raw or target in plan.copies or target.is_symlink():
         return copy_file(plan, _as_read(node, text), target)
     added = new_blocks(plan, name, blocks_in(text))
-    if is_free and not plan.record.brought.get(name):
+    if is_free and not plan.record.brought_into(name):
         return copy_file(plan, _as_read(node, text), target)
     _add(plan, name, added)
     return None
