@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sidekin.home.formats.style import contrast
+from sidekin.home.formats.style import contrast, mix
 
 # Each choice has the words that mean it, and its size in pixels where it has one.
 BACKGROUNDS = {
@@ -49,8 +49,10 @@ class DesignTokens:
     """The primary colour, made lighter or darker as needed to be read on the page and on cards."""
     secondary: str
     on_secondary: str
+    secondary_text: str
     accent: str
     on_accent: str
+    accent_text: str
     background: str
     background_end: str
     """The far end of a gradient. Otherwise the same as `background`."""
@@ -64,12 +66,6 @@ class DesignTokens:
     radius: int
     spacing: int
     """In pixels, as the radius is. Gaps are multiples of it."""
-
-
-def mix(color: str, other: str, share: float) -> str:
-    """`color`, with that share of `other` in it."""
-    pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)
-    return f"#{bytes(round(a + (b - a) * share) for a, b in pairs).hex().upper()}"
 
 
 def design_tokens(preferences: Preferences, dark: bool) -> DesignTokens:
@@ -92,7 +88,9 @@ def design_tokens(preferences: Preferences, dark: bool) -> DesignTokens:
         primary_text=readable(primary),
         secondary=preferences.secondary_color,
         on_secondary=_text_on(preferences.secondary_color),
+        secondary_text=readable(preferences.secondary_color),
         accent=preferences.accent_color,
+        accent_text=readable(preferences.accent_color),
         on_accent=_text_on(preferences.accent_color),
         background=background,
         background_end=end,
