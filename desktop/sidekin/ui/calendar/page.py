@@ -4,7 +4,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import (
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 
 from sidekin.schedule.entries import Entry
@@ -61,6 +69,10 @@ class CalendarPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._panel and self._feed.snapshot and self._wants_panel():
+            QTimer.singleShot(0, self, self._fill_panels_place)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Its first half chose an entry, and so opened the panel under the pointer."""
@@ -179,8 +191,7 @@ class CalendarPage(QWidget):
         if not self._panel:
             # Its place is kept, and it is built once the days have been drawn.
             self._body.setContentsMargins(0, 0, PANEL_WIDTH * is_shown, 0)
-            if is_shown and self._feed.snapshot:
-                QTimer.singleShot(30, self, self._fill_panels_place)
+            self.update()
             return
         focused = QApplication.focusWidget() or self
         loses_focus = not is_shown and self._panel.isAncestorOf(focused)
