@@ -35,6 +35,7 @@ from sidekin.home.files import AgentFiles
 from sidekin.home.paths import Paths
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import Settings, SettingsFile
+from sidekin.living_ui.library import Library
 from sidekin.memory.index import MemoryIndex
 from sidekin.memory.notebook import Notebook
 from sidekin.memory.proposals import Proposals
@@ -49,6 +50,7 @@ from sidekin.store.marks import Marks
 from sidekin.store.usage import UsageLog
 from sidekin.tools.sets import toolbox
 from sidekin.upkeep.agenda import Agenda
+from sidekin.upkeep.apps import Apps
 from sidekin.upkeep.calendar import Calendar
 from sidekin.upkeep.doctor import Doctor
 from sidekin.upkeep.editing import Editing
@@ -103,10 +105,11 @@ class Assistant:
             paths, self._database, self.files, settings, clock, self._emit
         )
         self.index = MemoryIndex(paths, self.files, settings, self._emit)
+        self.apps = Apps(Library(paths, self.files, clock, self._emit))
         self.mcp.on_forget = self._forget_tools
         self.approvals = Approvals(cards, self.grants, claims)
         notebook = Notebook(self.files, self.index.refresh)
-        restorers = {**schedule.restorers, "memory": notebook.take_back}
+        restorers = {**schedule.restorers, "memory": notebook.take_back, "app": self.apps.take_back}
         self.receipts = Receipts(cards, journal, reach, claims, restorers)
         self._services = services = Services(
             paths=paths,
@@ -131,6 +134,7 @@ class Assistant:
             usage=UsageLog(self._database),
             notebook=notebook,
             proposals=Proposals(self._database),
+            apps=self.apps.library,
             emit=self._emit,
         )
         self._runner = Runner(services)
@@ -204,6 +208,7 @@ class Assistant:
         await self.set_paused(True)
         await self.forgetting.wait()
         await self.conversations.delete_private()
+        await self.apps.close()
         await self.mcp.close()
         await self.index.close()
         self._database.close()

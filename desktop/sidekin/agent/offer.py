@@ -12,6 +12,7 @@ from sidekin.home.settings import LocalProfile, Profile
 
 SERVER_SET_PREFIX = "mcp:"
 LONGEST_LIST_OF_NAMES = 160
+LONGEST_LIST_OF_APPS = 500
 
 
 def chat_tools(services: Services, profile: Profile) -> tuple[Tool, ...]:
@@ -20,12 +21,15 @@ def chat_tools(services: Services, profile: Profile) -> tuple[Tool, ...]:
     skills = [skill.name for skill in services.skills.available() if skill.model_may_choose]
     hints = {"task_start": _hint("Skills", skills), "find_tools": _hint("Connected", servers)}
     find_tools, use_tool = toolbox.finders
+    apps = _apps_hint(services)
+    for_apps = toolbox.for_apps if apps else ()
     if isinstance(profile, LocalProfile):
-        more = (*toolbox.occasional, *(toolbox.finders if servers else ()))
+        more = (*toolbox.occasional, *for_apps, *(toolbox.finders if servers else ()))
+        hints[toolbox.for_apps[0].name] = apps
     else:
         more = (find_tools, use_tool) if servers else (use_tool,)
-        listed = (*toolbox.occasional, *toolbox.on_request)
-        hints["use_tool"] = f" {' '.join(map(_signature, listed))}"
+        listed = (*toolbox.occasional, *toolbox.on_request, *for_apps)
+        hints["use_tool"] = f" {' '.join(map(_signature, listed))}{apps}"
     tools = (*toolbox.always["conversation"], *more)
     return tuple(replace(t, description=t.description + hints.get(t.name, "")) for t in tools)
 
@@ -37,6 +41,8 @@ async def task_tools(services: Services, task: Task) -> tuple[Tool, ...]:
     tools += [tool for tool in await server_tools(services, task) if tool.name in task.server_tools]
     if any(skill.files() for skill in services.skills.named(task.skills)):
         tools += toolbox.for_skills
+    if (first := toolbox.for_apps[0]) in tools:
+        tools.append(replace(first, description=first.description + _apps_hint(services)))
     return tuple(
         {t.name: t for t in (*tools, *toolbox.always[task.mode], *toolbox.finders)}.values()
     )
@@ -71,6 +77,17 @@ def _signature(tool: Tool) -> str:
     """Its first parameters. A wrong call is answered with the rest."""
     names = [*tool.parameters.get("properties", ())]
     return f"{tool.name}({','.join(names[: len(tool.parameters.get('required', ())) or 1])})"
+
+
+def _apps_hint(services: Services) -> str:
+    """Each list with its fields, or with many apps their names alone."""
+    specs = services.apps.outlines()
+    lists = ", ".join(
+        f"{name}{f'/{each.name}' if number else ''}({','.join(f.name for f in each.fields)})"
+        for name, spec in specs.items()
+        for number, each in enumerate(spec.collections)
+    )
+    return f" Apps: {lists}" if 0 < len(lists) <= LONGEST_LIST_OF_APPS else _hint("Apps", [*specs])
 
 
 def _stems(text: str) -> set[str]:

@@ -20,6 +20,7 @@ from sidekin.core.events import Emit
 from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
 from sidekin.home.settings import SettingsFile
+from sidekin.living_ui.library import Library
 from sidekin.memory.index import MemoryIndex
 from sidekin.memory.notebook import Notebook
 from sidekin.memory.proposals import Proposals
@@ -57,6 +58,8 @@ class Toolbox:
     finders: tuple[Tool, ...]
     """They find and call any other tool, so a hundred MCP tools cost no more than one."""
     for_skills: tuple[Tool, ...]
+    for_apps: tuple[Tool, ...]
+    """For chats, once there is an app."""
 
 
 @dataclass
@@ -83,6 +86,7 @@ class Services:
     usage: UsageLog
     notebook: Notebook
     proposals: Proposals
+    apps: Library
     emit: Emit
     clipboard: Clipboard | None = None
     """Only the window has one."""

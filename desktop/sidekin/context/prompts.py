@@ -133,6 +133,47 @@ ACTION_SET_SELECTION_PROMPT = (
     'Save the bus times to a file -> {"action_sets": ["web", "files"]}'
 )
 
+# benchmarks/apps_from_words.py measures this text.
+APP_SKETCH_PROMPT = (
+    "Design a small app for the request: a title, what one entry is called, and the fields of an "
+    "entry. Include every field that is asked for, and few others. starter is todo, kanban, "
+    "habits, expenses or contacts if the request is for just that, and otherwise none.\n{rules}"
+    "Reply with JSON alone. For example:\n"
+    "A log of my plants, with their height and when I watered them -> "
+    '{"title": "Plants", "item": "plant", "fields": [{"name": "Name", "type": "text"}, '
+    '{"name": "Height", "type": "number"}, {"name": "Watered", "type": "date"}], '
+    '"starter": "none"}\n'
+    "A board for the school play -> "
+    '{"title": "School play", "item": "card", "fields": [{"name": "Title", "type": "text"}], '
+    '"starter": "kanban"}\n'
+    "Keep track of hotels: price, my stars, if I would go back, and city or beach -> "
+    '{"title": "Hotels", "item": "hotel", "fields": [{"name": "Hotel", "type": "text"}, '
+    '{"name": "Price", "type": "money"}, {"name": "Stars", "type": "rating"}, '
+    '{"name": "Go back", "type": "yes/no"}, '
+    '{"name": "Place", "type": "choice", "choices": ["City", "Beach"]}], "starter": "none"}'
+)
+
+APP_FORMAT_PROMPT = (
+    "change_app replaces a collection or view of the same name whole, and adds others.\n"
+    "collection: name, label, item, fields. The first field names a record.\n"
+    "field: name, label, type (text, long_text, number, money, yes_no, date, date_time, choice, "
+    "rating, link, reference), required, default, min, max, unit, currency, choices, to (the "
+    "collection of a reference).\n"
+    "view: name, label, collection, type (table, form, board with group_by, calendar with date, "
+    "totals, chart with group_by, custom with html), fields, sort, descending, filter "
+    "[{field, test: is|is_not|empty|filled|at_least|at_most|within, value}], totals [{label, "
+    "measure: count|sum|average|min|max, value: a field}]. A chart takes chart: bar|line|pie, "
+    "measure, value, per: day|week|month|year.\n"
+    "design: primary_color, secondary_color, accent_color (#RRGGBB), background_style, theme_mode, "
+    "font_family, border_radius, spacing, rules {reorder|search|bulk|shortcuts|counts|timestamps|"
+    "undo: true or false}.\n"
+    "Use a custom view only where no other will do. Its html has inline script and style, and no "
+    "network. sidekin.watch(records => ...) gives [{id, values}] now and after each change. "
+    "sidekin.add(values), sidekin.update(id, values), sidekin.remove(id) and sidekin.edit(id) "
+    "return promises. Show text with textContent. Style with var(--primary), var(--text), "
+    "var(--surface), var(--border), var(--radius) and var(--spacing)."
+)
+
 PROMPT_ENHANCE_REASONING_PROMPT = (
     "You improve requests that are about to be sent to an assistant. Do not answer the request. "
     "Rewrite it, in its own language and as its writer, so that the goal and the wanted result are "

@@ -135,6 +135,11 @@ class MemoryChanged:
 
 
 @dataclass(frozen=True)
+class AppsChanged:
+    """A small app was made, changed or deleted, or the agent wrote to one."""
+
+
+@dataclass(frozen=True)
 class RunSettled:
     """A job's run has ended, or has come to wait for the user."""
 
@@ -169,6 +174,7 @@ Event = (
     | ServersChanged
     | ScheduleChanged
     | MemoryChanged
+    | AppsChanged
     | RunSettled
     | AlertRang
 )

@@ -11,13 +11,14 @@ from pathlib import Path
 from sidekin.core.clock import Clock
 from sidekin.core.errors import SidekinError
 from sidekin.home.disk import decode, write_atomically
+from sidekin.living_ui.guide import write_guide
+from sidekin.living_ui.layout import BACKUPS, DATA_FILE, SPEC_FILE, MissingError, saving
 from sidekin.living_ui.migration import migrate
 from sidekin.living_ui.spec import Spec
-from sidekin.living_ui.spec_file import LARGEST_SPEC, SPEC_FILE, parse_spec
-from sidekin.living_ui.store import DATA_FILE, Store, Writer, copy_store, create_store, open_store
-from sidekin.living_ui.writing import MissingError, Writing
+from sidekin.living_ui.spec_file import LARGEST_SPEC, parse_spec
+from sidekin.living_ui.store import Store, Writer, copy_store, create_store, open_store
+from sidekin.living_ui.writing import Writing
 
-BACKUPS = "backups"
 BACKUPS_KEPT = 5
 
 _parsed = lru_cache(maxsize=16)(parse_spec)
@@ -39,58 +40,84 @@ class App:
         """The clock is in the user's time zone."""
         self.folder, self.name, self.clock = folder, folder.name, clock
         self._data = folder / DATA_FILE
+        self.expected = ""
+        """An identity. Once it is set, a later app of the same name counts as missing."""
 
     def state(self) -> State:
         """The spec in force. A hand edit is taken up here, or reported."""
         if not self.folder.is_dir():
-            raise MissingError(f"The app {self.name} no longer exists.")
+            raise self._missing()
         try:
             text = self._spec_text()
             _parsed(text)
         except SidekinError as error:
             if not self._data.exists():
                 raise
-            with open_store(self._data) as store:
+            with self._open() as store:
                 return _stored(store, str(error))
         if not self._data.exists():
-            create_store(self._data)
-        with open_store(self._data) as store:
+            with saving(self.name):
+                create_store(self._data)
+        with self._open() as store:
             if store.note("spec") == text:
                 return _stored(store)
-        with open_store(self._data, write=True) as store:
+        with self._open(write=True) as store:
             # Read again, since whoever held the lock may have been changing it.
             return self._adopt(store, self._spec_text(), "user")
 
+    def outline(self) -> Spec:
+        """As a rule the spec in force, but found without opening the data."""
+        try:
+            return _parsed(self._spec_text())
+        except SidekinError:
+            return self.state().spec
+
+    def identity(self) -> str:
+        with self.reading() as (_, store):
+            return store.note("identity")
+
     def latest_change(self) -> int:
-        with open_store(self._data) as store:
+        with self._open() as store:
             return store.latest_change()
 
     @contextmanager
     def reading(self) -> Iterator[tuple[Spec, Store]]:
         self.state()
-        with open_store(self._data) as store:
+        with self._open() as store:
             yield _stored(store).spec, store
 
     @contextmanager
-    def writing(self, writer: Writer) -> Iterator[Writing]:
-        """All or nothing."""
+    def writing(self, writer: Writer, *, rehearsal: bool = False) -> Iterator[Writing]:
+        """All or nothing. Of a rehearsal, nothing."""
         self.state()
-        with open_store(self._data, write=True) as store:
+        with self._open(write=True) as store:
             writing = Writing(store, _stored(store).spec, self.clock())
             yield writing
-            if edits := writing.finish():
+            if rehearsal:
+                store.roll_back()
+            elif edits := writing.finish():
                 writing.change = store.log(edits, writer, writing.now)
 
     def change_spec(self, change: Callable[[State], str], writer: Writer) -> tuple[State, State]:
         """`change` gives the new text of app.yaml. Returns the state before and after."""
         if problem := self.state().problem:
             raise SidekinError(f"Mend this first, so that your edit is not lost. {problem}")
-        with open_store(self._data, write=True) as store:
+        with self._open(write=True) as store:
             before = _stored(store)
             after = self._adopt(store, change(before), writer)
             with saving(self.name):
                 write_atomically(self.folder / SPEC_FILE, after.text.encode())
         return before, after
+
+    @contextmanager
+    def _open(self, *, write: bool = False) -> Iterator[Store]:
+        with open_store(self._data, write=write) as store:
+            if self.expected and store.note("identity") != self.expected:
+                raise self._missing()
+            yield store
+
+    def _missing(self) -> MissingError:
+        return MissingError(f"The app {self.name} no longer exists.")
 
     def _adopt(self, store: Store, text: str, writer: Writer) -> State:
         earlier, spec = store.note("spec"), _parsed(text)
@@ -98,7 +125,10 @@ class App:
             return _stored(store)
         if earlier:
             self._back_up(earlier)
-            store.set_note("notice", " ".join(migrate(store, _parsed(earlier), spec)))
+            notes = migrate(store, _parsed(earlier), spec, self.clock())
+            store.set_note("notice", " ".join(notes))
+        with saving(self.name):
+            write_guide(self.folder, spec)
         store.set_note("spec", text)
         store.log([], writer, self.clock())
         return _stored(store)
@@ -124,14 +154,6 @@ class App:
         if len(data) > LARGEST_SPEC:
             raise SidekinError(f"{SPEC_FILE} is larger than 1 MB.")
         return decode(data, SPEC_FILE)
-
-
-@contextmanager
-def saving(name: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SidekinError(f"{name} could not be saved: {error.strerror}.") from error
 
 
 def _stored(store: Store, problem: str = "") -> State:

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line, shorten
 from sidekin.home.paths import bundled
+from sidekin.living_ui.layout import SPEC_FILE
 from sidekin.living_ui.spec import Spec
 
-SPEC_FILE = "app.yaml"
 LARGEST_SPEC = 2**20
 STARTERS = ("todo", "kanban", "habits", "expenses", "contacts")
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from sidekin.core.errors import SidekinError
+from sidekin.home.disk import write_atomically
 from sidekin.living_ui.fields import Value
+from sidekin.living_ui.layout import DAYS_KEPT
 
-DATA_FILE = "data.db"
 MOST_RECORDS = 50_000
 LARGEST_DATA = 100 * 2**20
 CHANGES_KEPT = 1_000
-DAYS_KEPT = 30
 Writer = Literal["user", "agent"]
 
 _TABLES = """
@@ -37,6 +37,7 @@ CREATE TABLE changes (
     edits TEXT NOT NULL
 );
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO notes VALUES ('identity', lower(hex(randomblob(8))));
 PRAGMA user_version = 1;
 """
 _COLUMNS = "id, collection, position, created, updated, data, aside"
@@ -84,8 +85,9 @@ def to_json(value: Any) -> str:
 
 
 def create_store(path: Path) -> None:
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(f"BEGIN; {_TABLES} COMMIT")
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(_TABLES)
+        write_atomically(path, connection.serialize())
 
 
 def copy_store(path: Path, target: Path) -> None:
@@ -137,7 +139,7 @@ class Store:
         return dict(self._run("SELECT collection, count(*) FROM records GROUP BY collection"))
 
     def size(self) -> int:
-        return int(self._one("SELECT total(length(data)) FROM records"))
+        return int(self._one("SELECT total(length(data) + length(aside)) FROM records"))
 
     def next_id(self) -> int:
         return int(self._one("SELECT max(seq) FROM sqlite_sequence WHERE name = 'records'") + 1)
@@ -153,6 +155,12 @@ class Store:
 
     def remove(self, record_id: int) -> None:
         self._run("DELETE FROM records WHERE id = ?", (record_id,))
+
+    def rename_collection(self, old: str, new: str) -> None:
+        self._run("UPDATE records SET collection = ? WHERE collection = ?", (new, old))
+
+    def roll_back(self) -> None:
+        self._run("ROLLBACK")
 
     def note(self, name: str) -> str:
         return str(self._one("SELECT max(value) FROM notes WHERE name = ?", name) or "")
@@ -182,4 +190,7 @@ class Store:
 
     def _select(self, clause: str, *values: Any) -> list[Record]:
         rows = self._run(f"SELECT {_COLUMNS} FROM records {clause}", values)
-        return [Record(*row[:5], json.loads(row[5]), json.loads(row[6])) for row in rows]  # type: ignore[call-arg]
+        return [
+            Record(number, collection, position, created, updated, *map(json.loads, texts))
+            for number, collection, position, created, updated, *texts in rows
+        ]

@@ -7,6 +7,7 @@ from datetime import datetime
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten, size_in_words
 from sidekin.living_ui.fields import Value, WrongValueError
+from sidekin.living_ui.layout import MissingError
 from sidekin.living_ui.spec import Collection, Spec
 from sidekin.living_ui.store import LARGEST_DATA, MOST_RECORDS, Change, Edit, Record, Store, stamp
 
@@ -19,10 +20,6 @@ class InvalidValuesError(SidekinError):
         lines = (f"{labels.get(name, shorten(name))}: {text}" for name, text in problems.items())
         super().__init__(" ".join(lines))
         self.problems = problems
-
-
-class MissingError(SidekinError):
-    """The record, the collection or the app is not there."""
 
 
 class CannotUndoError(SidekinError):
@@ -120,10 +117,14 @@ class Writing:
         if any(not old for old, _ in edits) and sum(self.store.counts().values()) > MOST_RECORDS:
             raise SidekinError(f"An app holds up to {MOST_RECORDS:,} items. Delete some first.")
         growth = sum(_length(after) - _length(before) for before, after in edits)
-        if growth > 0 and self.store.size() > LARGEST_DATA:
+        if growth > 0:
+            self.check_size()
+        return edits
+
+    def check_size(self) -> None:
+        if self.store.size() > LARGEST_DATA:
             most = size_in_words(LARGEST_DATA)
             raise SidekinError(f"An app holds up to {most} of text. Delete some items first.")
-        return edits
 
     def _revert(self, before: Record, after: Record) -> None:
         now = self.store.record(before.id)

@@ -2,6 +2,16 @@
 
 from sidekin.agent.services import ActionSet, Toolbox
 from sidekin.core.tools import Tool
+from sidekin.tools.apps import (
+    add_record,
+    change_app,
+    change_field,
+    create_app,
+    delete_records,
+    query_app,
+    read_app,
+    update_record,
+)
 from sidekin.tools.arithmetic import calculate
 from sidekin.tools.character import edit_instructions, read_manual, record_fix, save_skill
 from sidekin.tools.clipboard import read_clipboard, write_clipboard
@@ -24,8 +34,9 @@ from sidekin.tools.web import fetch, web_search
 from sidekin.tools.writing import edit_file, write_file
 
 EVERYDAY = (read_file, write_file, edit_file, web_search, fetch, remind, remember, task_start)
-OCCASIONAL = (list_files, move_files, trash_files, calculate, add_todo, memory_search)
+OCCASIONAL = (list_files, move_files, trash_files, calculate, add_todo, memory_search, create_app)
 ON_REQUEST = (list_todos, list_schedule, recurring_add)
+FOR_APPS = (add_record, query_app, update_record, delete_records, change_field)
 
 ACTION_SETS = {
     "files": ActionSet(
@@ -69,6 +80,10 @@ ACTION_SETS = {
             recurring_remove,
         ),
     ),
+    "apps": ActionSet(
+        "make or change a small app, tracker or board; read, add or change its entries",
+        (create_app, *FOR_APPS, read_app, change_app),
+    ),
     "self": ActionSet(
         "how this app works; change the assistant's character, the user's profile or the document "
         "style; save a skill",
@@ -100,4 +115,5 @@ def toolbox(more_everyday: tuple[Tool, ...] = ()) -> Toolbox:
         on_request=ON_REQUEST,
         finders=(find_tools, use_tool),
         for_skills=(read_skill_file,),
+        for_apps=FOR_APPS,
     )

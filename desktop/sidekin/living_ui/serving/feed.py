@@ -10,9 +10,9 @@ from sidekin.core.errors import SidekinError
 from sidekin.home.files import AgentFiles
 from sidekin.home.formats.living_ui import LIVING_UI_FILE
 from sidekin.living_ui.app import App
+from sidekin.living_ui.layout import DATA_FILE, SPEC_FILE
 from sidekin.living_ui.look import global_choices, look
-from sidekin.living_ui.spec_file import SPEC_FILE
-from sidekin.living_ui.store import DATA_FILE, MOST_RECORDS, Change, to_json
+from sidekin.living_ui.store import MOST_RECORDS, Change, to_json
 
 LOOK_EVERY_SECONDS = 0.15
 MOST_CHANGES_REPLAYED = 200

@@ -14,10 +14,11 @@ from sidekin.core.errors import SidekinError, describe_invalid
 from sidekin.home.paths import bundled
 from sidekin.living_ui.app import App
 from sidekin.living_ui.fields import LARGEST_NUMBER
+from sidekin.living_ui.layout import MissingError
 from sidekin.living_ui.serving.feed import Feed, change_body
 from sidekin.living_ui.serving.guard import FRAME_POLICY
 from sidekin.living_ui.store import MOST_RECORDS, to_json
-from sidekin.living_ui.writing import CannotUndoError, InvalidValuesError, MissingError
+from sidekin.living_ui.writing import CannotUndoError, InvalidValuesError
 
 LARGEST_BODY = 8 * 2**20
 RUNTIME = bundled("resources") / "living_ui" / "runtime"
