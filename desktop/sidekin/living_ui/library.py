@@ -6,7 +6,6 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,9 +58,10 @@ class Library:
                 specs[app.name] = app.outline()
         return specs
 
-    def free_name(self, title: str) -> str:
-        names = (slug(title if n == 1 else f"{slug(title, 50)} {n}") for n in count(1))
-        return next(name for name in names if name and not (self.folder / name).exists())
+    def free_title(self, title: str) -> str:
+        """With a number after it, if need be, so that its folder is no other app's."""
+        titles = (title if number == 1 else f"{title[:40]} {number}" for number in range(1, 999))
+        return next((each for each in titles if not (self.folder / slug(each)).exists()), title)
 
     def create(self, name: str, text: str, fill: Callable[["App"], None] | None = None) -> "App":
         """It is put together out of sight, so it appears whole or not at all."""
@@ -103,7 +103,7 @@ class Library:
         """Under another name, if its own has been taken since."""
         if kept not in self.deleted():
             raise MissingError(f"{kept.name} is no longer among the deleted apps.")
-        name = self.free_name(kept.name)
+        name = slug(self.free_title(kept.name))
         with saving(name):
             kept.rename(self.folder / name)
             kept.parent.rmdir()

@@ -25,12 +25,12 @@ def making(scope: Scope, idea: str) -> Action:
         prompt = fill_prompt("APP_SKETCH_PROMPT", rules=rules and f"The user's rules:{rules}\n")
         sketch = await decide(scope.run, prompt, _wish(scope, idea), **SKETCH_SCHEMA)
         spec = spec_from_sketch(sketch)
-        name = library.free_name(spec.title)
-        app = await asyncio.to_thread(library.create, name, spec_text(spec))
+        spec = spec.model_copy(update={"title": library.free_title(spec.title)})
+        app = await asyncio.to_thread(library.create, spec.title, spec_text(spec))
         library.announce()
         labels = ", ".join(field.label for field in spec.collections[0].fields)
         done = f"Made the app {spec.title}, with {labels}"
-        told = f"{done}. It is named {name} and is empty. The user opens it on the Apps page."
+        told = f"{done}. It is named {app.name} and is empty. The user opens it on the Apps page."
         return Result(told, receipt=done, reversal=undoing.of_creation(app))
 
     return Action("Make an app", perform, Effect.UNDOABLE, idea, kinds=(Kind.FILES,))

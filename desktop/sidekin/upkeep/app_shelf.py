@@ -1,6 +1,5 @@
 """Listing, making, exporting and importing apps. It is all disk work, and runs on a thread."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from sidekin.core.errors import SidekinError
@@ -20,21 +19,8 @@ from sidekin.living_ui.spec_file import (
     starter,
 )
 from sidekin.living_ui.store import LARGEST_DATA
+from sidekin.upkeep.app_summary import AppSummary
 from sidekin.upkeep.importing.source import Node, open_source
-
-
-@dataclass(frozen=True)
-class AppSummary:
-    name: str
-    title: str
-    folder: str
-    problem: str
-    description: str = ""
-    records: int = 0
-    collections: tuple[str, ...] = ()
-    views: tuple[str, ...] = ()
-    color: str = ""
-    has_script: bool = False
 
 
 class Shelf:
@@ -45,7 +31,9 @@ class Shelf:
         self._library.deleted()  # Which empties the bin of what is too old.
         return [self._summary(app) for app in self._library.apps()]
 
-    def create(self, title: str, starter_name: str) -> str:
+    def create(self, title: str, starter_name: str, numbered: bool) -> str:
+        if numbered:
+            title = self._library.free_title(title)
         spec = checked_spec(plain(starter(starter_name)) | {"title": title[:1].upper() + title[1:]})
         return self._library.create(title, spec_text(spec)).name
 
@@ -87,7 +75,7 @@ class Shelf:
                 write_atomically(app.folder / GUIDE_FILE, guide.encode())
                 write_guide(app.folder, spec)
 
-        return self._library.create(self._library.free_name(spec.title), text, fill).name
+        return self._library.create(self._library.free_title(spec.title), text, fill).name
 
     def _summary(self, app: App) -> AppSummary:
         try:
@@ -96,6 +84,7 @@ class Shelf:
                 counts = store.counts()
         except SidekinError as error:
             return AppSummary(app.name, app.name, str(app.folder), str(error))
+        colors = look(global_choices(self._library.files), spec.design)["light"]
         return AppSummary(
             app.name,
             spec.title,
@@ -103,9 +92,10 @@ class Shelf:
             problem,
             spec.description,
             records=sum(counts.get(each.name, 0) for each in spec.collections),
-            collections=tuple(each.label for each in spec.collections),
+            collections={each.name: each.label for each in spec.collections},
             views=tuple(view.label for view in spec.views),
-            color=look(global_choices(self._library.files), spec.design)["light"]["primary"],
+            color=colors["primary"],
+            text_color=colors["on_primary"],
             has_script=bool(spec.custom_views),
         )
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from sidekin.living_ui.library import Library
+from sidekin.upkeep.app_summary import AppSummary
 
 if TYPE_CHECKING:
     from sidekin.living_ui.serving.server import AppServer
-    from sidekin.upkeep.app_shelf import AppSummary, Shelf
+    from sidekin.upkeep.app_shelf import Shelf
 
 T = TypeVar("T")
 IDLE_SECONDS = 30 * 60
@@ -21,12 +22,12 @@ class Apps:
         self.library = library
         self._servers: dict[str, AppServer] = {}
 
-    async def summaries(self) -> list["AppSummary"]:
+    async def summaries(self) -> list[AppSummary]:
         return await self._use(lambda shelf: shelf.summaries())
 
-    async def create(self, title: str, starter: str) -> str:
-        """Returns its name."""
-        return await self._change(lambda shelf: shelf.create(title, starter))
+    async def create(self, title: str, starter: str, *, numbered: bool = False) -> str:
+        """Returns its name. A title that is taken is refused, or else gets a number."""
+        return await self._change(lambda shelf: shelf.create(title, starter, numbered))
 
     async def export(self, name: str, target: Path, collection: str = "") -> None:
         """As a zip, or one collection as CSV, going by the target's name."""

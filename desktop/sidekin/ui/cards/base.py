@@ -34,12 +34,12 @@ class CardView(QFrame, Generic[SomeCard]):
         return card
 
     def _command(self, work: Callable[[Assistant], Awaitable[object]]) -> None:
-        def failed(error: SidekinError) -> None:
-            self._error.setText(str(error))
-            self._error.show()
-
         self._error.hide()
-        self._session.bridge.call(self, work, None, failed)
+        self._session.bridge.call(self, work, None, self._show_error)
+
+    def _show_error(self, error: SidekinError) -> None:
+        self._error.setText(str(error))
+        self._error.show()
 
     def _redraw(self) -> None:
         self._drawn = self._looks(self.card)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from sidekin.core.cards import FILES_IN_HEADLINES, Receipt
+from sidekin.ui.apps.opening import open_app
 from sidekin.ui.cards.base import CardView
 from sidekin.ui.cards.file import file_summary, is_document
 from sidekin.ui.chat.rows import Fold
@@ -43,6 +44,8 @@ class ReceiptCard(CardView[Receipt]):
         else:
             if len(receipt.files) == 1 and receipt.files[0].is_new_work:
                 parts.append(open_button(receipt.files[0].path))
+            if receipt.reversal and receipt.reversal.kind == "app":
+                parts.append(Button("Open app", self._open_app, "link"))
             if receipt.can_undo:
                 parts.append(Button("Undo", self._undo, "link"))
         content = column(row(*parts), spacing=4, margins=(12, 8))
@@ -52,6 +55,10 @@ class ReceiptCard(CardView[Receipt]):
                 everything.append(f"and {unlisted:,} more")
             content.addWidget(Fold("Show all", "\n".join(everything)))
         return frame(content, "info")
+
+    def _open_app(self) -> None:
+        assert self.card.reversal
+        open_app(self._session.bridge, self, self.card.reversal.subject, self._show_error)
 
     def _undo(self) -> None:
         receipt_id = self.card.id

@@ -1,0 +1,1 @@
+"""The Apps page, and opening an app in the browser."""
