@@ -40,6 +40,68 @@ def test_wrapped_lines_flow_and_labelled_ones_do_not():
     assert plain(only(f"{long}\nmore\n**To:** you").text) == f"{long} more\nTo: you"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"From:\n{'Garden ' * 10}Limited\n12 High Street\nLeeds",
+        f"✅ {'done ' * 14}today\n❌ {'left ' * 14}over",
+        f"{'A long thought. ' * 10}Indeed.\nAnother one.",
+    ],
+)
+def test_one_long_line_does_not_run_an_address_or_a_checklist_together(text):
+    assert plain(only(text).text) == text
+
+
+def test_pasted_bullets_and_callouts_are_understood_but_not_in_code():
+    assert [plain(item.blocks[0].text) for item in only("• Rye\n• Oats").items] == ["Rye", "Oats"]
+    assert plain(only("> [!TIP]\n> Sow early.").blocks[0].text) == "Tip:\nSow early."
+    assert only("```\n• Rye\n> [!TIP]\n```").text == "• Rye\n> [!TIP]"
+
+
+def test_three_dashes_under_a_line_are_a_rule_where_headings_have_hashes():
+    assert parse("# A\nText\n---\nMore", None).blocks[1:3] == (
+        blocks.Paragraph((Span("Text"),)),
+        blocks.Rule(),
+    )
+    assert only("Text\n---") == blocks.Heading(2, (Span("Text"),))
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"),
+    [
+        ("Rye<br>oats<br/><br/>Spelt <BR> Wheat", "Rye\noats\nSpelt\nWheat"),
+        ("<br>", "<br>"),
+        ("use <br> here", "use <br> here"),
+        ("`a<br>b` c\\<br>d", "a<br>b c<br>d"),
+    ],
+)
+def test_br_breaks_a_line_in_a_cell_unless_it_is_spoken_of(cell, shown):
+    assert plain(only(f"|A|\n|-|\n|{cell}|").rows[0][0]) == shown
+
+
+def test_an_invoice_keeps_its_prices_right_and_the_line_under_it_outside():
+    table, line = parse(
+        "|Item|Price|Sum|\n|-|-|-|\n|Rye|£2|$4k|\n||**Total**|$4k|\nThank you.", None
+    ).blocks
+    assert (len(table.rows), table.alignments) == (2, ("left", "right", "right"))
+    assert plain(line.text) == "Thank you."
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        (("$3.1M", "$900k"), (3_100_000, 900_000), "$"),
+        (("£2m", "~£1.5 billion"), (2_000_000, 1_500_000_000), "£"),
+        (("12 m", "7.5m"), (12, 7.5), "m"),
+        (("21°C", "-3°C"), (21, -3), "°C"),
+        (("1 hour", "2 hours"), (1, 2), ""),
+    ],
+)
+def test_a_chart_takes_figures_with_a_scale_or_a_unit(cells, values, unit):
+    chart = only("```chart\nbar\nA|B\nMay|{}\nJune|{}\n```".format(*cells))
+    assert (chart.series[0].values, chart.unit) == (values, unit)
+
+
 def test_only_web_and_mail_links_are_links_and_a_web_picture_is_one():
     text = only("[a](https://a.example) [b](docs/b.md) ![c](https://c.example/c.png)").text
     assert plain(text) == "a b (docs/b.md) c"
@@ -109,6 +171,7 @@ def vast_picture():
         ("![](vast)", "64 megapixels"),
         ("![](small)\n\n" * 501, "500 pictures"),
         ("text\n\n```chart\nbar\nA,B\nMay,lots\n```", "line 3 has “lots”"),
+        ("```chart\nbar\nA,B\nMay,2 kg\nJune,900 g\n```", "mixes g and kg"),
         ("```chart\nradar\nA,B\nMay,1\n```", "which kind"),
         ("```chart\npie\nA,B\nMay,-1\n```", "above zero"),
         ("```chart\nbar\nA,B\nMay,1,200\n```", "more cells"),

@@ -328,3 +328,10 @@ def test_no_text_is_lost_wherever_it_stands(seed):
     made = book("\n\n".join(parts), ["", PROSE_FORMAT][seed % 2])
     shown = str([(written(sheet), sheet.oddHeader.left.text) for sheet in made])
     assert [mark for mark in marks if mark not in shown] == []
+
+
+def test_an_invoices_totals_leave_its_prices_numbers_and_stay_out_of_the_filter():
+    items = "|Item|Price|Sum|\n|-|-|-|\n|Rye|£2|£4|\n|Oats|£3|£6|\n"
+    sheet = book(f"{items}||Subtotal|£10|\n||VAT (20%)|£2|\n||Total due|£12|").active
+    assert [cell.value for cell in sheet["B"][1:]] == [2, 3, "Subtotal", "VAT (20%)", "Total due"]
+    assert sheet.auto_filter.ref == "A1:C3"

@@ -18,7 +18,7 @@ from pptx.enum.shapes import PP_PLACEHOLDER
 from sidekin.core.errors import SidekinError
 from sidekin.documents.writing.blocks import Span
 from sidekin.documents.writing.slides import planning
-from sidekin.documents.writing.slides.wrapping import line_starts
+from sidekin.documents.writing.wrapping import line_starts
 from sidekin.home.formats.format_file import resolve_style
 from sidekin.home.formats.style import DocumentType
 from sidekin.home.markdown import Markdown
@@ -336,3 +336,31 @@ def test_nothing_is_dropped_overlaps_or_leaves_the_margins(seed):
         for a, b in combinations(boxes, 2):
             assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
     assert shown == set(marks)
+
+
+@pytest.mark.parametrize("opening", ["## Spring\nBy the bakery\n\n---", "## Spring"])
+def test_a_heading_straight_under_the_title_is_the_covers_subtitle(opening):
+    cover, slide = deck(f"# Plan\n{opening}\n## Bread\n- Rye").slides
+    assert cover.placeholders[1].text.startswith("Spring")
+    assert slide.shapes.title.text == "Bread"
+
+
+@pytest.mark.parametrize(
+    "notes", ["Notes: Hush.", "**Speaker notes:** Hush.\n---", "\n<!-- Notes: Hush. -->"]
+)
+def test_notes_straight_under_a_bullet_are_not_shown_to_the_audience(notes):
+    first, _ = deck(f"## Bread\n- Rye\n  - Dark\n{notes}\n## Cake\n- Plum").slides
+    assert first.notes_slide.notes_text_frame.text == "Hush."
+    assert "Hush" not in "".join(shape.text_frame.text for shape in first.shapes)
+
+
+def test_a_heading_is_never_under_a_title_of_its_own_level():
+    titles = [
+        title for _, title in outline("## A\n- a\n## B\n- a\n\n---\n### Pros\n- b\n### Cons\n- c")
+    ]
+    assert titles == ["A", "B", "Pros", "Cons"]
+
+
+def test_a_chart_does_not_repeat_the_title_of_its_slide():
+    slides = deck(f"## Sales\n{CHART}\n## Spring\n{CHART}").slides
+    assert [named(slide, "Chart")[0].chart.has_title for slide in slides] == [False, True]

@@ -12,12 +12,14 @@ import lxml.html
 import openpyxl
 import pypdfium2
 import pytest
+import typst
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pypdfium2 import raw
 
 from sidekin.core.errors import SidekinError
 from sidekin.documents.writing.inert_page import is_inert
+from sidekin.documents.writing.pdf import typesetting
 from tests.support.rendered import pdf_pages, picture_bytes, rendered
 
 REPORT = """# Spring review
@@ -224,9 +226,63 @@ def test_every_script_prints_in_a_pdf():
     assert [each for each in SCRIPTS if not set(each) <= set(printed)] == []
 
 
-def test_a_character_that_no_font_has_is_named():
-    with pytest.raises(SidekinError, match=r"can print \S \(U\+10FF00\), so no PDF"):
-        rendered("Café 中文 \U0010ff00", "pdf")
+def test_a_rare_character_that_no_font_has_is_a_box_and_is_named():
+    remarks = []
+    (page,) = pdf_pages(rendered("Café 中文 \U0010ff00", "pdf", tell=remarks.append))
+    assert "Café 中文 □" in page
+    assert ["(U+10FF00)" in remark for remark in remarks] == [True]
+
+
+def test_a_script_that_no_font_has_is_refused():
+    with pytest.raises(SidekinError, match=r"U\+10FF04\) and 15 more, so no PDF"):
+        rendered("".join(map(chr, range(0x10FF00, 0x10FF14))), "pdf")
+
+
+def test_a_computer_with_no_emoji_font_still_makes_the_pdf(monkeypatch):
+    bare = typst.Fonts(include_system_fonts=False)
+    monkeypatch.setattr(typesetting, "_installed_fonts", lambda: bare)
+    markdown, remarks = "# 🚀 Plan\n\nCall 📱 Sam 👩‍👧 🇬🇧\n\n|A|B|C|\n|-|-|-|\n|✅|❌|🔴|", []
+    (page,) = pdf_pages(rendered(markdown, "pdf", tell=remarks.append))
+    assert " ".join(page.split()) == "Plan Call Sam GB A B C ✓ ✗ red circle 1"
+    assert len(remarks) == 1
+
+
+def test_a_line_that_introduces_a_table_moves_to_the_next_page_with_it():
+    table = "|Item|\n|-|\n" + "|Rye|\n" * 6
+    for count in range(24, 30):
+        markdown = "Filler.\n\n" * count + f"The figures:\n\n{table}"
+        pages = pdf_pages(rendered(markdown, "pdf"))
+        assert ["figures" in page for page in pages] == ["Rye" in page for page in pages]
+    assert len(pages) == 2
+    assert word(markdown).paragraphs[count].paragraph_format.keep_with_next
+
+
+def test_words_properties_are_in_the_order_of_its_schema():
+    orders = {
+        "pPr": "pStyle keepNext keepLines pageBreakBefore widowControl numPr pBdr shd bidi spacing "
+        "ind jc outlineLvl",
+        "rPr": "rStyle rFonts b bCs i iCs strike color sz szCs u shd rtl cs lang",
+        "tblPr": "tblStyle bidiVisual tblStyleRowBandSize tblW tblInd tblBorders tblLayout "
+        "tblCellMar tblLook",
+    }
+    nested = "> שלום ~~**[עולם](https://a.example)**~~:\n> - `א`\n>   ```py\n>   if x\n>   ```"
+    data = rendered(f"{REPORT}\n{nested}\n\n|שם|גיל|\n|-|-|\n|דן|3|", "docx", pictures=PICTURES)
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        for part in ("document", "styles", "numbering", "footer"):
+            root = lxml.etree.fromstring(package.read(f"word/{part}.xml"))
+            for name, order in orders.items():
+                for properties in root.iter(f"{{*}}{name}"):
+                    tags = [lxml.etree.QName(child).localname for child in properties]
+                    assert tags == sorted(set(tags), key=order.split().index)
+
+
+@pytest.mark.parametrize("kind", ["docx", "pptx"])
+def test_the_axes_of_a_chart_have_numbers_that_the_schema_allows(kind):
+    with zipfile.ZipFile(io.BytesIO(rendered(REPORT, kind, pictures=PICTURES))) as package:
+        (name,) = (name for name in package.namelist() if re.search(r"/chart\d+\.xml$", name))
+        numbers = re.findall(rb'(?:axId|crossAx) val="([^"]*)"', package.read(name))
+    assert len(numbers) == 6
+    assert all(0 <= int(number) < 2**32 for number in numbers)
 
 
 def test_a_web_page_is_one_inert_file_with_real_elements():

@@ -18,10 +18,10 @@ def picture_bytes(size=(40, 20), kind="PNG", **options):
     return saved.getvalue()
 
 
-def rendered(markdown, kind, format_file="", pictures=None):
+def rendered(markdown, kind, format_file="", pictures=None, tell=lambda remark: None):
     """Whatever `format_file` leaves out comes from the template."""
     style = resolve_style(Markdown(format_file), DocumentType(kind))
-    return render(markdown, DocumentType(kind), style, (pictures or {}).__getitem__)
+    return render(markdown, DocumentType(kind), style, (pictures or {}).__getitem__, tell)
 
 
 def pdf_pages(data):

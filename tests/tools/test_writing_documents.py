@@ -128,3 +128,9 @@ async def test_stop_ends_the_rendering_and_saves_nothing(agent):
     await agent.assistant.chat.wait()
     assert psutil.Process().children() == before
     assert not (agent.workspace / "a.pdf").exists()
+
+
+async def test_the_model_is_told_of_speaker_notes_and_of_what_could_not_be_printed(agent):
+    slides, pdf = await agent.chat(write("a.pptx"), write("a.pdf", "# Plan \U0010ff00"))
+    assert "`Notes:`" in slides
+    assert pdf.startswith("Saved a.pdf. No font on this computer can print")

@@ -45,11 +45,15 @@ def _run(arguments: argparse.Namespace) -> int:
     try:
         _render_file(arguments.source, arguments.target)
     except SidekinError as error:
-        print(f"sidekin: {error}", file=sys.stderr)
+        _tell(str(error))
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _tell(text: str) -> None:
+    print(f"sidekin: {text}", file=sys.stderr)
 
 
 def _render_file(source: Path, target: Path) -> None:
@@ -69,7 +73,7 @@ def _render_file(source: Path, target: Path) -> None:
         is_new = not target.exists()
         if not is_new and target.samefile(source):
             raise SidekinError(f"{target} is the text itself. Give the document another name.")
-        write_atomically(target, render(markdown, kind, style, load_image))
+        write_atomically(target, render(markdown, kind, style, load_image, _tell))
         if is_new:  # It is to be shared, so it gets the permissions of any other new file.
             os.umask(mask := os.umask(0o077))
             target.chmod(0o666 & ~mask)

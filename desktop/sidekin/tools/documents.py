@@ -30,7 +30,10 @@ _CONVENTIONS = {
     DocumentType.DOCX: f"{_PAGES} The line \\pagebreak starts a page.",
     DocumentType.PDF: f"{_PAGES} The line \\pagebreak starts a page.",
     DocumentType.HTML: _PAGES,
-    DocumentType.PPTX: f"`# Title` is the cover, and each ## starts a slide. {_CHARTS} {_PICTURES}",
+    DocumentType.PPTX: (
+        "`# Title` is the cover, and each ## starts a slide. A line that begins `Notes:` is for "
+        f"the speaker. {_CHARTS} {_PICTURES}"
+    ),
     DocumentType.XLSX: (
         f"Each table becomes a sheet, named by the heading above it. Formulas stay text. {_CHARTS}"
     ),
@@ -122,8 +125,9 @@ def _plan(
 
         pictures = await asyncio.to_thread(read_pictures)
         format_file = await asyncio.to_thread(_format_file, scope)
-        await finish(partial(save, await render_apart(markdown, kind, format_file, pictures)))
-        return f"Saved {place.shown}."
+        data, remarks = await render_apart(markdown, kind, format_file, pictures)
+        await finish(partial(save, data))
+        return " ".join([f"Saved {place.shown}.", *remarks])
 
     closed = [file.shown for file in files.values() if not _may_read(scope, file)]
     return Action(

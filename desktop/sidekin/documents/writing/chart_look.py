@@ -3,15 +3,9 @@
 import math
 
 from sidekin.documents.writing.blocks import Chart
-from sidekin.home.formats.style import Palette
+from sidekin.home.formats.style import Palette, mix
 
 MOST_LABELLED_VALUES = 16
-
-
-def mix(color: str, other: str, share: float) -> str:
-    """`color` with that share of `other` in it."""
-    pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex().upper()
 
 
 def series_colors(palette: Palette, count: int) -> list[str]:
@@ -60,7 +54,7 @@ def unit_around(chart: Chart) -> tuple[str, str]:
     """What stands before a number, and what after it."""
     if chart.unit[-1:].isalpha():
         return "", f" {chart.unit}"
-    return ("", "%") if chart.unit == "%" else (chart.unit, "")
+    return ("", chart.unit) if chart.unit in ("%", "°") else (chart.unit, "")
 
 
 def describe(chart: Chart) -> str:

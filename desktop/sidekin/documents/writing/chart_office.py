@@ -88,6 +88,9 @@ def style_chart(native: Any, chart: Chart, style: Style, size: float) -> None:
 
 def _style_axes(native: Any, chart: Chart, palette: Palette) -> None:
     categories, values = native.category_axis, native.value_axis
+    # python-pptx numbers its axes below zero, which the schema forbids.
+    for axis in native.element.xpath("//c:axId | //c:crossAx"):
+        axis.set("val", axis.get("val").lstrip("-"))
     categories.major_tick_mark = values.major_tick_mark = XL_TICK_MARK.NONE
     categories.tick_label_position = XL_TICK_LABEL_POSITION.LOW  # Clear of bars that point down.
     _line(categories, palette.muted, 0.6)

@@ -7,7 +7,7 @@ from functools import cache
 
 from sidekin.documents.writing.blocks import Picture, Table, Text, plain
 from sidekin.documents.writing.scripts import CHINESE, JAPANESE, THAI
-from sidekin.home.formats.style import Page, Style
+from sidekin.home.formats.style import Page, Style, TextStyle
 
 CELL_PADDING = 6.0
 SMALLEST_TABLE_TEXT = 7.0
@@ -54,6 +54,18 @@ class FittedTable:
 def ems(text: str) -> float:
     """Its width, as a multiple of the font's size."""
     return sum(map(_letter_width, text))
+
+
+def scaled(text: TextStyle, scale: float) -> TextStyle:
+    """To the half point below, since PowerPoint shows the size to whoever edits the slide."""
+    if scale == 1:
+        return text
+    return replace(
+        text,
+        size=max(1.0, int(2 * text.size * scale) / 2),
+        space_before=text.space_before * scale,
+        space_after=text.space_after * scale,
+    )
 
 
 def narrowed(page: Page) -> Page:

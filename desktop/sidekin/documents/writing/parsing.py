@@ -11,7 +11,6 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from sidekin.core.errors import SidekinError
-from sidekin.documents.table_numbers import is_number
 from sidekin.documents.writing import limits
 from sidekin.documents.writing.blocks import (
     Alignment,
@@ -30,9 +29,9 @@ from sidekin.documents.writing.blocks import (
     Text,
     plain,
 )
-from sidekin.documents.writing.dialect import checked, parser, spell_out_front_matter
+from sidekin.documents.writing.dialect import checked, in_our_dialect, parser
 from sidekin.documents.writing.limits import over_limit
-from sidekin.documents.writing.parsing_charts import parse_chart
+from sidekin.documents.writing.parsing_charts import figures, parse_chart
 from sidekin.documents.writing.parsing_text import caption_of, is_web_address, spans, trimmed
 from sidekin.documents.writing.pictures import LoadImage, read_picture
 
@@ -59,7 +58,7 @@ def picture_names(markdown: str) -> list[str]:
 
 def _parse(markdown: str, open_picture: Callable[[str], Picture]) -> Document:
     source = checked(markdown)
-    tokens = parser().parse(spell_out_front_matter(source))
+    tokens = parser().parse(in_our_dialect(source))
     if sum(token.type == "td_open" for token in tokens) > limits.MOST_CELLS:
         raise over_limit(f"{limits.MOST_CELLS:,} table cells")
     return Document(_Reader(iter(tokens), open_picture).blocks(depth=0), source)
@@ -137,8 +136,10 @@ class _Reader:
             elif token.type == "inline":
                 rows[-1].append(spans(token.children or []))
         header, *body = map(tuple, rows)
+        # An invoice's totals have no first cell, and their labels stand among the prices.
+        sample = [row for row in body[:_SAMPLED_ROWS] if row[0]] or body[:_SAMPLED_ROWS]
         alignments = [
-            cast(Alignment, alignment) or _alignment([row[index] for row in body[:_SAMPLED_ROWS]])
+            cast(Alignment, alignment) or _alignment([row[index] for row in sample])
             for index, alignment in enumerate(written)
         ]
         if not written[0]:
@@ -184,4 +185,4 @@ def _embedded(address: str) -> bytes:
 
 def _alignment(cells: list[Text]) -> Alignment:
     filled = [text for cell in cells if (text := plain(cell).strip(" -–—"))]
-    return "right" if filled and all(map(is_number, filled)) else "left"
+    return "right" if filled and all(map(figures, filled)) else "left"

@@ -6,7 +6,7 @@ from typing import cast
 
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
-from sidekin.documents.table_numbers import decimal_mark, readings
+from sidekin.documents.table_numbers import Amount, decimal_mark, readings
 from sidekin.documents.writing.blocks import Chart, ChartKind, Series
 from sidekin.documents.writing.limits import MOST_CATEGORIES, MOST_SERIES
 
@@ -16,6 +16,21 @@ _SETTING = re.compile(r"(type|kind|title)\s*[:=](.*)", re.IGNORECASE)
 _DIVIDER = re.compile(r"[\s|:-]+")
 _GAPS = {"", "-", "–", "—", "n/a"}
 _LARGEST = 1e18
+_POWERS = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
+_WORD_AFTER = re.compile(r"(.*\d) ?([^\W\d]{1,12}|°[CF]?)")
+
+
+def figures(cell: str) -> tuple[Amount, ...]:
+    """As `readings`, but also for ~40, $3.1M and 12 kg."""
+    cell = cell.lstrip("~≈")
+    if (plain := readings(cell)) or not (found := _WORD_AFTER.fullmatch(cell)):
+        return plain
+    amounts, word = readings(found[1]), found[2]
+    is_money = any(amount.unit for amount in amounts)
+    if word.lower() in _POWERS and (is_money or word != "m"):  # Otherwise it may be metres.
+        scale = 10 ** _POWERS[word.lower()]
+        return tuple(amount._replace(value=amount.value * scale) for amount in amounts)
+    return () if is_money else tuple(amount._replace(unit=word) for amount in amounts)
 
 
 def parse_chart(opening: str, body: str, line: int) -> Chart:
@@ -85,10 +100,13 @@ def _table(lines: list[str]) -> list[list[str]]:
 
 
 def _values(cells: list[str]) -> tuple[float | None, ...]:
-    mark = decimal_mark(map(readings, cells)) or "."
+    mark = decimal_mark(map(figures, cells)) or "."
+    units = {amount.unit.removesuffix("s") for cell in cells for amount in figures(cell)} - {""}
+    if len(units) > 1:
+        raise ValueError(f"mixes {' and '.join(sorted(units)[:2])} in one column")
     values: list[float | None] = []
     for cell in cells:
-        if options := readings(cell):
+        if options := figures(cell):
             amount = next((each for each in options if each.mark == mark), options[0])
             if abs(amount.value) > _LARGEST:
                 raise ValueError(f"has {cell}, which is too large to draw")
@@ -101,5 +119,5 @@ def _values(cells: list[str]) -> tuple[float | None, ...]:
 
 
 def _unit(columns: list[list[str]]) -> str:
-    units = {amount.unit for column in columns for cell in column for amount in readings(cell)}
+    units = {amount.unit for column in columns for cell in column for amount in figures(cell)}
     return units.pop() if len(units) == 1 else ""

@@ -1,6 +1,7 @@
 """The words of one paragraph, heading or cell, as spans."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +14,8 @@ from sidekin.documents.writing.blocks import Span, Text, plain
 from sidekin.documents.writing.dialect import printable
 
 _ADDRESS = re.compile(r"(https?://|mailto:)\S", re.IGNORECASE)
-_WRAPPED_LINE = 60
+# Text that was wrapped has no line outside these lengths but its last, and a line of over 60.
+_SHORTEST_WRAPPED, _LONGEST_WRAPPED, _FULL_LINE = 40, 120, 60
 
 
 def is_web_address(address: str) -> bool:
@@ -71,18 +73,23 @@ def caption_of(image: Token) -> str:
 
 
 def _kept_breaks(tokens: Sequence[Token]) -> set[int]:
-    """Short lines, as in an address, and lines with a bold label stay lines. Wrapped text flows."""
-    breaks, length, longest = set(), 0, 0
+    """Lines that were meant, as in an address, stay lines. Wrapped text flows."""
+    lengths: dict[int, int] = {}
+    length = 0
     for index, token in enumerate(tokens):
-        length += len(token.content)
+        length += len(token.content) + len(str(token.attrs.get("href", "")))
         if token.type == "softbreak":
-            breaks.add(index)
-            length, longest = 0, max(longest, length)
-    if longest < _WRAPPED_LINE:
-        return breaks
-    return {index for index in breaks if _starts_with_label(tokens[index + 1 : index + 6])}
+            lengths[index], length = length, 0
+    if (longest := max(lengths.values(), default=0)) < _FULL_LINE:
+        return set(lengths)
+    is_wrapped = min(lengths.values()) >= _SHORTEST_WRAPPED and longest <= _LONGEST_WRAPPED
+    return {at for at in lengths if _starts_a_line(tokens[at + 1 : at + 6], is_wrapped)}
 
 
-def _starts_with_label(tokens: Sequence[Token]) -> bool:
+def _starts_a_line(tokens: Sequence[Token], is_wrapped: bool) -> bool:
+    """A bold label or an emoji always does, and the middle of a sentence never."""
     start = "".join(token.markup if token.tag == "strong" else token.content for token in tokens)
-    return bool(re.match(r"\*\*[^*]+(:\*\*|\*\*:)", start))
+    first = start.lstrip("*")[:1] or " "
+    if re.match(r"\*\*[^*]+(:\*\*|\*\*:)", start) or unicodedata.category(first) == "So":
+        return True
+    return not is_wrapped and not first.islower()

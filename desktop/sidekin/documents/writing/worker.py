@@ -16,8 +16,8 @@ LONGEST_SECONDS = 180
 
 async def render_apart(
     markdown: str, kind: DocumentType, format_file: str, pictures: dict[str, bytes]
-) -> bytes:
-    """`format_file` is the text of FORMAT.md. The worker is given all that it may use."""
+) -> tuple[bytes, list[str]]:
+    """The file, and remarks on it. The worker is given all that it may use, such as FORMAT.md."""
     encoded = {name: b64encode(data).decode() for name, data in pictures.items()}
     child = await Child.start(__name__)
     try:
@@ -31,7 +31,7 @@ async def render_apart(
         await child.end()
     if "error" in answer:
         raise SidekinError(answer["error"])
-    return b64decode(answer["data"])
+    return b64decode(answer["data"]), answer["remarks"]
 
 
 def serve(parent: Parent) -> None:
@@ -39,10 +39,15 @@ def serve(parent: Parent) -> None:
     parent.listen(requests.put)
     request = requests.get()
     kind, pictures = DocumentType(request["kind"]), request["pictures"]
+    remarks: list[str] = []
+
+    def load_image(name: str) -> bytes:
+        return b64decode(pictures[name])
+
     try:
         style = resolve_style(Markdown(request["format"]), kind)
-        data = render(request["markdown"], kind, style, lambda name: b64decode(pictures[name]))
+        data = render(request["markdown"], kind, style, load_image, remarks.append)
     except SidekinError as error:
         parent.send({"error": str(error)})
     else:
-        parent.send({"data": b64encode(data).decode()})
+        parent.send({"data": b64encode(data).decode(), "remarks": remarks})

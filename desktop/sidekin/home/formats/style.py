@@ -122,6 +122,12 @@ class Style:
     """What the model should heed as it writes: the prose of `## global`, then of this type."""
 
 
+def mix(color: str, other: str, share: float) -> str:
+    """`color` with that share of `other` in it."""
+    pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex().upper()
+
+
 def contrast(first: str, second: str) -> float:
     """The WCAG contrast ratio of two colours, from 1 to 21. Small text needs 4.5."""
     darker, lighter = sorted((_luminance(first), _luminance(second)))

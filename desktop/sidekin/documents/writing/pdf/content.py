@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from sidekin.documents.writing import blocks, measuring
@@ -11,7 +12,7 @@ from sidekin.documents.writing.chart_look import describe
 from sidekin.documents.writing.chart_svg import chart_svg
 from sidekin.documents.writing.code_colors import colored
 from sidekin.documents.writing.measuring import WORD, ems
-from sidekin.documents.writing.outline import has_title
+from sidekin.documents.writing.outline import has_title, leads_in
 from sidekin.documents.writing.scripts import is_right_to_left
 from sidekin.home.formats.style import Style
 
@@ -28,10 +29,10 @@ class Content:
         self._style = style
         self._has_title = has_title(document)
 
-    def draw(self, content: Iterable[Block], width: float) -> list[Data]:
+    def draw(self, content: Sequence[Block], width: float) -> list[Data]:
         return [
-            {"rtl": is_right_to_left(wording(block)), **data}
-            for block in content
+            {"rtl": is_right_to_left(wording(block)), "leads": leads_in(block, following), **data}
+            for block, following in zip_longest(content, content[1:])
             for data in self._block(block, width)
         ]
 

@@ -152,7 +152,8 @@
 
 #let draw(blocks) = for it in blocks {
   set text(dir: if it.rtl { rtl } else { ltr })
-  if it.kind == "paragraph" { par(spans(it.text)) }
+  if it.leads { block(width: 100%, sticky: true, par(spans(it.text))) }
+  else if it.kind == "paragraph" { par(spans(it.text)) }
   else if it.kind == "heading" { draw-heading(it) }
   else if it.kind == "list" { draw-list(it, draw) }
   else if it.kind == "table" { draw-table(it) }

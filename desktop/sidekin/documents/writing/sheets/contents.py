@@ -123,7 +123,7 @@ def _table_sheet(name: str, heading: str, table: Table, formats: NumberFormats) 
 
 
 def _count_totals(rows: tuple[tuple[Text, ...], ...]) -> int:
-    """The last rows whose label is in bold, unless all labels are, or is the word Total."""
+    """The last rows whose label is in bold, unless all labels are, or begins with Total."""
 
     def label(row: tuple[Text, ...]) -> Text:
         return next(filter(None, row), ())
@@ -131,9 +131,13 @@ def _count_totals(rows: tuple[tuple[Text, ...], ...]) -> int:
     def is_bold(row: tuple[Text, ...]) -> bool:
         return bool(label(row)) and all(span.bold for span in label(row))
 
+    def is_named(row: tuple[Text, ...]) -> bool:
+        return bool(re.match(r"(grand |sub-?)?totals?\b", plain(label(row)).lower()))
+
     for count, row in enumerate(reversed(rows)):
-        is_named = re.fullmatch(r"(grand |sub-?)?totals?:?", plain(label(row)).lower())
-        if not (is_named or (is_bold(row) and not is_bold(rows[0]))):
+        # As an invoice's tax: just a label and a sum, away from the first column, above a total.
+        is_between = count and not row[0] and rows[0][0] and sum(map(bool, row)) == 2
+        if not (is_named(row) or is_between or (is_bold(row) and not is_bold(rows[0]))):
             return count
     return 0
 

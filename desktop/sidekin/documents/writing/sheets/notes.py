@@ -9,11 +9,11 @@ from xlsxwriter.utility import quote_sheetname
 
 from sidekin.documents.writing.blocks import Block, Heading, Picture, Span, plain
 from sidekin.documents.writing.limits import over_limit
+from sidekin.documents.writing.passages import Line, Passage, pieces_of
 from sidekin.documents.writing.scripts import is_right_to_left
 from sidekin.documents.writing.sheets.cells import TALLEST_ROW, Cells, column_width
 from sidekin.documents.writing.sheets.contents import Sheet
-from sidekin.documents.writing.slides.passages import Line, Passage, pieces_of
-from sidekin.documents.writing.slides.wrapping import portions, text_height
+from sidekin.documents.writing.wrapping import portions, text_height
 from sidekin.home.formats.style import Style
 
 MOST_ROWS = 1_048_576

@@ -10,7 +10,7 @@ from sidekin.documents.writing.measuring import WORD, ems
 from sidekin.documents.writing.sheets.cells import TALLEST_ROW, Cells, column_width
 from sidekin.documents.writing.sheets.contents import Sheet
 from sidekin.documents.writing.sheets.values import Value
-from sidekin.documents.writing.slides.wrapping import text_height
+from sidekin.documents.writing.wrapping import text_height
 from sidekin.home.formats.style import Style
 
 # In ems.

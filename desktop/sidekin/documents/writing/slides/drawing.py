@@ -7,17 +7,17 @@ from itertools import count
 
 from sidekin.documents.writing.blocks import Chart, Picture
 from sidekin.documents.writing.chart_look import describe
+from sidekin.documents.writing.office_theme import TABLE_STYLE, fill
+from sidekin.documents.writing.passages import Passage
 from sidekin.documents.writing.scripts import is_right_to_left
 from sidekin.documents.writing.slides import markup, master
 from sidekin.documents.writing.slides.frame import Box, Frame
 from sidekin.documents.writing.slides.markup import INHERITED, RECTANGLE, emu, position, shape
 from sidekin.documents.writing.slides.package import SlideParts
 from sidekin.documents.writing.slides.paragraphs import Paragraphs
-from sidekin.documents.writing.slides.passages import Passage
 from sidekin.documents.writing.slides.planning import Layout, Slide, opening_style
 from sidekin.documents.writing.slides.stacking import Shape
 from sidekin.documents.writing.slides.strips import INSETS, ROW_PADDING, Grid, Row
-from sidekin.documents.writing.slides.theme import TABLE_STYLE, fill
 from sidekin.home.formats.style import Style
 
 _GRAPHICS = "http://schemas.openxmlformats.org/drawingml/2006"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
+from sidekin.documents.writing.measuring import scaled
 from sidekin.home.formats.style import PageNumbers, Style, TextStyle
 
 GAP = 14.0
@@ -75,18 +76,6 @@ def shrunk(style: Style, scale: float) -> Style:
         name: scaled(text, scale) for name, text in _text_styles(style).items() if name != "caption"
     }
     return replace(style, **smaller)
-
-
-def scaled(text: TextStyle, scale: float) -> TextStyle:
-    """To the half point below, since PowerPoint shows the size to whoever edits the slide."""
-    if scale == 1:
-        return text
-    return replace(
-        text,
-        size=max(1.0, int(2 * text.size * scale) / 2),
-        space_before=text.space_before * scale,
-        space_after=text.space_after * scale,
-    )
 
 
 def _full_height(text: TextStyle) -> float:

@@ -1,8 +1,8 @@
 """The XML that slides, layouts and the master have in common."""
 
+from sidekin.documents.writing.office_theme import DRAWING, fill
+from sidekin.documents.writing.passages import BULLET_ROOM, BULLETS, LEVELS, level_style
 from sidekin.documents.writing.slides.frame import Box
-from sidekin.documents.writing.slides.passages import BULLET_ROOM, BULLETS, LEVELS, level_style
-from sidekin.documents.writing.slides.theme import DRAWING, fill
 from sidekin.home.formats.style import Palette, Style, TextStyle
 
 NAMESPACES = (

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sidekin.documents.writing.chart_look import mix
+from sidekin.documents.writing.office_theme import fill
 from sidekin.documents.writing.slides import markup
 from sidekin.documents.writing.slides.frame import Box, frame_of
 from sidekin.documents.writing.slides.markup import (
@@ -13,8 +13,7 @@ from sidekin.documents.writing.slides.markup import (
     shape,
 )
 from sidekin.documents.writing.slides.planning import Layout, opening_style
-from sidekin.documents.writing.slides.theme import fill
-from sidekin.home.formats.style import PageNumbers, Style
+from sidekin.home.formats.style import PageNumbers, Style, mix
 
 DARK_LAYOUTS = (Layout.COVER, Layout.SECTION)
 _TYPES = {

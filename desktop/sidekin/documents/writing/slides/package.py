@@ -22,10 +22,10 @@ from pptx.util import Pt
 from sidekin.core.wording import shorten
 from sidekin.documents.writing.blocks import Chart, Picture
 from sidekin.documents.writing.chart_office import CHART_TYPES, ChartData, style_chart
+from sidekin.documents.writing.office_theme import table_styles_xml, theme_xml
 from sidekin.documents.writing.slides.markup import MASTER_COLORS, NAMESPACES, canvas, emu
 from sidekin.documents.writing.slides.master import layout_xml, master_xml
 from sidekin.documents.writing.slides.planning import Layout
-from sidekin.documents.writing.slides.theme import table_styles_xml, theme_xml
 from sidekin.home.formats.style import Style
 
 _FIRST_SLIDE_ID = 256

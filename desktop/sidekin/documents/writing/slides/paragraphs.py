@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from html import escape
 
 from sidekin.documents.writing.blocks import Alignment, Span, Text, plain
-from sidekin.documents.writing.scripts import complex_runs, is_right_to_left, language_of
-from sidekin.documents.writing.slides.markup import bullet, emu, spacing
-from sidekin.documents.writing.slides.passages import (
+from sidekin.documents.writing.office_theme import fill, latin_font
+from sidekin.documents.writing.passages import (
     BULLET_ROOM,
     BULLETS,
     ColoredSpan,
     Line,
     level_style,
 )
-from sidekin.documents.writing.slides.theme import fill, latin_font
+from sidekin.documents.writing.scripts import complex_runs, is_right_to_left, language_of
+from sidekin.documents.writing.slides.markup import bullet, emu, spacing
 from sidekin.home.formats.style import Style, TextStyle
 
 _ALIGNMENTS = {"left": "l", "center": "ctr", "right": "r"}

@@ -16,12 +16,13 @@ from sidekin.documents.writing.blocks import (
     plain,
 )
 from sidekin.documents.writing.limits import over_limit
-from sidekin.documents.writing.slides.frame import Box, frame_of, scaled, shrunk
-from sidekin.documents.writing.slides.passages import Line, Passage, pieces_of
+from sidekin.documents.writing.measuring import scaled
+from sidekin.documents.writing.passages import Line, Passage, pieces_of
+from sidekin.documents.writing.slides.frame import Box, frame_of, shrunk
 from sidekin.documents.writing.slides.stacking import Shape, height_of, paginate, place
 from sidekin.documents.writing.slides.strips import Grid, Strip, strips_of
 from sidekin.documents.writing.slides.topics import Topic, topics_of
-from sidekin.documents.writing.slides.wrapping import cut, line_pitch, line_starts, text_height
+from sidekin.documents.writing.wrapping import cut, line_pitch, line_starts, text_height
 from sidekin.home.formats.style import Style, TextStyle
 
 MOST_SLIDES = 10_000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from sidekin.documents.writing.blocks import Chart, Picture
+from sidekin.documents.writing.passages import Line, Passage
 from sidekin.documents.writing.slides.frame import GAP, Box
-from sidekin.documents.writing.slides.passages import Line, Passage
 from sidekin.documents.writing.slides.strips import Owner, Row, Strip, figure_size
 
 _CAPTION_GAP = 4.0

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from sidekin.documents.writing.blocks import Alignment, Chart, Picture, Table, Text, plain
-from sidekin.documents.writing.measuring import CELL_PADDING, SMALLEST_TABLE_TEXT, fit_table
+from sidekin.documents.writing.measuring import CELL_PADDING, SMALLEST_TABLE_TEXT, fit_table, scaled
+from sidekin.documents.writing.passages import Kind, Line, Passage, Piece
 from sidekin.documents.writing.scripts import is_right_to_left
-from sidekin.documents.writing.slides.frame import GAP, Box, scaled
-from sidekin.documents.writing.slides.passages import Kind, Line, Passage, Piece
-from sidekin.documents.writing.slides.wrapping import portions, text_height
+from sidekin.documents.writing.slides.frame import GAP, Box
+from sidekin.documents.writing.wrapping import portions, text_height
 from sidekin.home.formats.style import Style, TextStyle
 
 INSETS: dict[Kind, tuple[float, float]] = {

@@ -1,11 +1,12 @@
 """A document divided at its headings and rules. Each part becomes one slide, or more if long."""
 
 import re
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
 
 from sidekin.documents.writing.blocks import (
     Block,
+    Chart,
     Document,
     Heading,
     Items,
@@ -16,10 +17,12 @@ from sidekin.documents.writing.blocks import (
     Text,
     plain,
     walk,
+    wording,
 )
+from sidekin.documents.writing.dialect import SPEAKER_NOTES
 
-# Not "Note:", which is how a remark for the audience begins.
-_NOTES = re.compile(r"(?:(?:speaker|presenter)(?:['’]s)? notes?|notes)\s*:\s*", re.IGNORECASE)
+_NOTES = re.compile(rf"(?P<comment><!--\s*)?{SPEAKER_NOTES}\s*:\s*")
+_LONGEST_BYLINE = 100
 
 
 @dataclass
@@ -37,6 +40,8 @@ class Topic:
 def topics_of(document: Document) -> list[Topic]:
     blocks = list(document.blocks)
     has_cover = _has_cover(blocks)
+    if has_cover and _has_subtitle(blocks) and isinstance(subtitle := blocks[1], Heading):
+        blocks[1] = Paragraph(subtitle.text)
     deepest = _slide_level(blocks[has_cover:])
     topics: list[Topic] = []
     is_broken = True
@@ -44,7 +49,9 @@ def topics_of(document: Document) -> list[Topic]:
         if isinstance(block, Rule | PageBreak):
             is_broken = True
             continue
-        if isinstance(block, Heading) and (is_broken or block.level <= deepest):
+        if isinstance(block, Heading) and (
+            is_broken or block.level <= max(deepest, topics[-1].level)
+        ):
             topics.append(Topic(block.text, block.level))
         elif is_broken:
             topics.append(Topic(topics[-1].title if topics else (), blocks=[block]))
@@ -55,6 +62,7 @@ def topics_of(document: Document) -> list[Topic]:
         topic.opens_section = 0 < topic.level < min(following.level, deepest)
     for topic in topics:
         _take_notes(topic)
+        topic.blocks = [_without_title(block, plain(topic.title)) for block in topic.blocks]
     if has_cover:
         topics[0].is_cover = True
     return topics or [Topic()]
@@ -66,6 +74,23 @@ def _has_cover(blocks: list[Block]) -> bool:
         return False
     levels = [block.level for block in blocks[1:] if isinstance(block, Heading)]
     return first.level == 1 or first.level < min(levels, default=0)
+
+
+def _has_subtitle(blocks: list[Block]) -> bool:
+    """Whether the heading straight under the cover's has no slide of its own to head."""
+    if len(blocks) < 3 or not isinstance(heading := blocks[1], Heading) or heading.level == 1:
+        return False
+    lines = list(takewhile(lambda block: isinstance(block, Paragraph), blocks[2:]))
+    following = next(iter(blocks[2 + len(lines) :]), None)
+    if isinstance(following, Heading):
+        return not lines and following.level <= heading.level
+    # Where rules part the slides, all that stands above the first is the cover.
+    return isinstance(following, Rule) and len(" ".join(map(wording, lines))) < _LONGEST_BYLINE
+
+
+def _without_title(block: Block, title: str) -> Block:
+    """A chart need not repeat the title of its slide."""
+    return replace(block, title="") if isinstance(block, Chart) and block.title == title else block
 
 
 def _slide_level(blocks: list[Block]) -> int:
@@ -86,6 +111,8 @@ def _take_notes(topic: Topic) -> None:
         label = _NOTES.match(lines[0]) if lines and not isinstance(block, Items) else None
         if label:
             lines[0] = lines[0][label.end() :]
+            if label["comment"]:
+                lines[-1] = lines[-1].removesuffix("-->").rstrip()
         if label or (awaits_list and lines):
             topic.notes += filter(None, lines)
         else:

@@ -8,7 +8,7 @@ from sidekin.documents.writing import blocks, measuring
 from sidekin.documents.writing.blocks import Block, Document, Span, Text, plain, wording
 from sidekin.documents.writing.chart_look import describe
 from sidekin.documents.writing.code_colors import colored, role_colors
-from sidekin.documents.writing.outline import has_title
+from sidekin.documents.writing.outline import has_title, leads_in
 from sidekin.documents.writing.scripts import is_right_to_left
 from sidekin.documents.writing.word import markup, styles
 from sidekin.documents.writing.word.markup import paragraph, twips, value
@@ -67,7 +67,8 @@ class Body:
                 bar = (
                     styles.quote_bar(style, "right") if direction and place.style == "Quote" else ""
                 )
-                yield paragraph(place.style, self._runs(text), bar + direction + place.margin())
+                layout = _KEEP_WITH_NEXT * leads_in(block, following) + bar + direction
+                yield paragraph(place.style, self._runs(text), layout + place.margin())
             case blocks.Items():
                 yield from self._list(block, place)
             case blocks.Quote(content):

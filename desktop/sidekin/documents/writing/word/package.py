@@ -40,6 +40,10 @@ class Package:
         relation = RELATIONSHIP_TYPE.STYLES.replace("styles", name)
         return self._relate(relation, Part(PackURI(f"/word/{name}.xml"), kind, content))
 
+    def add_theme(self, xml: str) -> None:
+        part = Part(PackURI("/word/theme/theme1.xml"), CONTENT_TYPE.OFC_THEME, xml.encode())
+        self._relate(RELATIONSHIP_TYPE.THEME, part)
+
     def link(self, address: str) -> str:
         if address not in self._known:
             self._known[address] = self._relate(RELATIONSHIP_TYPE.HYPERLINK, address)

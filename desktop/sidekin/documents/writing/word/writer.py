@@ -2,6 +2,7 @@
 
 from sidekin.documents.writing.blocks import Document
 from sidekin.documents.writing.measuring import narrowed
+from sidekin.documents.writing.office_theme import theme_xml
 from sidekin.documents.writing.word import markup
 from sidekin.documents.writing.word.body import Body
 from sidekin.documents.writing.word.markup import twips, value
@@ -30,6 +31,7 @@ def write(document: Document, style: Style) -> bytes:
     package.add("numbering", body.numbering.part())
     package.add("fontTable", fonts_part(style))
     package.add("settings", markup.part("settings", _SETTINGS))
+    package.add_theme(theme_xml(style))
     paper = style.palette.white[1:]
     background = f'<w:background w:color="{paper}"/>' if paper != "FFFFFF" else ""
     section = _section(narrowed(style.page), package)

@@ -1,4 +1,4 @@
-"""Nested blocks as a flat run of text boxes, tables and figures, which is all a slide can hold."""
+"""Nested blocks as a flat run of text boxes, tables and figures, for slides and for sheets."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from sidekin.documents.writing.blocks import (
     Text,
 )
 from sidekin.documents.writing.code_colors import colored, role_colors
-from sidekin.documents.writing.slides.frame import scaled
+from sidekin.documents.writing.measuring import scaled
 from sidekin.home.formats.style import Style, TextStyle
 
 LEVELS = 9

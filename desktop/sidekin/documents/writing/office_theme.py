@@ -1,4 +1,4 @@
-"""The deck's colours, fonts and table style, which PowerPoint also offers to whoever edits it."""
+"""The colours, fonts and table style that Word and PowerPoint offer to whoever edits the file."""
 
 from html import escape
 
