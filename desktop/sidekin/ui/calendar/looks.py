@@ -108,7 +108,7 @@ class Ink:
         return QColor(getattr(self._tokens, name))
 
     def fill(self, area: QRect, colour: str) -> None:
-        self.painter.fillRect(area, self.colour(colour))
+        self.box(area, colour, radius=0)  # `fillRect` would first load every gradient's name.
 
     def box(self, area: QRect, fill: str = "", edge: str = "", radius: int = 5) -> None:
         self.painter.setPen(self.colour(edge) if edge else Qt.PenStyle.NoPen)
