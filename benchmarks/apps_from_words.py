@@ -84,6 +84,7 @@ async def tell(paths: Paths, story: list[tuple[str, Check]]) -> int:
     user, failures = Driver(Assistant(paths), None), 0
     library = user.assistant.apps.library
     try:
+        assert not library.apps(), "The home must have no apps"
         for text, check in story:
             began = time.monotonic()
             user.events.clear()
@@ -107,8 +108,10 @@ def main() -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("--model", default="smollm2-1.7b")
     parser.add_argument("--stories", default=",".join(map(str, range(len(STORIES)))))
+    parser.add_argument("--home", help="a scratch home to keep, with the prompt already read")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.home or scratch
         paths = Paths(Path(folder), Paths.from_environment().models)
         subprocess.run(
             [SIDEKIN, "setup", "--name", "Sam", "--local", arguments.model],

@@ -143,6 +143,10 @@ class _Carrier:
     def _read(self, field: Field, given: Value, shown: str) -> tuple[Value, bool]:
         """Also whether it still says all that it said."""
         value = self._new_words.read(field, given)
+        is_named = field.choices or (field.to and isinstance(given, str))
+        # Nobody is there to see that Read was taken to mean Not read.
+        if is_named and self._new_words.shown(field, value).casefold() != shown.strip().casefold():
+            raise WrongValueError("It is only alike.")
         return value, value == given or shown in (plain(value), self._new_words.shown(field, value))
 
 

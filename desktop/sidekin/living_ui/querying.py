@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import localcontext
 
+from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted
 from sidekin.documents.cells import EXACT, Row
 from sidekin.documents.table_answers import Totals, list_groups, sort_rows
 from sidekin.documents.table_columns import Column, Conventions
 from sidekin.documents.table_conditions import Condition, parse_conditions, select_rows
-from sidekin.documents.table_layout import Table, UnknownColumnError
+from sidekin.documents.table_layout import Table
 from sidekin.documents.table_names import column_finder
-from sidekin.living_ui.fields import DATED, NUMERIC, WrongValueError
+from sidekin.living_ui.fields import DATED, LONGEST, NUMERIC, WrongValueError
 from sidekin.living_ui.naming import find_field
 from sidekin.living_ui.spec import Collection
 from sidekin.living_ui.store import Record
@@ -38,47 +39,56 @@ class _Records(Table):
             self.columns.append(column)
 
 
-def answer(
-    collection: Collection,
-    records: list[Record],
-    words: Words,
-    where: Sequence[str],
-    group_by: str,
-    total: str,
-    sort: str,
-) -> str:
+@dataclass(frozen=True)
+class Question:
+    where: Sequence[str] = ()
+    total: str = ""
+    group_by: str = ""
+    sort: str = ""
+
+
+def answer(collection: Collection, records: list[Record], words: Words, question: Question) -> str:
+    """A question that cannot be answered gets its fault, and the records to ask again by."""
+    with localcontext(EXACT):
+        try:
+            lines = _answer(collection, records, words, question)
+        except SidekinError as error:
+            everything = _answer(collection, records, words, Question())
+            lines = [*everything, f"Nothing was filtered or added up. {error}"]
+    return f"{collection.label}: " + "\n".join(lines)
+
+
+def _answer(
+    collection: Collection, records: list[Record], words: Words, question: Question
+) -> list[str]:
     table = _Records(collection, records, words)
     by_name = column_finder(table)
+    total, group_by, sort = question.total.strip(), question.group_by.strip(), question.sort.strip()
 
     def find(name: str) -> Column:
         field = find_field(collection, name)
         return by_name(field.name if field else name)
 
-    conditions = [_in_stored_words(each, collection, words) for each in parse_conditions(where)]
-    with localcontext(EXACT):
-        try:
-            rows = select_rows(len(records), conditions, find)
-        except UnknownColumnError as error:
-            if total or group_by:  # A total over other records would be a wrong answer.
-                raise
-            rows, conditions = [*range(len(records))], []
-            table.conventions.notes.append(f"These are not filtered. {error}")
-        count = counted(len(records), "record")
-        lines = [f"{len(rows):,} of {count} match." if conditions else f"{count}."]
-        totals = Totals(table, find(total), rows) if total.strip() and rows else None
-        if group_by.strip() and rows:
-            lines += list_groups(rows, [find(group_by)], totals, MOST_LISTED)
-        if totals:
-            lines.append(totals.describe(rows))
-        if sort.strip("- "):
-            rows = sort_rows(rows, find(sort.strip("- ")), sort.strip().startswith("-"))
-    if not (total.strip() or group_by.strip()):
-        longest = 20_000 if len(rows) <= SHOWN_WHOLE else 100
-        listed = (records[row] for row in rows[:MOST_LISTED])
-        lines += [f"#{record.id} {words.summary(record, longest)}" for record in listed]
-        if len(rows) > MOST_LISTED:
-            lines.append(f"The first {MOST_LISTED} are shown. Use where, sort or total for more.")
-    return "\n".join([f"{collection.label}: {lines[0]}", *lines[1:], *table.conventions.notes])
+    written = parse_conditions(question.where)
+    conditions = [_in_stored_words(each, collection, words) for each in written]
+    rows, count = select_rows(len(records), conditions, find), counted(len(records), "record")
+    lines = [f"{len(rows):,} of {count} match." if conditions else f"{count}."]
+    if not rows:
+        return lines
+    if total or group_by:
+        totals = Totals(table, find(total), rows) if total else None
+        lines += list_groups(rows, [find(group_by)], totals, MOST_LISTED) if group_by else []
+        lines += [totals.describe(rows)] if totals else []
+        if len(rows) > SHOWN_WHOLE:
+            return lines + table.conventions.notes
+    if sort.strip("-"):
+        rows = sort_rows(rows, find(sort.strip("-")), sort.startswith("-"))
+    longest = LONGEST["long_text"] if len(rows) <= SHOWN_WHOLE else 100
+    listed = (records[row] for row in rows[:MOST_LISTED])
+    lines += [f"#{record.id} {words.summary(record, longest)}" for record in listed]
+    if len(rows) > MOST_LISTED:
+        lines.append(f"The first {MOST_LISTED} are shown. Use where, sort or total for more.")
+    return lines + table.conventions.notes
 
 
 def _in_stored_words(condition: Condition, collection: Collection, words: Words) -> Condition:

@@ -1,5 +1,6 @@
 """From the few things that a small model can say about an app to a whole spec."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -46,10 +47,7 @@ SKETCH_SCHEMA: dict[str, Written] = {
 
 
 def name_for(label: str) -> str:
-    return (
-        "_".join(filter(str.isalnum, slug(label, 40).split("-")))
-        or "".join(filter(str.isalnum, label))[:40]
-    )
+    return "_".join(re.findall(r"[^\W_]+", slug(label, 40)))
 
 
 def new_field(label: str, kind: str, choices: Sequence[str] = ()) -> Written:
@@ -63,11 +61,13 @@ def new_field(label: str, kind: str, choices: Sequence[str] = ()) -> Written:
     return field | {"type": "text" if field_type == "choice" else field_type}
 
 
-def spec_from_sketch(sketch: Written) -> Spec:
+def spec_from_sketch(sketch: Written, request: str) -> Spec:
     """Not every model keeps to the schema, so nothing in the sketch is taken for granted."""
     title, item = (shorten(str(sketch.get(key) or ""), 40) for key in ("title", "item"))
     fields = _fields(sketch.get("fields"))
-    is_starter = sketch.get("starter") in STARTERS
+    is_starter = sketch.get("starter") in STARTERS and _is_about(
+        sketch["starter"], f"{request} {title} {item}"
+    )
     if not name_for(title) or not (fields or is_starter):
         raise SidekinError("No app could be designed. Ask the user what each entry should hold.")
     title = title[:1].upper() + title[1:]
@@ -94,6 +94,14 @@ def _fields(listed: object) -> list[Written]:
             options = [*map(str, choices[:50])] if isinstance(choices, list) else []
             fields.setdefault(name_for(label), new_field(label, str(each.get("type")), options))
     return [*fields.values()]
+
+
+def _is_about(name: str, words: str) -> bool:
+    """A small model takes a starter too readily. Its own fields serve better than a wrong one."""
+    spec = starter(name)
+    telling = [word for word in slug(spec.title).split("-") if len(word) > 4]
+    subjects = {word.removesuffix("s") for word in (name, spec.collections[0].item, *telling)}
+    return any(word.removesuffix("s") in subjects for word in re.findall(r"\w+", words.lower()))
 
 
 def _from_starter(name: str, fields: list[Written]) -> Written:

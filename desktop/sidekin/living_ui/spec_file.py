@@ -1,5 +1,7 @@
 """A spec as the text of app.yaml, and the starters that ship as such files."""
 
+import re
+from collections import Counter
 from typing import Any
 
 import yaml
@@ -22,6 +24,18 @@ class _Loader(yaml.SafeLoader):
             raise yaml.MarkedYAMLError(None, None, "aliases cannot be used", self.get_mark())
         return super().compose_node(parent, index)
 
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        keys = [key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
+        for twice in (key for key, count in Counter(keys).items() if count > 1):
+            problem = f"{shorten(twice)} is given twice"
+            raise yaml.MarkedYAMLError(None, None, problem, node.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def _only_plain_numbers(loader: _Loader, node: yaml.ScalarNode) -> int | str:
+    """YAML would read 10:30 in base sixty, and 007 in base eight."""
+    return int(node.value) if re.fullmatch(r"[-+]?(0|[1-9]\d*)", node.value) else str(node.value)
+
 
 def _only_true_and_false(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
     """Choices such as Yes, No and Off are words."""
@@ -38,6 +52,7 @@ def _as_block(dumper: _Dumper, text: str) -> yaml.ScalarNode:
 
 
 _Loader.add_constructor("tag:yaml.org,2002:bool", _only_true_and_false)
+_Loader.add_constructor("tag:yaml.org,2002:int", _only_plain_numbers)
 _Dumper.add_representer(str, _as_block)
 
 

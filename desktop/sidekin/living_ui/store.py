@@ -65,7 +65,7 @@ class Change:
     id: int
     writer: Writer
     edits: list[Edit]
-    """Empty for a change of spec."""
+    """Empty for a change of spec, and for one that was forgotten."""
 
     @property
     def saved(self) -> list[Record]:
@@ -184,6 +184,13 @@ class Store:
             return None
         edits = [(old and Record(**old), new and Record(**new)) for old, new in json.loads(row[1])]
         return Change(change_id, row[0], edits)
+
+    def changes(self) -> Iterator[Change]:
+        numbers = [number for (number,) in self._run("SELECT id FROM changes")]
+        return filter(None, map(self.change, numbers))
+
+    def blank_change(self, change_id: int) -> None:
+        self._run("UPDATE changes SET edits = '[]' WHERE id = ?", (change_id,))
 
     def _one(self, query: str, *values: Any) -> Any:
         return self._run(query, values).fetchone()[0] or 0

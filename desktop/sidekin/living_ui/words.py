@@ -167,7 +167,7 @@ def _number(field: Field, text: str) -> object:
     scale = re.fullmatch(r"(.+?) ?(?:/|out of) ?(\d+)(?: stars)?", text)
     if scale and field.type == "rating" and scale[2] == str(field.max or STARS):
         text = scale[1]
-    word = re.fullmatch(r"(.+?\b) ?([^\W\d]+)", text) if not readings(text) else None
+    word = re.fullmatch(r"(.+?)(?: |(?<=\d))([^\W\d]+)", text) if not readings(text) else None
     # A word after the number counts something, unless it multiplies it.
     if word and not re.fullmatch(r"(?i)k|m|bn|hundred|thousand|\w+llion|dozen|cents?|p", word[2]):
         text = word[1] if word[1].lower() in _SMALL_NUMBERS or readings(word[1]) else text

@@ -3,7 +3,7 @@
 import asyncio
 import difflib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from sidekin.agent.scope import Scope
@@ -18,7 +18,7 @@ from sidekin.living_ui.fields import WrongValueError
 from sidekin.living_ui.guide import read_notes
 from sidekin.living_ui.look import global_choices, rules_for_the_model
 from sidekin.living_ui.naming import find_app, find_collection, find_field, read_values
-from sidekin.living_ui.querying import answer
+from sidekin.living_ui.querying import Question, answer
 from sidekin.living_ui.spec import Collection, Spec
 from sidekin.living_ui.spec_file import spec_text
 from sidekin.living_ui.words import Words
@@ -42,7 +42,7 @@ class AppActions:
             with self._app.reading() as (spec, store):
                 collection = find_collection(spec, self._list)
                 records, words = store.records(collection.name), Words(spec, store, self._now)
-                text = answer(collection, records, words, where, group_by, total, sort)
+                text = answer(collection, records, words, Question(where, total, group_by, sort))
             others = [f"{self._app.name}/{c.name}" for c in spec.collections if c != collection]
             return f"{text}\nOther lists: {', '.join(others)}." if others else text
 
@@ -104,11 +104,8 @@ class AppActions:
         # A rehearsal shows what would go with them. A failure is left to the real attempt, whose
         # error carries the mark of untrusted text.
         gone: list[str] = []
-        try:
-            with self._words(rehearsal=True) as (writing, words):
-                gone = remove(writing, words)
-        except SidekinError:
-            pass
+        with suppress(SidekinError), self._words(rehearsal=True) as (writing, words):
+            gone = remove(writing, words)
         title = f"Delete {counted(len(gone or names), 'item')} from {self._spec.title}"
         action = self._writing(title, "\n".join(gone or names), write)
         return replace(action, style="list", kinds=(Kind.DELETING, Kind.FILES), removes=len(gone))

@@ -18,7 +18,7 @@ Type = Literal[
 
 @tool(
     Effect.UNDOABLE,
-    ("I need a log of my plants and their watering", {"idea": "my plants and their watering"}),
+    ("Make me an app to track my plants", {"idea": "track my plants"}),
 )
 async def create_app(scope: Scope, idea: str) -> Action:
     """Make a new app: a tracker, log, board or catalogue."""

@@ -14,11 +14,13 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted, size_in_words, visible
 from sidekin.home.files import AgentFiles, templates
 from sidekin.home.paths import Paths
+from sidekin.living_ui.layout import DATA_FILE
 from sidekin.upkeep.backup import snapshot_database
 
 MANIFEST = "sidekin-export.json"
 EXPORT_VERSION = 1
 _DRAFTS = ".sidekin-export-"
+_APP_DATA = f"workspace/living_ui/*/{DATA_FILE}"
 # Undo holds copies of files from anywhere, and a server may keep its tokens under mcp.
 _OF_THIS_COMPUTER = {"cache", "locks", "logs", "undo", "mcp", "window.ini"}
 
@@ -65,8 +67,11 @@ def export_home(
                 added = set(zip.namelist())
                 for path, name in _contents(paths, paths.home, left_out):
                     checkpoint()
-                    if name not in added:
-                        _add(zip, path, name, left_out)
+                    if path.match(f"{_APP_DATA}-journal") or name in added:
+                        continue
+                    if path.match(_APP_DATA):
+                        path = _whole_copy(path, Path(scratch, DATA_FILE))
+                    _add(zip, path, name, left_out)
                 total = sum(not member.is_dir() for member in zip.infolist())
             with draft.open("r+b") as written:
                 os.fsync(written.fileno())
@@ -87,6 +92,17 @@ def _add_living_files(zip: zipfile.ZipFile, paths: Paths, files: AgentFiles, now
                 if path.is_file():
                     zip.write(path, path.relative_to(paths.home).as_posix())
         zip.write(copy, copy.name)
+
+
+def _whole_copy(database: Path, copy: Path) -> Path:
+    """An open page may be writing to it. A damaged one travels as it is."""
+    copy.unlink(missing_ok=True)
+    try:
+        return snapshot_database(database, copy)
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        return database
 
 
 def _contents(paths: Paths, folder: Path, left_out: list[str]) -> Iterator[tuple[Path, str]]:

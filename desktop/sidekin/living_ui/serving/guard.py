@@ -11,11 +11,13 @@ PAGE_POLICY = (
     " connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none';"
     " frame-ancestors 'none'"
 )
-FRAME_POLICY = (
+_FRAME_POLICY = (
     "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline';"
     " style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none';"
     " frame-ancestors 'self'"
 )
+# The empty list shuts out peer connections too, which a content policy does not cover.
+FRAME_HEADERS = {"Content-Security-Policy": _FRAME_POLICY, "Connection-Allowlist": "()"}
 _HEADERS = {
     "Content-Security-Policy": PAGE_POLICY,
     "Referrer-Policy": "no-referrer",

@@ -16,7 +16,7 @@ from sidekin.living_ui.app import App
 from sidekin.living_ui.fields import LARGEST_NUMBER
 from sidekin.living_ui.layout import MissingError
 from sidekin.living_ui.serving.feed import Feed, change_body
-from sidekin.living_ui.serving.guard import FRAME_POLICY
+from sidekin.living_ui.serving.guard import FRAME_HEADERS
 from sidekin.living_ui.store import MOST_RECORDS, to_json
 from sidekin.living_ui.writing import CannotUndoError, InvalidValuesError
 
@@ -117,7 +117,7 @@ class Routes:
             if view.name == request.path_params["view"]:
                 bridge = (RUNTIME / "frame.js").read_text("utf-8")
                 page = f'<!doctype html><meta charset="utf-8"><script>{bridge}</script>{view.html}'
-                return HTMLResponse(page, headers={"Content-Security-Policy": FRAME_POLICY})
+                return HTMLResponse(page, headers=FRAME_HEADERS)
         raise MissingError("That view no longer exists.")
 
 

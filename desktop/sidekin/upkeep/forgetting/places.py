@@ -15,6 +15,7 @@ from sidekin.home.task_history import TASK_HISTORY
 from sidekin.home.todos import TODOS_FILE
 from sidekin.memory.tables import INDEX_FILE
 from sidekin.memory.withheld import WITHHELD_FOLDER
+from sidekin.upkeep.forgetting.apps import APP_COPY
 from sidekin.upkeep.forgetting.contents import is_editable, is_old_log
 from sidekin.upkeep.importing.record import RECORD_FILE
 
@@ -112,6 +113,8 @@ def _agent_file(path: Path, name: str) -> File:
     is_ours = _KEPT_BY_THE_AGENT.fullmatch(name) is not None
     if name.startswith("workspace/tmp/") or (is_ours and _LEFT_BY_A_KILL.fullmatch(path.name)):
         return File(Nature.DRAFT, "Scratch files", name, path)
+    if APP_COPY.fullmatch(name):
+        return File(Nature.DRAFT, "Backups of apps, and deleted apps", name, path)
     is_mission = path.parent.name == "missions" and path.is_dir()
     if not ((is_ours and (is_editable(name) or path.is_dir())) or is_mission):
         return File(Nature.DOCUMENT, "", name, path)
