@@ -21,8 +21,9 @@ from sidekin.home.paths import Paths
 from sidekin.home.settings import LocalProfile, SettingsFile
 from sidekin.models.local.model import LocalModel
 from sidekin.models.protocol import Completed, Request, TextChunk
-from sidekin.tools.sets import EVERYDAY
+from sidekin.tools.sets import EVERYDAY, OCCASIONAL
 
+TOOLS = (*EVERYDAY, *OCCASIONAL)
 SIDEKIN = Path(sys.executable).with_name("sidekin")
 TIME = "It is Tuesday 9 March 2027, 14:05.\n\n"
 CALL_TOKENS, ANSWER_TOKENS = 96, 48
@@ -176,12 +177,12 @@ async def measure(paths: Paths, system: str, sets: dict[str, tuple[Case, ...]]) 
     assert isinstance(profile, LocalProfile)
     model = LocalModel(profile, settings.local, paths)
     try:
-        (tokens,) = await model.count_tokens([await model.describe_tools(EVERYDAY)])
-        print(f"{len(EVERYDAY)} tools in {tokens} tokens")
+        (tokens,) = await model.count_tokens([await model.describe_tools(TOOLS)])
+        print(f"{len(TOOLS)} tools in {tokens} tokens")
         for name, cases in sets.items():
             passed, tried = Counter[str](), Counter[str]()
             for case in cases:
-                marks = await judge(model, Request(system, (), EVERYDAY), case)
+                marks = await judge(model, Request(system, (), TOOLS), case)
                 passed.update(mark for mark in marks if marks[mark])
                 tried.update(marks.keys())
             for mark in tried:

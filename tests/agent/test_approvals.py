@@ -84,7 +84,8 @@ def scene(agent, paths):
 
     def everything():
         logs = ("EVENT.md", "EVENT_UNPROCESSED.md", "CONVERSATION_HISTORY.md", "TASK_HISTORY.md")
-        own = {name: data for name, data in tree(agent.own).items() if name not in logs}
+        logs += ("memory/daily/",)
+        own = {name: data for name, data in tree(agent.own).items() if not name.startswith(logs)}
         return tree(agent.home), own
 
     return everything
