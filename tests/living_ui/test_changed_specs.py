@@ -65,7 +65,7 @@ def test_a_value_entered_since_is_not_replaced_by_the_one_set_aside(filled):
 
 def test_what_is_renamed_keeps_its_values(filled):
     assert "Pages is now Length" in edit_by_hand(filled, "name: pages", "name: length").notice
-    edit_by_hand(filled, "Reading", "Started")
+    assert edit_by_hand(filled, "Reading", "Started").notice == "What was Reading is now Started."
     edit_by_hand(filled, "authors", "writers")
     assert column(filled, "length") == ["412", "about 470", "300 pages"]
     assert column(filled, "shelf") == ["Read", "Started", "Wanted"]

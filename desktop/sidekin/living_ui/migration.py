@@ -78,11 +78,13 @@ class _Carrier:
         )
         self._renamed_collections = renamed_collections
         self._old_words, self._new_words = old_words, new_words
+        self._renamed_choices: dict[str, str] = {}
         self._set_aside: Counter[str] = Counter()
         self._converted: Counter[str] = Counter()
 
     def carry(self, record: Record) -> Record:
-        left, aside, values = dict(record.values), dict(record.aside), {}
+        left, aside = dict(record.values), dict(record.aside)
+        values: dict[str, Value] = {}
         for field in self._new.values():
             name = self._renamed.get(field.name, field.name)
             current, kept = left.pop(name, None), aside.pop(name, None)
@@ -109,7 +111,8 @@ class _Carrier:
             f"{label}: {counted(count, 'value')} converted, with the original kept."
             for label, count in self._converted.items()
         )
-        return [*moved, *aside, *converted]
+        choices = (f"What was {old} is now {new}." for old, new in self._renamed_choices.items())
+        return [*moved, *choices, *aside, *converted]
 
     def _carried(
         self, old: Field | None, new: Field, current: Value, kept: Value
@@ -130,6 +133,8 @@ class _Carrier:
         if old and old.choices and new.choices:
             renames = _renames(old.choices, new.choices, lambda *_: True)
             given = next((name for name, was in renames.items() if was == current), current)
+            if given != current:
+                self._renamed_choices[shown] = plain(given)
             shown = plain(given)
         original = current if kept is None else kept
         try:

@@ -143,8 +143,8 @@ class AppActions:
             done = f"Changed the app {after.spec.title}: {changes}. {after.notice}".strip()
             return Result(done, receipt=done, reversal=undoing.of_spec(self._app, before, after))
 
-        lines = (spec_text(each).splitlines() for each in (self._spec, spec))
-        diff = "\n".join([*difflib.unified_diff(*lines, lineterm="")][2:])
+        old, new = (spec_text(each).splitlines() for each in (self._spec, spec))
+        diff = "\n".join([*difflib.unified_diff(old, new, lineterm="")][2:])
         action = replace(
             self._action(f"Change the app {self._spec.title}", diff, work), style="diff"
         )

@@ -21,6 +21,8 @@ class AppServer:
     def __init__(self, app: App, files: AgentFiles, idle_seconds: float | None) -> None:
         token, frame_key = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
         self._socket = socket.create_server(("127.0.0.1", 0))
+        # Or an answer's body waits 40 ms for its headers to be acknowledged.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host = f"127.0.0.1:{self._socket.getsockname()[1]}"
         self.address = f"http://{host}/{token}/"
         self._feed = Feed(app, files, frame_key)

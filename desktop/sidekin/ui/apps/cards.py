@@ -60,7 +60,7 @@ def app_card(app: AppSummary, open_it: Action, commands: Mapping[str, Action]) -
         menu.addAction(caption(text), command)
     more.setMenu(menu)
     marks = [badge("Has a script", "plain-badge")] if app.has_script else []
-    parts = (_Tile(app), 4, column(*words, spacing=2), *marks, opener, more)
+    parts: tuple[Part, ...] = (_Tile(app), 4, column(*words, spacing=2), *marks, opener, more)
     card = frame(row(*parts, margins=(14, 12)), "card")
     card.setToolTip(app.description and tooltip(app.description))
     return card
