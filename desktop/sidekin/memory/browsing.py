@@ -1,16 +1,14 @@
 """Listing what the index holds."""
 
-import json
 import sqlite3
 from collections.abc import Collection
 from datetime import date, datetime
 from typing import Literal
 
 from sidekin.memory.passage import Kind, Passage
-from sidekin.memory.tables import COLUMNS, as_passage
+from sidekin.memory.tables import COLUMNS, as_passage, of_kinds
 
 Period = Literal["day", "month"]
-OF_KINDS = "kind IN (SELECT value FROM json_each(:kinds))"
 
 
 def get(index: sqlite3.Connection, id: str) -> Passage | None:
@@ -30,12 +28,11 @@ def browse(
     most: int,
 ) -> list[Passage]:
     rows = index.execute(
-        f"SELECT row FROM passages WHERE {OF_KINDS} AND :source IN ('', source) "
+        f"SELECT row FROM passages WHERE {of_kinds(kinds)} AND :source IN ('', source) "
         "AND (:before = '' OR at > '' AND at < :before) "
         "ORDER BY at DESC, source, CASE at WHEN '' THEN place ELSE -place END "
         "LIMIT :most OFFSET :offset",
         {
-            "kinds": json.dumps([*kinds]),
             "source": source,
             "before": before.replace(tzinfo=None).isoformat(" ") if before else "",
             "most": max(most, 0),
@@ -53,9 +50,8 @@ def topics(index: sqlite3.Connection) -> list[tuple[str, Kind, int]]:
 def dates(index: sqlite3.Connection, kinds: Collection[Kind], by: Period) -> list[tuple[date, int]]:
     day = "substr(at, 1, 10)" if by == "day" else "substr(at, 1, 8) || '01'"
     rows = index.execute(
-        f"SELECT {day}, count(*) FROM passages WHERE {OF_KINDS} AND at > '' "
+        f"SELECT {day}, count(*) FROM passages WHERE {of_kinds(kinds)} AND at > '' "
         "GROUP BY 1 ORDER BY 1 DESC",
-        {"kinds": json.dumps([*kinds])},
     )
     return [(date.fromisoformat(start), count) for start, count in rows]
 

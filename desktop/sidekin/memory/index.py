@@ -3,55 +3,79 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from datetime import date, datetime
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
+from sidekin.core.clock import Clock, system_clock
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import Emit, MemoryChanged
 from sidekin.home.files import AgentFiles
 from sidekin.home.paths import Paths
 from sidekin.home.settings import SettingsFile
-from sidekin.memory import browsing, indexing, keywords
+from sidekin.memory import browsing, indexing, relevance
+from sidekin.memory.finding import Finding
+from sidekin.memory.meaning import Meaning
 from sidekin.memory.passage import Kind, Passage
 from sidekin.memory.status import IndexStatus
 from sidekin.memory.tables import INDEX_FILE, DamagedError, Desk
-from sidekin.memory.words import telling_terms
+from sidekin.models.local.progress import Report
 from sidekin.models.protocol import Waiting
 
 __all__ = ["IndexStatus", "MemoryIndex"]
 
+PATIENCE_SECONDS = 3
+"""How long a chat waits for a large import to be indexed, before it makes do with what is there."""
+PROGRESS_SECONDS = 2
+
 T = TypeVar("T")
-Report = Callable[[Waiting], None]
 _log = logging.getLogger(__name__)
 
 
 class MemoryIndex:
-    def __init__(self, paths: Paths, files: AgentFiles, settings: SettingsFile, emit: Emit) -> None:
-        self._root, self._settings, self._emit = files.path(""), settings, emit
+    def __init__(
+        self,
+        paths: Paths,
+        files: AgentFiles,
+        settings: SettingsFile,
+        emit: Emit,
+        clock: Clock = system_clock,
+    ) -> None:
+        self._root, self._emit, self._clock = files.path(""), emit, clock
         place = (paths.cache / INDEX_FILE, paths.locks / "index.lock")
         self._writer, self._reader = Desk(*place), Desk(*place)
-        self._refreshing: asyncio.Task[None] | None = None
-        self._look_again = self._is_closed = False
+        self._meaning = Meaning(paths, settings, place, self._announce)
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._edition: tuple[int, int] | None = None
+        self._is_refreshing = self._is_filling = self._is_closed = False
 
     async def search(
         self, query: str, k: int = 10, kinds: Collection[Kind] | None = None
     ) -> list[Passage]:
         """Best first."""
+        if k <= 0 or not query.strip():
+            return []
         wanted = get_args(Kind) if kinds is None else kinds
-        return await self._read(lambda index: keywords.matching(index, query, wanted, k))
+        found = await self._up_to_date(lambda: self._finding(wanted).best(query, k))
+        self._fill_soon()
+        return found
 
     async def relevant(
         self, text: str, most: int, kinds: Collection[Kind], *, wait: bool = True
     ) -> list[Passage]:
-        """Only what is strongly relevant, which is usually nothing."""
-        terms = telling_terms(text)
-        return [
-            each
-            for each in await self.search(text, most * 5, kinds)
-            if len(terms & telling_terms(f"{each.text} {each.replaces}")) > len(terms) / 2
-            and "?" not in each.text
-        ][:most]
+        """Only what is strongly relevant, which is usually nothing. It never fails a turn.
+
+        Without `wait`, a worker that is not running is started but not waited for.
+        """
+        if most <= 0 or not relevance.could_recall(text):
+            return []
+        try:
+            return await self._up_to_date(
+                lambda: self._finding(kinds).relevant(text, most, wait=wait), PATIENCE_SECONDS
+            )
+        except SidekinError as error:
+            _log.warning("Nothing could be recalled. %s", error)
+            return []
 
     async def get(self, id: str) -> Passage | None:
         return await self._read(lambda index: browsing.get(index, id))
@@ -80,56 +104,124 @@ class MemoryIndex:
 
     def refresh(self) -> None:
         """Something may have changed. MemoryChanged follows if it has."""
-        self._look_again = True
-        if not self._is_closed and (not self._refreshing or self._refreshing.done()):
-            self._refreshing = asyncio.create_task(self._refresh())
+
+        async def look() -> None:
+            self._is_refreshing = False
+            await self._take_in()
+            self._fill_soon()
+
+        if not self._is_refreshing and not self._is_closed:
+            self._is_refreshing = True
+            self._start(look())
 
     async def settle(self, progress: Report | None = None) -> None:
-        """Until everything is indexed."""
+        """Until everything is indexed, with its vectors too if the model is there."""
         await self._take_in()
+        await self._fill(progress)
 
     async def status(self) -> IndexStatus:
-        is_on = self._settings.read().memory.search_by_meaning
-        return IndexStatus(*await self._read(browsing.counts), "missing" if is_on else "off")
+        counts = await self._up_to_date(lambda: self._reader.run(browsing.counts), PATIENCE_SECONDS)
+        return self._meaning.status(*counts)
 
     async def fetch_model(self, progress: Report | None = None) -> None:
-        raise SidekinError("This version of Sidekin searches by keyword only.")
+        """The one download. It also gives a model that has failed another try."""
+        await self._meaning.fetch(progress)
+        self.refresh()
 
     async def purge(self) -> None:
         """After forgetting: leave no trace of what the files no longer hold."""
-        await self._take_in()
-        await self._writer.run(indexing.scrub)
+
+        async def wipe() -> None:
+            await self._writer.run(indexing.distrust_stamps)
+            await self._take_in()
+            await self._meaning.worker.stop()
+            await self._writer.run(indexing.scrub)
+
+        await self._up_to_date(wipe)
 
     async def close(self) -> None:
         self._is_closed = True
-        if self._refreshing:
-            await self._refreshing
-        await self._reader.release()
-        await self._writer.release()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._reader.close()
+        await self._writer.close()
+        await self._meaning.worker.stop()
 
-    async def _refresh(self) -> None:
-        while self._look_again and not self._is_closed:
-            self._look_again = False
-            try:
-                await self._take_in()
-            except SidekinError as error:
-                _log.warning("%s", error)
-
-    async def _take_in(self) -> None:
-        def work(index: sqlite3.Connection) -> bool:
-            return indexing.take_in(index, self._root, lambda: self._is_closed)
-
-        try:
-            changed = await self._writer.run(work)
-        except DamagedError:
-            changed = await self._writer.run(work)
-        if changed:
-            self._emit(MemoryChanged())
+    def _finding(self, kinds: Collection[Kind]) -> Finding:
+        worker = self._meaning.worker if self._meaning.is_ready else None
+        return Finding(self._reader, worker, kinds, self._clock().date())
 
     async def _read(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        await self._take_in()
+        return await self._up_to_date(lambda: self._reader.run(work))
+
+    async def _up_to_date(
+        self, use: Callable[[], Awaitable[T]], patience: float | None = None
+    ) -> T:
+        """Take in the files first, and once more if the index turns out to be damaged."""
+
+        async def attempt() -> T:
+            taking_in = self._start(self._take_in())
+            if (await asyncio.wait([taking_in], timeout=patience))[0] and not self._is_closed:
+                taking_in.result()
+            return await use()
+
         try:
-            return await self._reader.run(work)
+            return await attempt()
         except DamagedError:
-            await self._take_in()
-            return await self._reader.run(work)
+            return await attempt()
+
+    async def _take_in(self) -> None:
+        def work(index: sqlite3.Connection) -> tuple[tuple[int, int], tuple[int, int]]:
+            before = indexing.edition(index)
+            indexing.take_in(index, self._root, lambda: self._is_closed)
+            return before, indexing.edition(index)
+
+        try:
+            before, after = await self._writer.run(work)
+        except DamagedError:
+            before, after = await self._writer.run(work)
+        known, self._edition = self._edition or before, after
+        if after != known:
+            self._announce()
+
+    def _fill_soon(self) -> None:
+        async def fill() -> None:
+            try:
+                await self._fill(lambda waiting: self._announce())
+            finally:
+                self._is_filling = False
+
+        if not self._is_filling and not self._is_closed:
+            self._is_filling = True
+            self._start(fill())
+
+    async def _fill(self, progress: Report | None) -> None:
+        """Have the worker embed whatever has no vectors yet."""
+        worker, filling = self._meaning.worker, None
+        while self._meaning.is_ready:
+            passages, done = await self._reader.run(browsing.counts)
+            if filling and progress:
+                progress(
+                    Waiting(f"Indexing memories: {done:,} of {passages:,}", done / (passages or 1))
+                )
+            if done == passages:
+                return
+            filling = filling if filling and not filling.done() else worker.ask(op="fill")
+            await asyncio.wait([filling], timeout=PROGRESS_SECONDS)
+        if not self._meaning.is_on:
+            await worker.stop()
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        def finished(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                _log.warning("The search index could not be brought up to date.", exc_info=error)
+
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+        return task
+
+    def _announce(self) -> None:
+        self._emit(MemoryChanged())

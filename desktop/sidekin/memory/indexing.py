@@ -15,18 +15,18 @@ from sidekin.memory.reading import read_passages
 from sidekin.memory.sources import Bookmark, Reading, Source, list_sources
 from sidekin.memory.tables import COLUMNS, as_passage, transaction
 from sidekin.memory.withheld import withheld_ids, withheld_lists
-from sidekin.memory.words import terms_of
+from sidekin.memory.words import stem, terms_of, words_of
 
 MOST_SEARCHED_CHARACTERS = 200_000
 """Of one passage."""
 SAME_TURN_SECONDS = 2
 """Other agents stamp a turn and its event separately."""
 
+_EMBEDDED_FIRST = ("memory", "note", "profile")
 _log = logging.getLogger(__name__)
 
 
-def take_in(index: sqlite3.Connection, root: Path, should_stop: Callable[[], bool]) -> bool:
-    """Whether anything changed."""
+def take_in(index: sqlite3.Connection, root: Path, should_stop: Callable[[], bool]) -> None:
     sources = list_sources(root)
     stamps = dict(index.execute("SELECT name, stamp FROM files"))
     lists = {f"/{path.name}" for path in withheld_lists(root)}
@@ -36,13 +36,24 @@ def take_in(index: sqlite3.Connection, root: Path, should_stop: Callable[[], boo
             changed |= _remove(index, name, _rows_from(index, name, 0).values())
             index.execute("DELETE FROM files WHERE name = ?", (name,))
     for source in sources:
-        if stamps.get(source.name) != source.stamp or (changed and source.kind == "event"):
+        is_stale = not source.stamp or stamps.get(source.name) != source.stamp
+        if (is_stale or (changed and source.kind == "event")) and not should_stop():
             changed |= _Update(index, source, root).run(should_stop)
-    return changed
+
+
+def edition(index: sqlite3.Connection) -> tuple[int, int]:
+    """Differs once any copy of Sidekin has added or removed a passage."""
+    passages, removals = index.execute("SELECT passages, removals FROM totals").fetchone()
+    return passages, removals
+
+
+def distrust_stamps(index: sqlite3.Connection) -> None:
+    index.execute("UPDATE files SET stamp = ''")
 
 
 def scrub(index: sqlite3.Connection) -> None:
     """Removed text lingers in the segments of the word index, in free pages and in the log."""
+    stem.cache_clear()
     index.execute("INSERT INTO words (words) VALUES ('rebuild')")
     index.execute("VACUUM")
     if index.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
@@ -71,7 +82,7 @@ class _Update:
             query = "SELECT stamp, offset, checksum, place FROM files WHERE name = ?"
             known = index.execute(query, (source.name,)).fetchone() or ("", 0, 0, 0)
             stamp, offset, checksum, place = known
-            if stamp == source.stamp:  # Another copy of Sidekin was quicker.
+            if stamp and stamp == source.stamp:  # Another copy of Sidekin was quicker.
                 return False
             try:
                 self._read(Reading(source, Bookmark(offset, checksum)), place, should_stop)
@@ -88,7 +99,8 @@ class _Update:
         place = place if reading.resumes else 0
         old, seen = _rows_from(index, source.name, place), set()
         for text, bookmark in reading.parts():
-            if should_stop():  # With no stamp, the next pass carries on from the last bookmark.
+            if should_stop():  # What was added stays, and the next pass finds it there.
+                self._note("", Bookmark(), 0)
                 return
             self._note("", bookmark, place)
             # SQLite's text functions stop at a zero byte.
@@ -118,12 +130,14 @@ class _Update:
         terms = " ".join(terms_of(searched_text(each)))
         at = each.when.isoformat(" ") if each.when else ""
         about = (each.kind, at, each.label, each.origin, each.inferred, each.replaces)
+        speaker = "".join(words_of(each.label)[:1]) if each.kind == "reply" else ""
         row = index.execute(
-            f"INSERT INTO passages ({COLUMNS}, place, fingerprint, terms) VALUES (?{', ?' * 11})",
-            (each.id, each.text, each.source, *about, place, fingerprint, terms),
+            f"INSERT INTO passages ({COLUMNS}, place, fingerprint, speaker, terms) "
+            f"VALUES (?{', ?' * 12})",
+            (each.id, each.text, each.source, *about, place, fingerprint, speaker, terms),
         ).lastrowid
         index.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", (row, terms))
-        index.execute("INSERT INTO unembedded VALUES (?)", (row,))
+        index.execute("INSERT INTO unembedded VALUES (?, ?)", (row, each.kind in _EMBEDDED_FIRST))
         index.execute("UPDATE totals SET passages = passages + 1")
         self._changed = True
 

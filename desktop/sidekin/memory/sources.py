@@ -4,6 +4,7 @@ import json
 import os
 import re
 import stat
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,6 +24,8 @@ from sidekin.memory.passage import Kind
 
 LARGEST_LOG = 256 * 2**20
 PART_BYTES = 256 * 2**10
+CLOCK_TICK_SECONDS = 0.02
+"""Two writes as close as this may leave a file with the same time."""
 NOTE_ENDINGS = (".md", ".markdown", ".txt")
 
 # The events come after the history, because an event that is also a turn is left out.
@@ -45,7 +48,7 @@ class Source:
     kind: Kind
     path: str
     stamp: str
-    """Differs once the file has been written to."""
+    """Differs once the file has been written to. Empty if it is too soon to tell."""
 
     @property
     def is_log(self) -> bool:
@@ -72,7 +75,8 @@ def list_sources(root: Path) -> list[Source]:
                 status = Path(path).stat()
             if stat.S_ISREG(status.st_mode):
                 stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-                sources.append(Source(name, kind, path, str(stamp)))
+                is_fresh = abs(time.time() - status.st_mtime) < CLOCK_TICK_SECONDS
+                sources.append(Source(name, kind, path, "" if is_fresh else str(stamp)))
     return sources
 
 

@@ -2,20 +2,20 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from filelock import FileLock
 
 from sidekin.core.errors import Remedy, SidekinError
-from sidekin.memory.passage import Passage
+from sidekin.memory.passage import Kind, Passage
 
 INDEX_FILE = "index.db"
-VERSION = 1
+VERSION = 2
 """Raise it when the tables, the terms or the vectors change. The index is then rebuilt."""
 PATIENCE_SECONDS = 60
 COLUMNS = "id, text, source, kind, at, label, origin, inferred, replaces"
@@ -28,20 +28,25 @@ CREATE TABLE files (name TEXT PRIMARY KEY, stamp TEXT, offset INT, checksum INT,
 CREATE TABLE passages (
     row INTEGER PRIMARY KEY AUTOINCREMENT,
     source TEXT, place INT, fingerprint INT, id TEXT, kind TEXT, at TEXT, label TEXT,
-    origin TEXT, inferred INT, replaces TEXT, terms TEXT, text TEXT
+    speaker TEXT, origin TEXT, inferred INT, replaces TEXT, terms TEXT, text TEXT
 );
 CREATE INDEX by_place ON passages (source, place, fingerprint);
 CREATE INDEX by_id ON passages (id);
 CREATE INDEX by_kind ON passages (kind, at, source);
-CREATE INDEX replacing ON passages (at) WHERE replaces != '';
+CREATE INDEX by_speaker ON passages (speaker) WHERE speaker != '';
+CREATE INDEX replacing ON passages (at, replaces) WHERE replaces != '';
 CREATE VIRTUAL TABLE words USING fts5 (
     terms, content = passages, content_rowid = row, tokenize = ascii
 );
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, row);
-CREATE TABLE vectors (serial INTEGER PRIMARY KEY AUTOINCREMENT, row INT UNIQUE, kind TEXT, pieces BLOB);
-CREATE TABLE unembedded (row INTEGER PRIMARY KEY);
+CREATE TABLE vectors (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT, row INT UNIQUE, kind TEXT, pieces BLOB
+);
+CREATE TABLE unembedded (row INTEGER PRIMARY KEY, is_urgent INT);
+CREATE INDEX by_urgency ON unembedded (is_urgent);
 CREATE TABLE totals (passages INT, removals INT);
-INSERT INTO totals VALUES (0, 0);
+-- A worker reloads its vectors when `removals` differs, as it must for a new index too.
+INSERT INTO totals VALUES (0, random() / 2);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
@@ -77,32 +82,28 @@ def as_passage(row: sqlite3.Row) -> Passage:
     return Passage(id, text, source, kind, when, label, origin, bool(inferred), replaces)
 
 
+def of_kinds(kinds: Collection[Kind]) -> str:
+    """A condition in SQL."""
+    return f"kind IN ({', '.join(repr(kind) for kind in get_args(Kind) if kind in kinds)})"
+
+
 class DamagedError(SidekinError):
     """The index has been thrown away, and must be filled again."""
 
 
-class Desk:
-    """A thread with a connection of its own, so that the core's loop never waits on the disk."""
+class IndexFile:
+    """One thread's connection. It follows the file if that is deleted or made again."""
 
     def __init__(self, path: Path, lock: Path) -> None:
         self._path, self._lock = path, FileLock(lock)
-        self._thread = ThreadPoolExecutor(1, "index")
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
 
-    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, work)
-
-    async def release(self) -> None:
-        """The next work opens the file again."""
-        if self._connection:
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
-
-    def _run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
             return work(self._open())
         except (sqlite3.Error, OSError) as error:
-            self._disconnect()
+            self.disconnect()
             message = f"The search index in {self._path.parent} cannot be used ({error})."
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE or "no such" in str(error):
                 with self._lock:
@@ -115,7 +116,7 @@ class Desk:
     def _open(self) -> sqlite3.Connection:
         if self._connection and self._current_inode() == self._inode:
             return self._connection
-        self._disconnect()
+        self.disconnect()
         with self._lock:
             self._inode = self._current_inode()
             if not self._inode or self._version() != VERSION:
@@ -136,7 +137,7 @@ class Desk:
         except FileNotFoundError:
             return 0
 
-    def _disconnect(self) -> None:
+    def disconnect(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None
@@ -144,3 +145,24 @@ class Desk:
     def _remove(self) -> None:
         for ending in ("", "-wal", "-shm"):
             Path(f"{self._path}{ending}").unlink(missing_ok=True)
+
+
+class Desk:
+    """A thread that works on the index, so that the core's loop never waits for the disk."""
+
+    def __init__(self, path: Path, lock: Path) -> None:
+        self._file = IndexFile(path, lock)
+        self._thread = ThreadPoolExecutor(1, "index")
+        self._is_used = self._is_closed = False
+
+    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        if self._is_closed:
+            raise SidekinError("Sidekin is closing.")
+        self._is_used = True
+        return await asyncio.wrap_future(self._thread.submit(self._file.run, work))
+
+    async def close(self) -> None:
+        was_closed, self._is_closed = self._is_closed, True
+        if self._is_used and not was_closed:
+            await asyncio.wrap_future(self._thread.submit(self._file.disconnect))
+            self._thread.shutdown(wait=False)

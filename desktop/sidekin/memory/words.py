@@ -1,4 +1,4 @@
-"""Text as the terms that the index matches: stems, and letter pairs where a script has no spaces."""
+"""Text as the terms that the index matches: stems, or letter pairs in scripts with no spaces."""
 
 import re
 import sqlite3
@@ -37,8 +37,9 @@ gone:go went:go got:get gotten:get grew:grow grown:grow heard:hear held:hold kep
 known:know learnt:learn led:lead lent:lend lost:lose made:make meant:mean men:man met:meet paid:pay
 ran:run rode:ride ridden:ride said:say sang:sing sung:sing sat:sit saw:see seen:see sent:send
 shot:shoot slept:sleep sold:sell spent:spend spoke:speak spoken:speak stole:steal stolen:steal
-swam:swim taught:teach teeth:tooth thought:think threw:throw told:tell took:take taken:take woke:wake
-women:woman won:win wore:wear worn:wear wrote:write written:write favourite:favorite colour:color
+swam:swim taught:teach teeth:tooth thought:think threw:throw told:tell took:take taken:take
+woke:wake women:woman won:win wore:wear worn:wear wrote:write written:write favourite:favorite
+colour:color
 """
 _BASE_FORMS = dict(pair.split(":") for pair in _IRREGULAR.split())
 _STEM = "SELECT token FROM stems WHERE input = ?"

@@ -1,0 +1,1 @@
+"""The small model that turns text into vectors, for search by meaning. It runs on llama.cpp."""
