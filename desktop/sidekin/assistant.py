@@ -155,6 +155,7 @@ class Assistant:
         self.onboarding = Onboarding(self.files, self.profiles, self._emit)
         self.transfer = Transfer(paths, self.files, self._logs, clock, self._emit)
         self.forgetting = Forgetting(services, claims, self.stop_everything, self.editing.close)
+        services.forgetting = self.forgetting
         self.doctor = Doctor(settings, self.profiles, secrets, self.files, self.skills)
 
     async def take_charge(self, clipboard: Clipboard | None = None) -> None:

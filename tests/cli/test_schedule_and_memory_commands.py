@@ -96,3 +96,17 @@ def test_a_private_question_leaves_nothing(server, paths):
     server.reply("A quokka is a marsupial.")
     assert "marsupial" in run("ask", "--private", "What is a quokka?").stdout
     assert files_holding(paths.home, "quokka") == []
+
+
+def test_a_phrase_is_forgotten_only_on_a_yes_and_a_memory_by_its_id(server, paths):
+    server.otherwise = "Zorblax it is."
+    run("ask", "I work at Zorblax")
+    run("memory", "add", "Zorblax pays monthly")
+    run("memory", "add", "My dog is called Biscuit")
+    assert "Zorblax pays monthly" in run("memory", "forget", "zorblax", status=1).stdout
+    run("memory", "forget", "--yes", "--everywhere", "zorblax")
+    assert files_holding(paths.home, "Zorblax") == []
+    (dog,) = json.loads(run("memory", "list", "--json").stdout)
+    run("memory", "forget", dog["id"])
+    assert files_holding(paths.home, "Biscuit") == []
+    assert "gone already" in run("memory", "forget", dog["id"], status=1).stderr

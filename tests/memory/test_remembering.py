@@ -34,6 +34,26 @@ async def test_a_fact_is_saved_at_once_with_its_source_and_date_and_can_be_undon
     assert [each.text for each in remembered(agent)] == ["My dog is called Biscuit"]
 
 
+async def test_what_is_undone_is_neither_recalled_nor_consolidated_from_its_chat(agent):
+    await agent.chat(("remember", {"fact": "Dog: Biscuit"}), say="My dog is called Biscuit.")
+    await agent.assistant.receipts.undo((await agent.receipts())[0].id)
+    assert "Biscuit" not in (agent.own / "EVENT_UNPROCESSED.md").read_text()
+    agent.user.new_chat()
+    await agent.chat(say="What is my dog called?")
+    assert "Biscuit" not in last_turn(agent)
+
+
+@pytest.mark.parametrize("answer", ["allowed", "declined"])
+async def test_forgetting_in_chat_asks_once_and_shows_where(agent, paths, answer):
+    await agent.assistant.memory.add("My salary at Zorblax is 41,000")
+    agent.user.answer = answer
+    await agent.chat(("forget", {"phrase": "Zorblax", "everywhere": True}), say="Forget Zorblax")
+    await agent.assistant.forgetting.wait()
+    (card,) = agent.cards()
+    assert "41,000" in card
+    assert bool(files_holding(paths.home, "Zorblax")) == (answer == "declined")
+
+
 async def test_twenty_facts_and_three_writers_make_twenty_three(agent, paths):
     for number in range(20):
         await agent.assistant.memory.add(f"Fact number {number}")

@@ -26,7 +26,11 @@ def note_conversation(services: Services, chat_id: str) -> None:
         if message.created and message.created.astimezone(now.tzinfo).date() == now.date()
     ]
     receipts = {m.card.id: m.card for m in today if isinstance(m.card, Receipt)}.values()
-    deeds = [line for receipt in receipts if not receipt.undone for line in receipt.headlines]
+    # A memory has its own entry, and a copy here would outlast its Undo or its correction.
+    done = (
+        r for r in receipts if not r.undone and not (r.reversal and r.reversal.kind == "memory")
+    )
+    deeds = [line for receipt in done for line in receipt.headlines]
     turns = counted(sum(message.role == "user" for message in today), "message")
     text = " ".join(
         [f"“{chat.title}”, {turns}.", *(f"{shorten(d, 120)}." for d in deeds[:MOST_DEEDS])]

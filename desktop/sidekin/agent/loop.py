@@ -43,6 +43,8 @@ class Run:
     """What was allowed for this reply or task alone."""
     errand: Errand | None = None
     trashed_unasked: int = 0
+    shown_once: dict[str, str] = field(default_factory=dict)
+    """Details of plans, by title, that are not worked out again after their card."""
 
     async def answer(
         self, mode: Mode, tools: tuple[Tool, ...], between_steps: Callable[[], object] = tuple

@@ -1,8 +1,8 @@
 """The parts of Sidekin that runs and their tools draw on."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from sidekin.agent.approvals.asking import Approvals
 from sidekin.agent.approvals.grants import Grants
@@ -37,6 +37,14 @@ if TYPE_CHECKING:
 class Clipboard(Protocol):
     async def read(self) -> str: ...
     async def write(self, text: str) -> None: ...
+
+
+class Forgetter(Protocol):
+    """What it finds or forgets reads as a report for the user."""
+
+    async def find(self, phrase: str) -> object: ...
+    async def forget(self, phrase: str, *, everywhere: bool) -> Any: ...
+    def after_run(self, conversation_id: str, forget: Callable[[], Awaitable[Any]]) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -92,3 +100,5 @@ class Services:
     """Only the window has one."""
     tasks: "Tasks" = field(init=False)
     """Set afterwards: tasks run on these services, and their tools start and steer tasks."""
+    forgetting: Forgetter = field(init=False)
+    """Likewise."""

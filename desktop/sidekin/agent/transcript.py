@@ -118,10 +118,10 @@ class Transcript:
     def failure(self, text: str, remedy: Remedy | None = Remedy.RETRY) -> None:
         self.add(Message("notice", text, state="failed", remedy=remedy))
 
-    def log_said(self, speaker: str, text: str) -> None:
+    def log_said(self, speaker: str, text: str, when: datetime | None = None) -> None:
         if self.store.get(self.id).is_private:
             return
-        when = self._records.now()
+        when = when or self._records.now()
         self._records.logs.add(CONVERSATION_HISTORY, LogEntry(when, speaker, text))
         for log in (EVENTS, UNPROCESSED_EVENTS):
             self._records.logs.add(log, LogEntry(when, f"{speaker} message", text))
@@ -134,14 +134,16 @@ class Transcript:
     def _queue_for_logs(self, message: Message) -> None:
         if (conversation := self.store.get(self.id)).is_private:
             return
-        when = self._records.now()
+        # Undo of a memory knows the user's message by its time and text.
+        began = message.created if message.role == "user" else None
+        when = local_time(self._records.files, began or self._records.clock())
         queue = self._records.logs.add
         said = "\n".join([message.text, *(f"(attached {a.name})" for a in message.attachments)])
         # In a task's own transcript the agent only talks to itself. Its report goes to the chat.
         is_chat = not conversation.parent_id
         is_report = message.role == "relayed" and isinstance(message.card, Task)
         if is_chat and said.strip() and (message.role in ("user", "assistant") or is_report):
-            self.log_said("user" if message.role == "user" else "agent", said.strip())
+            self.log_said("user" if message.role == "user" else "agent", said.strip(), when)
         for call in message.tool_calls:
             queue(EVENTS, LogEntry(when, "action", f"{call.name} {call.arguments[:500]}"))
         if message.role == "notice" and message.state == "failed":

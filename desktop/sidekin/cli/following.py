@@ -40,6 +40,8 @@ class Following:
         try:
             while self._running or not self._happened.empty():
                 await self._handle(await self._happened.get())
+                if not self._running:
+                    await self._assistant.forgetting.wait()
         except asyncio.CancelledError:  # Ctrl+C ends a task, where quitting would only pause it.
             await self._assistant.stop_everything()
             while self._as_json and not self._happened.empty():

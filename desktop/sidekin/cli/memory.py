@@ -2,12 +2,13 @@
 
 import argparse
 import json
+import re
 import sys
 from typing import get_args
 
 from sidekin.assistant import Assistant
 from sidekin.cli.schedule import follow_runs
-from sidekin.cli.terminal import Commands, printable, show_status
+from sidekin.cli.terminal import Commands, printable, read_answer, show_status
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
 from sidekin.home.disk import decode
@@ -39,6 +40,12 @@ def add_commands(commands: Commands) -> None:
     command.set_defaults(run=_correct)
     command.add_argument("id", metavar="ID")
     command.add_argument("text", nargs="+", metavar="TEXT")
+
+    command = actions.add_parser("forget", help="erase a phrase, or one memory")
+    command.set_defaults(run=_forget)
+    command.add_argument("--yes", action="store_true", help="do not ask first")
+    command.add_argument("--everywhere", action="store_true", help="from old chats and logs too")
+    command.add_argument("phrase", nargs="+", metavar="PHRASE_OR_ID")
 
     command = actions.add_parser("consolidate", help="distil new events now")
     command.set_defaults(run=_consolidate)
@@ -72,6 +79,24 @@ async def _list(assistant: Assistant, arguments: argparse.Namespace) -> int:
 async def _correct(assistant: Assistant, arguments: argparse.Namespace) -> int:
     await assistant.memory.correct(arguments.id, " ".join(arguments.text))
     return 0
+
+
+async def _forget(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    """An id names one thing that was listed, so it is not asked about."""
+    forgetting, wanted = assistant.forgetting, " ".join(arguments.phrase)
+    if await assistant.index.get(wanted):
+        traces = await forgetting.forget_passage(wanted, everywhere=arguments.everywhere)
+    elif re.fullmatch(r"[0-9a-f]{12}", wanted) and not arguments.yes:
+        raise SidekinError("Nothing that is remembered has that id. It may be gone already.")
+    else:
+        if not arguments.yes:
+            print(printable(str(await forgetting.find(wanted))))
+            question = "Forget it? This cannot be undone. [y/N] "
+            if not sys.stdin.isatty() or await read_answer(question) not in ("y", "yes"):
+                raise SidekinError("Nothing was forgotten. Add --yes to forget it unasked.")
+        traces = await forgetting.forget(wanted, everywhere=arguments.everywhere)
+    print(printable(str(traces)))
+    return int(bool(traces.missed))
 
 
 async def _consolidate(assistant: Assistant, arguments: argparse.Namespace) -> int:

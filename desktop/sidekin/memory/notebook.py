@@ -4,15 +4,24 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import PurePosixPath
 
-from sidekin.core.actions import Reversal
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line
 from sidekin.home.disk import decode, encode_like
 from sidekin.home.files import AgentFiles
-from sidekin.home.memories import MEMORY_FILE, Memory, read_memories, with_memory, with_replaced
+from sidekin.home.logs import UNPROCESSED_EVENTS, locate_entries, without_spans
+from sidekin.home.memories import (
+    MEMORY_FILE,
+    Memory,
+    passage_id,
+    read_memories,
+    with_memory,
+    with_replaced,
+)
 from sidekin.memory.credentials import holds_credential
+from sidekin.memory.withheld import withhold_ids
 
 LONGEST_MEMORY = 2000
 
@@ -78,12 +87,19 @@ class Notebook:
         self._changed()
         return True
 
-    def addition(self, memory: Memory) -> Reversal:
-        return Reversal("memory", memory.id, "")
-
-    def take_back(self, memory_id: str, before: str) -> None:
-        """Undo leaves no copy in the file's history."""
+    def take_back(self, memory_id: str, asked_in: str) -> None:
+        """`asked_in` is the id of the message that asked for it, which must not bring it back."""
         self.edit(MEMORY_FILE, lambda text: with_replaced(text, memory_id, None), remember=False)
+        if asked_in:
+            withhold_ids(self._files.path(""), [asked_in])
+            self.edit(UNPROCESSED_EVENTS, partial(_without_entry, asked_in), remember=False)
+            self._changed()
+
+
+def _without_entry(entry_id: str, text: str) -> str:
+    located = locate_entries(text)
+    own = (at for at in located if passage_id(at.entry.when, at.entry.text) == entry_id)
+    return without_spans(text, ((at.start, at.end) for at in own))
 
 
 def _holds(text: str, words: str) -> bool:

@@ -26,7 +26,11 @@ def withhold(root: Path, log: str, entries: Iterable[str]) -> None:
     # As the index reads them.
     texts = (each.encode(errors="surrogateescape").decode(errors="replace") for each in entries)
     passages = (read_passages(text.replace("\0", " "), log, _KINDS[log]) for text in texts)
-    if ids := {each.id for found in passages for each in found} - withheld_ids(root):
+    withhold_ids(root, (each.id for found in passages for each in found))
+
+
+def withhold_ids(root: Path, wanted: Iterable[str]) -> None:
+    if ids := {*wanted} - withheld_ids(root):
         data = "".join(f"{id}\n" for id in sorted(ids)).encode()
         name = hashlib.sha256(data).hexdigest()[:16]
         write_atomically(root.parent / WITHHELD_FOLDER / name, data)

@@ -1,11 +1,13 @@
 """Tools that remember, search memory, and forget."""
 
+from functools import partial
+
 from sidekin.agent.recall import kinds_for, marks_of
 from sidekin.agent.scope import Scope
-from sidekin.core.actions import Action, Effect, Kind, Result
+from sidekin.core.actions import Action, Effect, Kind, Result, Reversal
 from sidekin.core.tools import tool
 from sidekin.core.wording import shorten
-from sidekin.home.memories import MEMORY_FILE
+from sidekin.home.memories import MEMORY_FILE, passage_id
 from sidekin.memory.credentials import holds_credential
 from sidekin.memory.notebook import new_memory
 from sidekin.memory.passage import Passage
@@ -29,7 +31,7 @@ async def remember(scope: Scope, fact: str) -> Action:
         services.marks.add(MEMORY_FILE, "", memory.text, sources)
         if not services.notebook.add(memory):
             return Result("That is remembered already.", receipt=f"Known already: {memory.text}")
-        reversal = services.notebook.addition(memory)
+        reversal = Reversal("memory", memory.id, _request_id(scope))
         return Result("Remembered.", receipt=f"Remembered: {memory.text}", reversal=reversal)
 
     return Action(
@@ -54,6 +56,30 @@ async def memory_search(scope: Scope, query: str = "") -> Result:
         return Result("Nothing is remembered about that.")
     lines = (_line(each, scope.result_size // len(found) - 60) for each in found)
     return Result(heading + "\n".join(lines), marks_of(services, found))
+
+
+@tool(Effect.IRREVERSIBLE, ("Forget my old address", {"phrase": "old address"}))
+async def forget(scope: Scope, phrase: str, everywhere: bool = False) -> Action:
+    """Erase a word or phrase from your memory. everywhere: from old chats too."""
+    forgetting = scope.services.forgetting
+
+    async def perform() -> Result:
+        # Forgetting stops every run, so this one has to end first.
+        work = partial(forgetting.forget, phrase, everywhere=everywhere)
+        forgetting.after_run(scope.run.transcript.id, work)
+        return Result("It is being erased.", ends_turn=True, receipt="")
+
+    title = f"Forget “{shorten(phrase, 200)}”{', in old chats and logs too' * everywhere}"
+    # What it finds grows with this very card, and that must not make it ask again.
+    found = scope.run.shown_once.get(title) or str(await forgetting.find(phrase))
+    return Action(title, perform, detail=scope.run.shown_once.setdefault(title, found))
+
+
+def _request_id(scope: Scope) -> str:
+    """Of the user's latest message, as it stands in the logs."""
+    for asked in scope.services.records.store.messages(scope.run.chat_id, last=1, role="user"):
+        return passage_id(asked.created and asked.created.astimezone(scope.now.tzinfo), asked.text)
+    return ""
 
 
 def _line(passage: Passage, room: int) -> str:

@@ -17,7 +17,7 @@ from sidekin.tools.character import edit_instructions, read_manual, record_fix, 
 from sidekin.tools.clipboard import read_clipboard, write_clipboard
 from sidekin.tools.documents import document_rules
 from sidekin.tools.finders import find_tools, use_tool
-from sidekin.tools.memory import memory_search, remember
+from sidekin.tools.memory import forget, memory_search, remember
 from sidekin.tools.moving import move_files, sort_files, trash_files
 from sidekin.tools.notes import add_todo, list_todos, save_mission, save_todo, update_handoff
 from sidekin.tools.reading import list_files, query_table, read_file, read_skill_file, search_files
@@ -34,7 +34,16 @@ from sidekin.tools.web import fetch, web_search
 from sidekin.tools.writing import edit_file, write_file
 
 EVERYDAY = (read_file, write_file, edit_file, web_search, fetch, remind, remember, task_start)
-OCCASIONAL = (list_files, move_files, trash_files, calculate, add_todo, memory_search, create_app)
+OCCASIONAL = (
+    list_files,
+    move_files,
+    trash_files,
+    calculate,
+    add_todo,
+    memory_search,
+    forget,
+    create_app,
+)
 ON_REQUEST = (list_todos, list_schedule, recurring_add)
 FOR_APPS = (add_record, query_app, update_record, delete_records, change_field)
 

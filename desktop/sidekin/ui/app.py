@@ -1,5 +1,6 @@
 """Starts the app: the tray icon first, and then everything else."""
 
+import gc
 import os
 import signal
 import socket
@@ -55,6 +56,7 @@ def _run(request: str) -> int:
     shell = Shell(bridge, paths, tray, theme, request)
     instance.wanted.connect(shell.request)
     instance.listen()
+    gc.freeze()  # A full collection over what was imported would stall the window for 60 ms.
     reader, writer = socket.socketpair()
     with reader, writer:
         _quit_on_signals(app, reader, writer)

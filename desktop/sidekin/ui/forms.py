@@ -1,6 +1,6 @@
 """Form parts: a labelled field that can show its own error, and cards to choose one of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListView,
     QRadioButton,
+    QSizePolicy,
     QSpinBox,
     QWidget,
 )
@@ -156,3 +157,33 @@ class Segments(QWidget):
 
     def choose(self, index: int) -> None:
         self._group.button(index).setChecked(True)
+
+
+class Switch(Segments):
+    """A few choices, all in sight."""
+
+    edited = Signal(str)
+
+    def __init__(self, choices: Sequence[str]) -> None:
+        super().__init__(choices)
+        self.setObjectName("switch")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        if layout := self.layout():
+            layout.setSpacing(0)
+            layout.setContentsMargins(2, 2, 2, 2)
+        self._choices, self._shown = choices, choices[0]
+        self.chosen.connect(self._report)
+
+    def show_text(self, text: str) -> None:
+        """No choice is down for a text that is none of them."""
+        self._shown = text
+        self._group.setExclusive(False)
+        for choice, button in zip(self._choices, self._group.buttons(), strict=True):
+            button.setChecked(choice == text)
+        self._group.setExclusive(True)
+
+    def _report(self, index: int) -> None:
+        if self._choices[index] != self._shown:
+            self._shown = self._choices[index]
+            self.edited.emit(self._shown)

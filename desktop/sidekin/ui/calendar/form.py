@@ -20,8 +20,9 @@ from sidekin.ui.calendar.controls import FieldError, FormField
 from sidekin.ui.calendar.more_fields import MoreFields
 from sidekin.ui.calendar.start import JOB, KINDS, REMINDER, WATCH, Start
 from sidekin.ui.calendar.when_fields import WhenFields, next_runs
-from sidekin.ui.editors.controls import Line, Prose, Switch
+from sidekin.ui.editors.controls import Line, Prose
 from sidekin.ui.editors.tab_order import follow_the_layout
+from sidekin.ui.forms import Switch
 from sidekin.ui.labels import Paragraph
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import STRETCH, Button, column, frame, label, reveal, row, scrolling

@@ -14,7 +14,7 @@ from sidekin.ui.calendar.details import Details
 from sidekin.ui.calendar.goals import Goals
 from sidekin.ui.calendar.ideas import Ideas
 from sidekin.ui.calendar.lists import DayList, JobList, ProblemDetails
-from sidekin.ui.editors.controls import Switch
+from sidekin.ui.forms import Switch
 from sidekin.ui.widgets import STRETCH, Button, column, discard, row
 from sidekin.upkeep.calendar import Overview
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from sidekin.ui.calendar.feed import Feed, Snapshot
 from sidekin.ui.calendar.spans import VIEWS
-from sidekin.ui.editors.controls import Switch
+from sidekin.ui.forms import Switch
 from sidekin.ui.widgets import Action, Button, ElidedLabel, row, set_kind, tooltip
 
 _ROOM_FOR_WORDS = 720

@@ -6,9 +6,10 @@ from sidekin.home.formats.fields import Control, Field
 from sidekin.home.formats.living_ui import CUSTOM, ENFORCED, OPTIONAL, LivingUi
 from sidekin.home.markdown import Item, Markdown
 from sidekin.ui.editors.app_preview import AppPreview
-from sidekin.ui.editors.controls import ColourPick, Pick, Switch, font_names
+from sidekin.ui.editors.controls import ColourPick, Pick, font_names
 from sidekin.ui.editors.form import Form, grid, group
 from sidekin.ui.editors.rules import Rules
+from sidekin.ui.forms import Switch
 from sidekin.ui.widgets import column, frame, label
 
 _COLOURS = {"Primary Color": "Primary", "Secondary Color": "Secondary", "Accent Color": "Accent"}

@@ -1,15 +1,15 @@
 """The controls of the forms. Each shows any text at all, and speaks only when a person uses it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from PySide6.QtCore import QRectF, Qt, Signal, SignalInstance
 from PySide6.QtGui import QColor, QFontDatabase, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QColorDialog, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QColorDialog, QLineEdit, QWidget
 
 from sidekin.ui.editors.highlighting import Highlighter
 from sidekin.ui.editors.lossless import LosslessEdit
-from sidekin.ui.forms import Dropdown, Segments
+from sidekin.ui.forms import Dropdown
 from sidekin.ui.theme import colours
 from sidekin.ui.widgets import Button, present, row
 
@@ -79,36 +79,6 @@ class Pick(Dropdown):
         if title.casefold() != self._reported.casefold() or self._line.isModified():
             self._reported = title
             self.edited.emit(next((v for v, t in self._titles.items() if t == title), title))
-
-
-class Switch(Segments):
-    """A few choices, all in sight."""
-
-    edited = Signal(str)
-
-    def __init__(self, choices: Sequence[str]) -> None:
-        super().__init__(choices)
-        self.setObjectName("switch")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        if layout := self.layout():
-            layout.setSpacing(0)
-            layout.setContentsMargins(2, 2, 2, 2)
-        self._choices, self._shown = choices, choices[0]
-        self.chosen.connect(self._report)
-
-    def show_text(self, text: str) -> None:
-        """No choice is down for a text that is none of them."""
-        self._shown = text
-        self._group.setExclusive(False)
-        for choice, button in zip(self._choices, self._group.buttons(), strict=True):
-            button.setChecked(choice == text)
-        self._group.setExclusive(True)
-
-    def _report(self, index: int) -> None:
-        if self._choices[index] != self._shown:
-            self._shown = self._choices[index]
-            self.edited.emit(self._shown)
 
 
 def font_names(*first: str) -> list[str]:

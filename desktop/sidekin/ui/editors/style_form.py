@@ -7,12 +7,12 @@ from sidekin.home.formats.fields import Field, RuleList
 from sidekin.home.formats.format_file import GLOBAL, FormatFile
 from sidekin.home.formats.style import DocumentType
 from sidekin.home.markdown import Item, Markdown
-from sidekin.ui.editors.controls import Switch
 from sidekin.ui.editors.form import Form, grid, group
 from sidekin.ui.editors.rules import Rules
 from sidekin.ui.editors.style_fields import TABS, StyleFields
 from sidekin.ui.editors.style_preview import StylePreview
 from sidekin.ui.editors.style_table import TypographyTable
+from sidekin.ui.forms import Switch
 from sidekin.ui.widgets import STRETCH, Part, clear, column, frame, label, row
 
 MOST_RULE_LISTS = 12
