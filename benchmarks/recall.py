@@ -2,7 +2,7 @@
 
 .venv/bin/python benchmarks/recall.py LOCOMO.json [--first N] [--no-captions]
 
-LoCoMo is by Maharana and others (2024), github.com/snap-research/locomo, under CC BY-NC 4.0. It is
+LoCoMo (github.com/snap-research/locomo, CC BY-NC 4.0) was made and labelled by its authors, and is
 not part of Sidekin. A question's recall is the share of its evidence turns among the ten results.
 Category 5 is left out, since its questions have no answer.
 """

@@ -1,11 +1,14 @@
 """A memory index on a scratch home, and ways to put things in its files."""
 
+import sqlite3
+from contextlib import closing
 from datetime import datetime, timedelta
 
 from sidekin.home.logs import CONVERSATION_HISTORY, LogEntry
 from sidekin.home.memories import MEMORY_FILE, Memory
 from sidekin.home.settings import SettingsFile
 from sidekin.memory.index import MemoryIndex
+from sidekin.memory.tables import INDEX_FILE
 
 RECALLED_KINDS = ("memory", "note", "said")
 
@@ -68,3 +71,12 @@ class Indexed:
     def _later(self, **step):
         self.now += timedelta(**step)
         return self.now
+
+
+def index_bytes(paths):
+    return b"".join(path.read_bytes() for path in paths.cache.glob(f"{INDEX_FILE}*"))
+
+
+def ask_index(paths, query):
+    with closing(sqlite3.connect(paths.cache / INDEX_FILE)) as index:
+        return index.execute(query).fetchall()

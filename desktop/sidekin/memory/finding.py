@@ -23,6 +23,7 @@ MOST_RESULTS = 500
 SEARCH_PATIENCE_SECONDS = 30
 RECALL_PATIENCE_SECONDS = 5
 
+_TURNS: tuple[Kind, ...] = ("said", "reply")
 T = TypeVar("T")
 
 
@@ -39,6 +40,8 @@ class Finding:
         most = min(most, MOST_RESULTS)
         query = await self._desk.run(partial(read_query, text=text, today=self._today))
         rows = await self._seeds(query, self._kinds, max(SEEDS, most))
+        if len({*_TURNS} & {*self._kinds}) == 1:  # An answer is found by the other side's question.
+            rows += await self._seeds(query, _TURNS, SEEDS)
         if query.periods:
             rows += await self._seeds_by_date(query, max(DATE_SEEDS, most))
         found = await self._desk.run(partial(candidates.load, rows=rows, with_neighbours=True))

@@ -11,7 +11,7 @@ _MONTH = "|".join([*_MONTHS.split(), "sept", *_NUMBERS])
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?\b"
 _NAMED = re.compile(
     rf"\b(?:(in|of|during|since|last|this|early|late|mid)[ -])?(?:{_DAY} (?:of )?)?({_MONTH})\b"
-    rf"\.?(?: {_DAY})?(?:,? ?((?:19|20)\d\d)\b)?"
+    rf"\.?(?: {_DAY})?(?:,? ?((?:19|20)\d\d)\b(?![-/]\d))?"
     r"|\b((?:19|20)\d\d)(?:[-/](\d\d?)[-/](\d\d?))?\b"
 )
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

@@ -28,6 +28,7 @@ WEIGHTS = {
     "about_self": 0.3,
     "length": 0.2,
     "asks": -0.5,
+    "manual": -2.0,
 }
 NEARBY = {-1: 0.8, -2: 0.6, 1: 0.6, 2: 0.5}
 """How much of a neighbouring turn's match counts, by its place."""
@@ -108,7 +109,12 @@ def signals_of(query: Query, matches: list[Match]) -> list[tuple[Match, dict[str
 def _is_a_result(query: Query, each: Match, signals: dict[str, float]) -> bool:
     """The turns around a match may answer a question, but are not wanted for a word looked up."""
     cosine = each.cosine or 0
-    if each.terms or signals["words_asked"] or signals.get("date") == 1 or cosine >= LEAST_COSINE:
+    if (
+        each.terms
+        or signals["words_asked"]
+        or signals.get("date", 0) >= 1
+        or cosine >= LEAST_COSINE
+    ):
         return True
     has_support = signals["words_that_day"] > 0 or signals["meaning_that_day"] >= LEAST_COSINE
     return query.is_question and has_support and each.candidate.is_turn
@@ -147,7 +153,7 @@ def _of_itself(query: Query, each: Match, unwanted: str) -> dict[str, float]:
         "has_name": bool(_NAME.search(candidate.passage.text, 0, 1000)),
     }
     if not candidate.is_turn:  # A note is as good as a full turn in which someone tells their news.
-        return signals | {"about_self": candidate.passage.kind != "manual"}
+        return signals | {"about_self": 1, "manual": candidate.passage.kind == "manual"}
     own = terms.count(" i ") + terms.count(" my ") + terms.count(" we ") + terms.count(" our ")
     others = terms.count(" you ") + terms.count(" your ")
     return signals | {
@@ -162,7 +168,7 @@ def _of_dates(query: Query, each: Match) -> dict[str, float]:
     if not query.periods:
         return {}
     if query.date_terms and all(map(each.candidate.has, query.date_terms)):
-        return {"date": 1, "date_told": 1}
+        return {"date": min(len(query.date_terms), 2), "date_told": 1}
     if not passage.when:
         return {}
     day = passage.when.date()

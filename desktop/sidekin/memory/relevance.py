@@ -34,7 +34,7 @@ _FIRST_PERSON = (
 _PERSONAL = re.compile(rf"{_FIRST_PERSON}|\b(?:for|about|of|make|suits?) (?:me|us)\b")
 _SENTENCE = re.compile(r"[^.!?\n。！？]+[.!?。！？]*")
 _PREAMBLE = re.compile(
-    r"\W*(?:(?:by the way|btw|fyi|please|remember|note|that(?= (?:i|my|we|our)\b)|also|and|but|so"
+    r"\W*(?:(?:by the way|btw|fyi|please|(?:remember|note)(?: that)?|also|and|but|so"
     r"|oh|well|actually|yes|no|ok|okay|thanks|hi|hello|hey)\b\W*)*"
 )
 _NOT_TELLING = re.compile(

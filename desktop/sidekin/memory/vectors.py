@@ -16,7 +16,7 @@ PIECE_WORDS = 100
 MOST_PIECES = 16
 SCALE = 400
 """Vectors are kept a byte to a number. No number of a unit vector comes near 127 / 400."""
-SHORTLIST = 3000
+SHORTLIST = 1500
 """Beyond so many vectors, only those whose signs agree best with the query's are compared."""
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 
