@@ -1,6 +1,7 @@
 """The backup that is made before a reset or an import changes anything."""
 
 import os
+import re
 import sqlite3
 import zipfile
 from collections.abc import Mapping
@@ -10,6 +11,8 @@ from itertools import count
 from pathlib import Path
 
 from sidekin.core.errors import SidekinError
+
+BACKUP_NAME = re.compile(r"(reset|import)-\d{8}-\d{6}-\d+")
 
 
 def back_up(files: Mapping[str, Path], backups: Path, purpose: str, now: datetime) -> Path:

@@ -6,6 +6,7 @@ import stat
 import zipfile
 from contextlib import closing
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -306,3 +307,29 @@ async def test_a_failed_export_leaves_the_earlier_one(agent, tmp_path, monkeypat
         with pytest.raises(SidekinError, match=message):
             await agent.assistant.transfer.export(target)
     assert snapshot(folder) == {"a.zip": b"earlier"}
+
+
+async def test_reminders_come_still_set_and_the_report_says_so(agent, other, move, clock):
+    at = clock() + timedelta(days=1)
+    await agent.assistant.reminders.save("Call the yard", at)
+    assert "1 reminder" in told(await move(), "Added")
+    await move()
+    found = await other.assistant.calendar.occurrences(clock(), at + timedelta(hours=1))
+    assert [title for _, title, _ in found] == ["Call the yard"]
+
+
+async def test_the_backup_of_a_reset_restores_the_files_and_the_manuals_fixes(home):
+    write_tree(home.path(""), {"AGENT.md": "## Errors\n- Retry\n", "USER.md": "Name: Me\r\n"})
+    before = snapshot(home.path(""))
+    report = await home.transfer.bring_in(await home.assistant.reset())
+    assert report.source == "a Sidekin backup"
+    assert snapshot(home.path("")) == before
+
+
+async def test_a_backup_with_a_database_puts_its_files_among_the_agents(agent, other, move, home):
+    await agent.chat()
+    other.path("AGENTS.md").write_text("- Mine\n")
+    backup = (await move()).backup
+    await home.transfer.bring_in(backup.rename(backup.with_name("renamed.zip")))
+    assert home.text("AGENTS.md") == "- Mine\n"
+    assert not list(home.paths.home.glob("*.md"))

@@ -216,3 +216,8 @@ async def test_a_job_never_replaces_ours_and_a_broken_one_is_off_once_mended(hom
         **{"tides": True, "rigging": True},
         **{"tide_table": False, "ropes": False},
     }
+
+
+async def test_a_finished_task_with_hard_spaces_in_its_heading_is_not_lost(home):
+    history = "###\xa0Task:\xa0Sail\n- **Task ID:** one\n\n### Task: Row\n- **Task ID:** two\n"
+    assert "2 entries" in told(await home.bring({"TASK_HISTORY.md": history}), "Merged")

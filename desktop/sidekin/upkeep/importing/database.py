@@ -23,6 +23,11 @@ from sidekin.upkeep.importing.source import Node, RefusedError
 
 NEVER_IMPORTED = ("grants", "job_approvals", "log_queue")
 
+_REPORTED = {
+    "chats": ("conversations", "parent_id IS NULL"),
+    "reminders": ("alerts", "state = 'set'"),
+}
+
 Row = dict[str, Any]
 
 
@@ -78,9 +83,8 @@ def merge_database(plan: Plan, node: Node, old_home: str) -> None:
         raise RefusedError("The chats in that export are damaged. Export them again.") from error
     if new.total():
         plan.database = copy
-        chats, messages = new["chats"], new["messages"]
-        words = [counted(chats, "chat")] * bool(chats)
-        words += [counted(messages, "message")] * bool(messages)
+        counts = {"chat": new["chats"], "message": new["messages"], "reminder": new["reminders"]}
+        words = [counted(count, thing) for thing, count in counts.items() if count]
         plan.tell("Added", ", ".join(words) or "Sidekin's own records")
 
 
@@ -172,10 +176,11 @@ def _choose_rows(plan: Plan, theirs: sqlite3.Connection, ours: sqlite3.Connectio
         chosen = [(table.name, rowid, here.get(key)) for rowid, key in offered if rowid in left]
         theirs.executemany("INSERT INTO chosen_rows VALUES (?, ?, ?)", chosen)
         new[table.name] = sum(number is None for *_, number in chosen)
-    (new["chats"],) = theirs.execute(
-        "SELECT count(*) FROM conversations JOIN chosen_rows ON their_row = conversations.rowid"
-        " WHERE name = 'conversations' AND our_number IS NULL AND parent_id IS NULL"
-    ).fetchone()
+    for thing, (name, condition) in _REPORTED.items():
+        (new[thing],) = theirs.execute(
+            f"SELECT count(*) FROM {name} JOIN chosen_rows ON their_row = {name}.rowid"
+            f" WHERE name = '{name}' AND our_number IS NULL AND {condition}"
+        ).fetchone()
     theirs.execute("COMMIT")
     return new
 

@@ -19,7 +19,7 @@ from sidekin.upkeep.importing.texts import NOTHING_IN_IT
 
 MEMORY_FILE = "MEMORY.md"
 
-_TASK = re.compile(r"(?<![^\r\n])(?=#{2,4} *task *:)", re.IGNORECASE)
+_TASK = re.compile(r"(?<![^\r\n])(?=#{2,4}[ \t\xa0]*task[ \t\xa0]*:)", re.IGNORECASE)
 _ABOUT_THE_FILE = re.compile(r"(?:agent\sdo\snot|this\sfile)\b", re.IGNORECASE)
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import visible
+from sidekin.upkeep.backup import BACKUP_NAME
 from sidekin.upkeep.export import MANIFEST
 from sidekin.upkeep.importing.layouts.axiom import read_axiom
 from sidekin.upkeep.importing.layouts.clotho import read_clotho
 from sidekin.upkeep.importing.layouts.craftbot import read_craftbot
-from sidekin.upkeep.importing.layouts.own import read_own
+from sidekin.upkeep.importing.layouts.own import read_backup, read_own
 from sidekin.upkeep.importing.layouts.starter import read_starter
 from sidekin.upkeep.importing.plan import Plan
 from sidekin.upkeep.importing.skills import bring_skills, skill_folders
@@ -30,6 +31,7 @@ class Layout:
 
 
 OWN = Layout("a Sidekin export", read_own, ("agent_file_system",))
+BACKUP = Layout("a Sidekin backup", read_backup)
 CRAFTBOT = Layout("CraftBot", read_craftbot, ("agent_file_system",))
 AXIOM = Layout("Axiom", read_axiom, ("config", "memory"))
 CLOTHO = Layout("Clotho", read_clotho, ("workspace",))
@@ -38,7 +40,9 @@ SKILLS = Layout("a folder of skills", bring_skills)
 
 # The first that fits wins. Each group needs one of its paths to exist.
 _SIGNS: tuple[tuple[Layout, *tuple[tuple[str, ...], ...]], ...] = (
-    (OWN, (MANIFEST, "sidekin.db")),
+    (OWN, (MANIFEST,)),
+    (OWN, ("sidekin.db",), ("agent_file_system",)),
+    (BACKUP, ("sidekin.db",)),
     (CRAFTBOT, ("agent_file_system",)),
     (CLOTHO, ("PERSONALITY.md", "workspace/PERSONALITY.md")),
     (CRAFTBOT, ("CONVERSATION_HISTORY.md", "EVENT_UNPROCESSED.md", "TASK_HISTORY.md")),
@@ -63,6 +67,8 @@ def recognise(chosen: Node, home: Path) -> tuple[Layout, Node]:
         inside = chosen.path.relative_to(home.resolve()).parts
         if inside[:1] != ("backups",):
             raise SidekinError("That is Sidekin's own folder, so it has all of this already.")
+    if BACKUP_NAME.match(chosen.name):  # By its files alone, it would be taken for CraftBot's.
+        return BACKUP, chosen
     outer = chosen.parent and _layout_of(chosen.parent)
     if outer and chosen.parent and chosen.name.casefold() in outer.inner_folders:
         return outer, chosen.parent

@@ -1,4 +1,6 @@
-"""An export of our own, or the folder of another home."""
+"""An export or a backup of our own, or the folder of another home."""
+
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -17,6 +19,22 @@ from sidekin.upkeep.importing.source import Node, RefusedError
 
 
 def read_own(plan: Plan, top: Node) -> None:
+    _bring_settings_and_records(plan, top)
+    if folder := top.find(plan.paths.agent_files.name):
+        _bring_agent_files(plan, folder)
+    for node in top.children:
+        if not node.used and not is_plain_content(node.name):
+            plan.tell("Left out", node, "It only has a meaning where it was made.")
+    _copy_the_rest(plan, top, plan.paths.home)
+
+
+def read_backup(plan: Plan, top: Node) -> None:
+    """It has the agent's files at its top, beside the settings and the database."""
+    _bring_settings_and_records(plan, top)
+    _bring_agent_files(plan, top)
+
+
+def _bring_settings_and_records(plan: Plan, top: Node) -> None:
     plan.is_restore = True
     paths, manifest = plan.paths, read_config(plan, top.find(MANIFEST))
     if manifest.get("version", EXPORT_VERSION) != EXPORT_VERSION:
@@ -30,22 +48,20 @@ def read_own(plan: Plan, top: Node) -> None:
     if node := top.find(paths.database.name):
         with plan.reading(node):
             merge_database(plan, node, str(manifest.get("home") or top.path or ""))
-    if folder := top.find(paths.agent_files.name):
-        bring_files(plan, folder)
-        bring_notes(plan, folder.find("memory"))
-        bring_skills(plan, folder.find(SKILLS_FOLDER))
-        _copy_the_rest(plan, folder, top)
-    for node in top.children:
-        if not node.used and not is_plain_content(node.name):
-            plan.tell("Left out", node, "It only has a meaning where it was made.")
-    _copy_the_rest(plan, top, top)
 
 
-def _copy_the_rest(plan: Plan, folder: Node, top: Node) -> None:
+def _bring_agent_files(plan: Plan, folder: Node) -> None:
+    bring_files(plan, folder)
+    bring_notes(plan, folder.find("memory"))
+    bring_skills(plan, folder.find(SKILLS_FOLDER))
+    _copy_the_rest(plan, folder, plan.paths.agent_files)
+
+
+def _copy_the_rest(plan: Plan, folder: Node, into: Path) -> None:
     # A second spelling of a name that was dealt with would be that same file on most disks.
     dealt_with = {node.name.casefold() for node in folder.children if node.used}
     for node in folder.children:
-        target = (plan.paths.home if folder is top else plan.paths.agent_files) / node.name
+        target = into / node.name
         if node.name.casefold() in dealt_with:
             continue
         if node.is_folder:
