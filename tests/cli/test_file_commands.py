@@ -1,6 +1,8 @@
 """`sidekin files`, and through it the catalogue of the agent's files."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -134,3 +136,16 @@ def test_reset_and_restore_keep_what_they_replace(run, files):
     assert files.path("SOUL.md").read_bytes() == unreadable
     assert len(run("history", "soul").splitlines()) == 2
     assert files.history("SOUL.md")[0].text() == template("SOUL.md")
+
+
+def test_memories_that_cannot_be_decoded_are_a_problem(run, files):
+    files.path("MEMORY.md").write_bytes(b"# Memory\n[2027-01-04 09:30:00] [fact] Caf\xe9\n")
+    assert "MEMORY.md, line 2: It is not Unicode" in run("check", status=1)
+
+
+def test_other_commands_do_not_wait_for_the_formats_or_for_import():
+    script = "import sys, sidekin.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output((sys.executable, "-c", script), text=True).split()
+    assert "sidekin.cli.files" in loaded
+    heavy = ("formats.catalogue", "formats.format_file", "importing.plan", "writing.parsing")
+    assert [name for name in loaded if name.endswith(heavy)] == []

@@ -71,12 +71,13 @@ def test_a_note_changes_nothing_else():
     text = "Mine\r\n\r\n## decisions\r\n* Old <!-- why -->\r\n\r\n## Garden\r\nRoses"
     expected = text.replace("-->\r\n", "-->\r\n- 2027-01-04: New\r\n")
     assert with_note(text, "Decisions", "New", TODAY) == expected
-    assert with_note(text, "garden", "Dig", TODAY) == f"{text}\r\n\r\n- 2027-01-04: Dig\r\n"
+    assert with_note(text, "garden", "Dig", TODAY) == f"{text}\r\n\r\n- 2027-01-04: Dig"
     assert with_note("", "unfinished_work", "A", TODAY) == "## Unfinished Work\n\n- 2027-01-04: A\n"
 
 
 def test_removal_takes_whole_notes_and_leaves_headings_and_comments():
     text = "## Trip\n<!-- trip -->\n- Book the\n  TRIP soon\n- Pay rent\n- trip <!-- a\nb -->\n"
+    assert without_notes("- Pay rent\r\n- Book the trip", "trip") == "- Pay rent"
     assert without_notes(text, "trip") == "## Trip\n<!-- trip -->\n- Pay rent\n<!-- a\nb -->\n"
 
 

@@ -4,13 +4,16 @@ import argparse
 import json
 import sys
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from sidekin.assistant import Assistant
 from sidekin.cli.terminal import Commands, printable
 from sidekin.core.errors import SidekinError
-from sidekin.home.formats.catalogue import CATALOGUE, AgentFile, FileKind, check_file, find_file
-from sidekin.home.formats.log_pages import read_page
 from sidekin.home.markdown import Markdown
+
+# The formats are imported by the commands that use them, or every other command would wait too.
+if TYPE_CHECKING:
+    from sidekin.home.formats.catalogue import AgentFile
 
 MOST_ENTRIES = 10_000
 
@@ -48,7 +51,9 @@ def add_commands(commands: Commands) -> None:
     command.set_defaults(run=_reset)
 
 
-def _editable(name: str) -> AgentFile:
+def _editable(name: str) -> "AgentFile":
+    from sidekin.home.formats.catalogue import FileKind, find_file
+
     file = find_file(name)
     if file.kind is FileKind.LOG:
         raise SidekinError(f"{file.name} is a record that Sidekin keeps, and is not edited here.")
@@ -56,6 +61,8 @@ def _editable(name: str) -> AgentFile:
 
 
 async def _list(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    from sidekin.home.formats.catalogue import CATALOGUE
+
     width = max(len(file.name) for file in CATALOGUE)
     for file in CATALOGUE:
         print(f"{file.name:<{width}}  {file.purpose}")
@@ -63,6 +70,9 @@ async def _list(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
 
 async def _get(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    from sidekin.home.formats.catalogue import FileKind, find_file
+    from sidekin.home.formats.log_pages import read_page
+
     file = find_file(arguments.name)
     if file.kind is FileKind.LOG:
         page = read_page(assistant.files, file.name, count=MOST_ENTRIES)
@@ -84,6 +94,8 @@ async def _set(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
 
 async def _check(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    from sidekin.home.formats.catalogue import CATALOGUE, check_file, find_file
+
     chosen = [find_file(name) for name in arguments.names] or CATALOGUE
     reports = [check_file(assistant.files, file) for file in chosen]
     findings = [
@@ -104,6 +116,8 @@ async def _check(assistant: Assistant, arguments: argparse.Namespace) -> int:
 
 
 async def _history(assistant: Assistant, arguments: argparse.Namespace) -> int:
+    from sidekin.home.formats.catalogue import find_file
+
     name = find_file(arguments.name).name
     versions = assistant.files.history(name)
     for number, version in enumerate(versions, 1):

@@ -3,13 +3,16 @@
 import argparse
 import shlex
 import textwrap
+from typing import TYPE_CHECKING
 
 from sidekin.assistant import Assistant
 from sidekin.cli.terminal import Commands, printable
 from sidekin.home.paths import typed_path
 from sidekin.home.settings import RemoteProfile
 from sidekin.models.remote.providers import PROVIDERS
-from sidekin.upkeep.importing.report import Report
+
+if TYPE_CHECKING:
+    from sidekin.upkeep.importing.report import Report
 
 MOST_NAMES = 200
 
@@ -48,7 +51,7 @@ async def _export(assistant: Assistant, arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _show(report: Report) -> None:
+def _show(report: "Report") -> None:
     lines = [f"{report.headline}: {report.place}"]
     for outcome, group in report.groups().items():
         lines += ["", outcome]

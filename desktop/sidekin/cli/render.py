@@ -15,7 +15,6 @@ from sidekin.documents.writing.limits import LARGEST_PICTURE_BYTES, MOST_CHARACT
 from sidekin.documents.writing.rendering import render, type_of
 from sidekin.home.disk import write_atomically
 from sidekin.home.files import AgentFiles
-from sidekin.home.formats.format_file import FORMAT_FILE, resolve_style
 from sidekin.home.markdown import Markdown
 from sidekin.home.paths import Paths
 
@@ -57,6 +56,8 @@ def _tell(text: str) -> None:
 
 
 def _render_file(source: Path, target: Path) -> None:
+    from sidekin.home.formats.format_file import FORMAT_FILE, resolve_style
+
     kind = type_of(target.name)
     if kind is None:
         raise SidekinError(f"{target} must end in {_TYPES}.")

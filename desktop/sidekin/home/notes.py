@@ -103,7 +103,10 @@ class Notes(Markdown):
             content, line = self._content[number], lines[number]
             comment = "".join(line[n] for n, character in enumerate(content) if character == "\0")
             lines[number] = comment and comment + line[len(content) :]
-        return Notes("".join(lines))
+        text = "".join(lines)
+        if self.text[-1:] not in "\r\n":
+            text = text.removesuffix("\n").removesuffix("\r")
+        return Notes(text)
 
     def _with_lines(self, section: str, lines: list[str]) -> "Notes":
         path = self.path_to(section)
@@ -120,7 +123,7 @@ class Notes(Markdown):
             if limit < len(document._lines):
                 block.append("")
             added = "".join(line + self._newline for line in block)
-            document = Notes(document._splice(end, limit, added).text)
+            document = Notes(document._replace_lines(end, limit, added).text)
             if document._content[start : start + len(lines)] == lines:
                 return document
         fences = [n for n, line in enumerate(self._lines, 1) if re.match(r" *(```|~~~)", line)]

@@ -12,8 +12,6 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.events import Emit, SettingsChanged
 from sidekin.core.wording import size_in_words
 from sidekin.home.files import AgentFiles, ConflictError, PastVersion
-from sidekin.home.formats.log_pages import LogPage, read_page
-from sidekin.home.formats.reconcile import DiffLine, Part, line_diff, reconcile
 from sidekin.home.markdown import Markdown
 from sidekin.home.paths import Paths, bundled
 from sidekin.home.problems import Problem
@@ -22,6 +20,8 @@ from sidekin.upkeep.unsaved import Unsaved, UnsavedEdits
 
 if TYPE_CHECKING:
     from sidekin.home.formats.catalogue import AgentFile
+    from sidekin.home.formats.log_pages import LogPage
+    from sidekin.home.formats.reconcile import DiffLine, Part
 
 # A text box that holds more than these is slow to fill and to type in.
 LARGEST_EDITED_BYTES = 2**20
@@ -76,7 +76,9 @@ class Editing:
     async def keep_unsaved(self, name: str, unsaved: Unsaved | None) -> None:
         self._unsaved.keep(name, unsaved)
 
-    async def reconcile(self, unsaved: Unsaved, theirs: str) -> list[Part]:
+    async def reconcile(self, unsaved: Unsaved, theirs: str) -> "list[Part]":
+        from sidekin.home.formats.reconcile import reconcile
+
         return await to_thread(reconcile, unsaved.base, unsaved.text, theirs)
 
     async def review(self, file: "AgentFile", text: str) -> Review:
@@ -96,10 +98,12 @@ class Editing:
 
         return await to_thread(versions)
 
-    async def compare(self, name: str, text: str, version: Version | None) -> list[DiffLine]:
+    async def compare(self, name: str, text: str, version: Version | None) -> "list[DiffLine]":
         """What going back to a version would do to `text`. None stands for the template."""
 
-        def compare() -> list[DiffLine]:
+        def compare() -> "list[DiffLine]":
+            from sidekin.home.formats.reconcile import line_diff
+
             template = bundled("templates") / name
             other = version.past.text() if version else template.read_text("utf-8")
             if len(other) > LARGEST_EDITED_BYTES:
@@ -116,10 +120,12 @@ class Editing:
             await to_thread(self._files.reset, name)
         self._emit(SettingsChanged())
 
-    async def log_page(self, name: str, before: int | None, containing: str) -> LogPage:
+    async def log_page(self, name: str, before: int | None, containing: str) -> "LogPage":
         """It has fewer entries where they are long."""
 
-        def read() -> LogPage:
+        def read() -> "LogPage":
+            from sidekin.home.formats.log_pages import read_page
+
             page = read_page(self._files, name, before=before, containing=containing)
             totals = accumulate(map(len, reversed(page.entries)))
             count = max(sum(total <= LARGEST_LOG_PAGE for total in totals), 1)

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from sidekin.home.disk import write_atomically
 from sidekin.home.files import AgentFiles, templates
-from sidekin.upkeep.backup import back_up
-from sidekin.upkeep.importing.record import ImportRecord
 
 
 def reset_files(files: AgentFiles, backups: Path, now: datetime) -> Path:
     """Returns the backup."""
+    from sidekin.upkeep.backup import back_up
+    from sidekin.upkeep.importing.record import ImportRecord
+
     names = [template.name for template in templates()]
     with files.lock:
         backup = back_up({name: files.path(name) for name in names}, backups, "reset", now)

@@ -15,11 +15,10 @@ from sidekin.home.files import AgentFiles
 from sidekin.home.paths import Paths
 from sidekin.home.settings import RemoteProfile, SettingsFile
 from sidekin.store.log_queue import LogQueue
-from sidekin.upkeep.importing.record import ImportRecord, is_same_model
-from sidekin.upkeep.importing.report import Report
 
 if TYPE_CHECKING:
     from sidekin.upkeep.export import Exported
+    from sidekin.upkeep.importing.report import Report
 
 T = TypeVar("T")
 Checkpoint = Callable[[], None]
@@ -36,11 +35,11 @@ class Transfer:
         self._paths, self._files, self._logs = paths, files, logs
         self._clock, self._emit = clock, emit
 
-    async def preview(self, source: Path, *, again: bool = False) -> Report:
+    async def preview(self, source: Path, *, again: bool = False) -> "Report":
         """What `bring_in` would do. Nothing is changed."""
         return await self._import(source, preview=True, again=again)
 
-    async def bring_in(self, source: Path, *, again: bool = False) -> Report:
+    async def bring_in(self, source: Path, *, again: bool = False) -> "Report":
         try:
             return await self._import(source, preview=False, again=again)
         finally:  # Also if it was cancelled too late.
@@ -57,6 +56,8 @@ class Transfer:
 
     async def waiting_models(self) -> list[RemoteProfile]:
         """Imported, and not set up yet. None has the name of a model that is in use."""
+        from sidekin.upkeep.importing.record import ImportRecord, is_same_model
+
         settings = SettingsFile(self._paths).read()
         waiting = []
         for profile in ImportRecord.read(self._paths.home).waiting_models:
@@ -68,6 +69,8 @@ class Transfer:
 
     async def dismiss_model(self, profile: RemoteProfile) -> None:
         def work(checkpoint: Checkpoint) -> None:
+            from sidekin.upkeep.importing.record import ImportRecord, is_same_model
+
             with self._files.lock:
                 record = ImportRecord.read(self._paths.home)
                 others = [m for m in record.waiting_models if not is_same_model(profile, m)]
@@ -77,8 +80,8 @@ class Transfer:
         await self._on_a_thread(work)
         self._emit(SettingsChanged())
 
-    async def _import(self, source: Path, *, preview: bool, again: bool) -> Report:
-        def work(checkpoint: Checkpoint) -> Report:
+    async def _import(self, source: Path, *, preview: bool, again: bool) -> "Report":
+        def work(checkpoint: Checkpoint) -> "Report":
             from sidekin.upkeep.importing.importer import import_from
 
             place = (source, self._paths, self._files, self._clock(), checkpoint)

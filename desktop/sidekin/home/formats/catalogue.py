@@ -63,6 +63,7 @@ class Report:
 
 
 _EVERY_MESSAGE = "With every message, and in every task."
+_NEVER = "Never as a whole. It is a record for you."
 CATALOGUE = (
     AgentFile(
         "USER.md",
@@ -179,7 +180,7 @@ CATALOGUE = (
         "CONVERSATION_HISTORY.md",
         "Conversations",
         "What you and the agent have said.",
-        "It is a record for you, and is not sent to the model.",
+        _NEVER,
         FileKind.LOG,
         readers.LogReader,
     ),
@@ -187,7 +188,7 @@ CATALOGUE = (
         "TASK_HISTORY.md",
         "Finished tasks",
         "What each task was asked to do, and how it ended.",
-        "It is a record for you, and is not sent to the model.",
+        _NEVER,
         FileKind.LOG,
         readers.TaskHistoryReader,
     ),
@@ -195,7 +196,7 @@ CATALOGUE = (
         "EVENT.md",
         "Events",
         "Every message, action and error.",
-        "It is a record for you, and is not sent to the model.",
+        _NEVER,
         FileKind.LOG,
         readers.LogReader,
     ),
@@ -222,11 +223,11 @@ def find_file(name: str) -> AgentFile:
 
 
 def check_file(files: AgentFiles, file: AgentFile) -> Report:
-    # A log grows without limit, and no edit to one can break anything.
-    if file.kind is FileKind.LOG:
-        return Report(file.name, [], [])
+    # A log grows without limit, and no edit can break one. But recall reads all of MEMORY.md.
+    is_log = file.kind is FileKind.LOG
     try:
-        document = Markdown(files.read(file.name).text)
+        text = "" if is_log and file.name != "MEMORY.md" else files.read(file.name).text
     except SidekinError as error:
         return Report(file.name, [readers.problem_from(error, file.name)], [])
+    document = Markdown("" if is_log else text)
     return Report(file.name, file.problems(document), file.warnings(document))
