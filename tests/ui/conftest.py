@@ -1,6 +1,7 @@
 """Real widgets on a real core, drawn off screen."""
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from sidekin.assistant import Assistant
@@ -33,8 +34,10 @@ def screen(qtbot, theme, paths, keyrings):
     yield Screen(qtbot, Session(bridge))
     bridge.close()
     for window in QApplication.topLevelWidgets():
-        window.close()
-        window.deleteLater()
+        # A list of completions is a window too, but its completer deletes it.
+        if window.windowType() != Qt.WindowType.Popup:
+            window.close()
+            window.deleteLater()
 
 
 @pytest.fixture
