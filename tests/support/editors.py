@@ -1,6 +1,5 @@
 """Using the Files page as a person would."""
 
-import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
@@ -15,10 +14,6 @@ class Editors:
         self.page = FilesPage(screen.session)
         self.page.resize(824, 720)
         screen.show(self.page)
-
-    def close(self):
-        """Before `screen` deletes every window: a list of completions is one, but has an owner."""
-        shiboken6.delete(self.page)
 
     def open(self, name, content=None):
         if content is not None:

@@ -1,7 +1,5 @@
 """The forms of the Files page: each shows the real values, and an edit changes only its own."""
 
-from contextlib import closing
-
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
@@ -34,8 +32,7 @@ RULES = "Be good.\n\n## Talk\n* Answer first\n* No jokes\n\n## Work\nIn\xa0prose
 
 @pytest.fixture
 def editors(screen, paths):
-    with closing(Editors(screen, paths)) as editors:
-        yield editors
+    return Editors(screen, paths)
 
 
 def painted(screen, colour):

@@ -1,7 +1,5 @@
 """The Files page: saving, history, outside edits, files in trouble, and the logs."""
 
-from contextlib import closing
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea
@@ -21,8 +19,7 @@ NOTES = "one\r\ntwo\r\nthree\r\nfour\r\nfive"
 
 @pytest.fixture
 def editors(screen, paths):
-    with closing(Editors(screen, paths)) as editors:
-        yield editors
+    return Editors(screen, paths)
 
 
 def test_every_file_opens_from_the_sidebar_and_fits_the_smallest_window(screen, window, paths):
@@ -253,3 +250,10 @@ def test_the_keyboard_opens_a_file_passes_through_it_and_comes_back(screen, edit
     editors.press(Qt.Key.Key_Return)
     assert QApplication.focusWidget().accessibleName() == "App style"
     assert not screen.visible("Discard")
+
+
+def test_the_file_of_jobs_leads_to_the_calendar(qtbot, screen, editors):
+    editors.open("PROACTIVE.md")
+    with qtbot.waitSignal(screen.session.wanted) as asked:
+        screen.click("Edit in Calendar")
+    assert asked.args == ["calendar"]

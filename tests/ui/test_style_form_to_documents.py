@@ -25,7 +25,7 @@ def test_the_highlight_and_the_body_font_reach_every_styled_type(screen, window,
     editors.fill("Highlight", f"#{COLOUR}")
     editors.fill("Font family", FONT)
     editors.save()
-    editors.close()
+    editors.page.close()
 
     made = {
         kind: paths.workspace / f"plan.{kind}" for kind in ("docx", "pptx", "xlsx", "pdf", "html")
@@ -34,7 +34,11 @@ def test_the_highlight_and_the_body_font_reach_every_styled_type(screen, window,
         "", calls=[("write_file", {"path": p.name, "content": TEXT}) for p in made.values()]
     )
     server.reply("All five are ready.")
-    screen.ask("Write my plan", "All five are ready.")
+    screen.say("Write my plan")
+    for path in made.values():  # Each starts a process, so one wait for all five is too short.
+        screen.until(path.exists)
+    screen.sees("All five are ready.")
+    screen.find("Regenerate")
 
     styles = docx.Document(made["docx"]).styles
     assert styles["Normal"].font.name == FONT

@@ -12,6 +12,8 @@ SETTLING_MILLISECONDS = 1000
 class FileWatcher(QObject):
     changed = Signal(object)
     """The set of files that have changed, come or gone."""
+    settled = Signal()
+    """After any stir, even if the files are as they were. They may have differed in between."""
 
     def __init__(
         self, files: list[Path], parent: QObject, settling: int = SETTLING_MILLISECONDS
@@ -29,6 +31,7 @@ class FileWatcher(QObject):
         seen, self._seen = self._seen, self._look()
         if changed := {file for file in self._files if seen[file] != self._seen[file]}:
             self.changed.emit(changed)
+        self.settled.emit()
 
     def _look(self) -> dict[Path, tuple[int, ...]]:
         """The folder is watched too, since a file may be replaced, or not exist yet."""

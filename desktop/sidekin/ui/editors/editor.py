@@ -63,7 +63,7 @@ class FileEditor(QWidget):
             self._stack.addWidget(view)
 
         reset = Button("Reset to template", self._ask_to_reset, "link")
-        self._heading = FileHeading(file, path, back, reset)
+        self.heading = FileHeading(file, path, back, reset)
         self._condition, self._news, self._findings = Banner(), Banner(), Findings()
         self._saved = label("Saved", "small", wrap=False)
         self._discard = Button("Discard", self._discard_edits)
@@ -71,7 +71,7 @@ class FileEditor(QWidget):
         self._save.setToolTip("Ctrl+S")
         self._saved.hide()
         bar = row(self._choice, STRETCH, self._saved, self._discard, self._save)
-        content = column(self._heading, bar, self._condition, spacing=16)
+        content = column(self.heading, bar, self._condition, spacing=16)
         content.addWidget(self._stack, 1)
         # News comes below, so that nothing moves under the pointer.
         content.addWidget(self._findings)
@@ -160,7 +160,7 @@ class FileEditor(QWidget):
 
     def _review(self) -> None:
         def show(review: Review) -> None:
-            self._heading.show_cost(review.tokens)
+            self.heading.show_cost(review.tokens)
             self._findings.show_found(review.problems, review.warnings)
             self._source.mark({each.line for each in (*review.problems, *review.warnings)})
 

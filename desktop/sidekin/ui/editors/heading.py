@@ -20,16 +20,20 @@ class FileHeading(QWidget):
         self._file, self._note = file, label(kind="small")
         way_back = Button("All files", back, "quiet", "caret-left")
         title = label(file.title, "title", wrap=False)
+        self._top = row(title, badge(file.name, "plain-badge"), STRETCH)
         self.setLayout(
             column(
                 row(way_back, STRETCH, *actions, folder_button(str(path))),
-                row(title, badge(file.name, "plain-badge"), STRETCH),
+                self._top,
                 ElidedLabel(file.purpose, "muted"),
                 self._note,
                 spacing=4,
             )
         )
         self.show_cost(None)
+
+    def add_link(self, link: Button) -> None:
+        self._top.addWidget(link)
 
     def show_cost(self, tokens: int | None) -> None:
         when = self._file.when_read

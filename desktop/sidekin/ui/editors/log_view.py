@@ -37,8 +37,9 @@ class LogView(QWidget):
         self._newer = Button("Newer", lambda: self._go(self._places[:-1]))
         self._older = Button("Older", self._go_back)
         self._count.setWordWrap(False)
+        self.heading = FileHeading(file, path, back)
         content = column(
-            *(FileHeading(file, path, back), 4, self._search, self._banner, self._text),
+            *(self.heading, 4, self._search, self._banner, self._text),
             row(self._count, STRETCH, self._newer, self._older),
         )
         self.setLayout(column(centred(frame(content), FILE_WIDTH, (24, 16))))

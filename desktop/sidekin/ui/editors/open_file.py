@@ -73,10 +73,9 @@ class OpenFile(QObject):
 
         async def read(assistant: Assistant) -> tuple[str, list[Part]]:
             theirs = await assistant.editing.read(name)
-            both_changed = unsaved.base not in (unsaved.text, theirs)
-            return theirs, await assistant.editing.reconcile(
-                unsaved, theirs
-            ) if both_changed else []
+            if unsaved.base in (unsaved.text, theirs):  # At most one side has changed.
+                return theirs, []
+            return theirs, await assistant.editing.reconcile(unsaved, theirs)
 
         def adopt(found: tuple[str, list[Part]]) -> None:
             if found[0] != self.base and (unsaved.base, unsaved.text) != (self.base, self.text):

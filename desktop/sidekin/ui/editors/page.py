@@ -1,5 +1,6 @@
 """The Files page, which opens one file at a time in its own place."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
@@ -15,6 +16,8 @@ from sidekin.ui.watcher import FileWatcher
 from sidekin.ui.widgets import Button, discard
 
 _NAMES = [file.name for file in CATALOGUE]
+# Where what a file holds is easier to change, as `Session.wanted` names it.
+_PAGES = {"PROACTIVE.md": ("Edit in Calendar", "calendar")}
 # Long enough for an editor that saves by renaming to have finished.
 _SETTLING_MILLISECONDS = 150
 
@@ -22,7 +25,7 @@ _SETTLING_MILLISECONDS = 150
 class FilesPage(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._bridge = session.bridge
+        self._session, self._bridge = session, session.bridge
         self._list = FileList()
         self._view: FileEditor | LogView | None = None
         self._watcher: FileWatcher | None = None
@@ -37,9 +40,16 @@ class FilesPage(QStackedWidget):
 
         def show(path: Path) -> None:
             self._drop_view()
-            self._watcher = self._watcher or _Watcher(path.parent, self)
+            if not self._watcher:
+                files = [path.parent / name for name in _NAMES]
+                self._watcher = FileWatcher(files, self, _SETTLING_MILLISECONDS)
+                self._watcher.settled.connect(self.look)
             make = LogView if file.kind is FileKind.LOG else FileEditor
             self._view = make(self._bridge, file, path, lambda: self._go_back(file.name))
+            if file.name in _PAGES:
+                text, place = _PAGES[file.name]
+                link = Button(text, partial(self._session.wanted.emit, place), "link")
+                self._view.heading.add_link(link)
             self.setCurrentIndex(self.addWidget(self._view))
             self._view.setFocus()
 
@@ -65,11 +75,3 @@ class FilesPage(QStackedWidget):
         if self._view:
             discard(self._view)
             self._view = None
-
-
-class _Watcher(FileWatcher):
-    def __init__(self, folder: Path, page: FilesPage) -> None:
-        super().__init__([folder / name for name in _NAMES], page)
-        self._settling.setInterval(_SETTLING_MILLISECONDS)
-        # Not `changed`: the page may have seen a state that came and went between two looks.
-        self._settling.timeout.connect(page.look)
