@@ -70,7 +70,7 @@ def test_with_no_server_the_tray_speaks_and_its_menu_asks_about_the_clipboard(de
 
     app.fill("Message", "my draft")
     app.press("ctrl+a", "ctrl+c", "Escape")
-    app.choose_in_tray_menu(3)
+    app.choose_in_tray_menu(4)
     app.sees("Pasted text")
     app.sees("Ask me anything")
     app.wait_for_focus("Message")

@@ -22,6 +22,12 @@ def theme(qapp):
     return Theme(qapp)
 
 
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch):
+    """The wizard fetches the search model. This is no address, so nothing is connected to."""
+    monkeypatch.setenv("HF_ENDPOINT", "offline")
+
+
 @pytest.fixture
 def keyrings():
     """The system's keyring is the first of these. Emptying the list takes it away."""

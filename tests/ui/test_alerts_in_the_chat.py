@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from PySide6.QtCore import QRect, Qt
 
+from sidekin.agent.chat import AsTask
+from sidekin.agent.drafts import Draft
 from sidekin.core.events import RunSettled
 from sidekin.ui.desktop.ringing import until_tomorrow
 
@@ -132,6 +134,16 @@ def test_a_job_that_asks_is_pointed_to_once(running):
     assert "Another chat" not in running.text()
     running.click("Dismiss")
     running.sees("Another chat is waiting for your approval.")
+
+
+def test_a_task_that_asks_which_time_is_not_said_to_need_approval(running, server):
+    running.open()
+    server.reply(calls=[("remind", {"text": "Tablets", "when": "every day at 8"})])
+    draft = Draft(running.stage.window.chat.conversation_id, "Remind me every day at 8")
+    task = AsTask("simple", "", ("schedule",))
+    running.core(lambda assistant: assistant.chat.send(draft, task=task))
+    running.sees("Has a question")
+    assert "Needs approval" not in running.text()
 
 
 @pytest.mark.parametrize("picks", [True, False])

@@ -69,7 +69,8 @@ def test_a_key_replaces_its_notification_and_each_button_has_its_action(screen, 
     screen.until(lambda: done and dunst.on_screen == 0)
     assert done == ["done"]
     notifier.show(Notification("vet", "Again", "", print))
-    screen.until(lambda: dunst.on_screen == 1)
+    # It can be taken down only once the server's answer, with its number, has been read.
+    screen.until(lambda: dunst.on_screen == 1 and notifier._server._shown["vet"].number)
     notifier.close()
     screen.until(lambda: dunst.on_screen == 0)
 

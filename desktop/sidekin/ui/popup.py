@@ -1,9 +1,12 @@
 """The chat that opens from the tray icon."""
 
+from functools import partial
+
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QFrame
 
+from sidekin.ui.chat.private import PRIVATE_ICON
 from sidekin.ui.chat.view import ChatView
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import Button, ElidedLabel, column, frame, logo, row
@@ -24,8 +27,10 @@ class Popup(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         self.chat = ChatView(session)
         title = ElidedLabel(self.chat.title, "strong")
+        begin_private = partial(self.chat.new_chat, private=True)
         header = row(
             *(4, logo(22), 6, title),
+            Button("New private chat", begin_private, "icon", PRIVATE_ICON),
             Button("New chat", self.chat.new_chat, "icon", "note-pencil"),
             Button("Open in a window", self.window_wanted.emit, "icon", "arrows-out-simple"),
             Button("Hide", self.hide, "icon", "x"),
@@ -36,6 +41,7 @@ class Popup(QFrame):
         self.chat.changed.connect(lambda: title.setText(self.chat.title))
         QShortcut(QKeySequence("Esc"), self, self._escape)
         QShortcut(QKeySequence("Ctrl+N"), self, self.chat.new_chat)
+        QShortcut(QKeySequence("Ctrl+Shift+N"), self, begin_private)
 
     def warm_up(self) -> None:
         """Draw it once unseen, so that the first showing finds styles, fonts and icons loaded."""

@@ -8,10 +8,18 @@ from PySide6.QtCore import QObject, Signal
 from sidekin.agent.drafts import Draft
 from sidekin.core.cards import Approval, Task
 from sidekin.core.errors import SidekinError
-from sidekin.core.events import CardChanged, ConversationsChanged, Event, SettingsChanged
+from sidekin.core.events import (
+    CardChanged,
+    ConversationDeleted,
+    ConversationsChanged,
+    Event,
+    MemoryChanged,
+    SettingsChanged,
+)
 from sidekin.core.messages import Conversation
 from sidekin.home.settings import Settings
 from sidekin.home.soul import DEFAULT_AGENT_NAME
+from sidekin.memory.proposals import Proposal
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.desktop.ringing import Ringing
 
@@ -33,9 +41,10 @@ class Session(QObject):
     changed = Signal()
     failed = Signal(object)
     wanted = Signal(str)
-    """A view asks for a page by name, or "task:ID", "chat:ID", "setup", "reset" or "quit"."""
+    """A page's name, "task:ID", "chat:ID", "memory:ID", "private", "setup", "reset" or "quit"."""
     work_changed = Signal()
     """The tasks, or the approvals that wait."""
+    questions_changed = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__(bridge)
@@ -49,6 +58,9 @@ class Session(QObject):
         self.tasks: dict[str, Task] = {}
         self.approvals: dict[str, Approval] = {}
         self.unsent: dict[str, Draft] = {}
+        self.private_ids: set[str] = set()
+        """Of private chats, from before their first message until Sidekin quits."""
+        self.memory_questions: list[Proposal] = []
         self.is_loaded = False
         """Until it is, the settings are only the defaults."""
         self.ringing = Ringing(bridge, self)
@@ -73,17 +85,32 @@ class Session(QObject):
         self.settings, self.skills = state.settings, state.skills
         self.user_name, self.agent_name = state.names
         self.conversations = {each.id: each for each in state.conversations}
+        self.private_ids |= {each.id for each in state.conversations if each.is_private}
         self.tasks = {each.id: each for each in state.tasks}
         self.approvals = {each.id: each for each in state.approvals}
         self.is_loaded = True
         self.ringing.refresh()
+        self._fetch_questions()
         self.changed.emit()
         self.work_changed.emit()
+
+    def _fetch_questions(self) -> None:
+        def adopt(waiting: list[Proposal]) -> None:
+            if waiting != self.memory_questions:
+                self.memory_questions = waiting
+                self.questions_changed.emit()
+
+        self.bridge.call(self, lambda assistant: assistant.memory.questions(), adopt)
 
     def _handle(self, event: Event) -> None:
         match event:
             case SettingsChanged() | ConversationsChanged():
                 self.refresh()
+            case MemoryChanged():
+                self._fetch_questions()
+            case ConversationDeleted(chat_id) if chat_id in self.private_ids:
+                self.conversations.pop(chat_id, None)  # So that no view sets its draft aside.
+                self.unsent.pop(chat_id, None)
             case CardChanged(Task() as task):
                 self.tasks[task.id] = task
                 self.work_changed.emit()

@@ -17,6 +17,7 @@ from sidekin.ui.desktop.notifier import Notifier
 from sidekin.ui.desktop.outside import watch_outside_changes
 from sidekin.ui.desktop.prefix import PrefixKeeper
 from sidekin.ui.desktop.stage import Stage, bring_forward
+from sidekin.ui.memory.watching import keep_index_fresh
 from sidekin.ui.session import Session
 from sidekin.ui.theme import Theme
 from sidekin.ui.tray import Tray
@@ -57,6 +58,7 @@ class Shell(QObject):
         session.refresh()
         clipboard = WindowClipboard(bridge)
         bridge.call(self, lambda assistant: assistant.take_charge(clipboard))
+        keep_index_fresh(bridge, self)
 
     def request(self, what: str) -> None:
         if what == "quit":

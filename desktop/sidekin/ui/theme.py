@@ -35,6 +35,8 @@ class Colours:
     danger_soft: str
     alert: str
     alert_soft: str
+    private: str
+    private_text: str
 
 
 LIGHT = Colours(
@@ -57,6 +59,8 @@ LIGHT = Colours(
     danger_soft="#FDEFED",
     alert="#8A5300",
     alert_soft="#FDF1D8",
+    private="#2E2A45",
+    private_text="#EEEBFF",
 )
 DARK = Colours(
     background="#191B1E",
@@ -78,6 +82,8 @@ DARK = Colours(
     danger_soft="#3A2220",
     alert="#F2C14E",
     alert_soft="#3A3018",
+    private="#3D3666",
+    private_text="#EEEBFF",
 )
 
 

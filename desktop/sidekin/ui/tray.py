@@ -31,9 +31,12 @@ class Tray(QObject):
         for text, request in {
             "Chat": "chat",
             "New chat": "new",
+            "New private chat": "private",
             "Ask about the clipboard": "clipboard",
             "Open the window": "window",
             "Tasks": "tasks",
+            "Calendar": "calendar",
+            "Memory": "memory",
             "Settings": "settings",
         }.items():
             self._menu.addAction(text, partial(self.wanted.emit, request))

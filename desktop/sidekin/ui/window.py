@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from sidekin.ui.chat.conversation_list import ConversationList
+from sidekin.ui.chat.private import PRIVATE_ICON
 from sidekin.ui.chat.view import ChatView
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, logo, row
@@ -16,6 +17,7 @@ from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, logo,
 if TYPE_CHECKING:
     from sidekin.ui.calendar.page import CalendarPage
     from sidekin.ui.editors.page import FilesPage
+    from sidekin.ui.memory.page import MemoryPage
     from sidekin.ui.settings.page import SettingsPage
     from sidekin.ui.tasks.page import TasksPage
 
@@ -23,6 +25,7 @@ _PAGE_ICONS = {
     "Chat": "chat-circle",
     "Tasks": "list-checks",
     "Calendar": "calendar-dots",
+    "Memory": "brain",
     "Files": "files",
     "Settings": "gear-six",
 }
@@ -55,7 +58,8 @@ class MainWindow(QMainWindow):
         for button in self._buttons.values():
             button.setCheckable(True)
         new_chat = Button("New chat", self._new_chat, "icon", "note-pencil")
-        brand = row(8, logo(24), self._agent, new_chat)
+        private = Button("New private chat", partial(self.go_to, "private"), "icon", PRIVATE_ICON)
+        brand = row(8, logo(24), self._agent, row(private, new_chat, spacing=0))
         pages = column(*self._buttons.values(), spacing=2)
         sidebar = frame(
             column(brand, pages, self._chats, spacing=12, margins=(12, 12)), name="sidebar"
@@ -67,9 +71,11 @@ class MainWindow(QMainWindow):
         self._chats.export_wanted.connect(self.chat.export)
         self.chat.changed.connect(self._refresh)
         session.work_changed.connect(self._refresh)
+        session.questions_changed.connect(self._refresh)
         shortcuts: dict[str, Action] = {
             "Ctrl+N": self._new_chat,
-            "Ctrl+F": self._chats.search.setFocus,
+            "Ctrl+Shift+N": partial(self.go_to, "private"),
+            "Ctrl+F": self._search,
             "Ctrl+,": partial(self.show_page, "Settings"),
             "Ctrl+W": self.close,
             "Ctrl+Q": partial(session.wanted.emit, "quit"),
@@ -94,6 +100,12 @@ class MainWindow(QMainWindow):
         from sidekin.ui.calendar.page import CalendarPage
 
         return CalendarPage(self._session, self._memory)
+
+    @cached_property
+    def memory(self) -> "MemoryPage":
+        from sidekin.ui.memory.page import MemoryPage
+
+        return MemoryPage(self._session)
 
     @cached_property
     def files(self) -> "FilesPage":
@@ -132,8 +144,13 @@ class MainWindow(QMainWindow):
             self.open_conversation(identifier)
         elif place == "chat":
             self.show_page("Chat")
+        elif place in ("new", "private"):
+            self._new_chat(private=place == "private")
         elif place == "calendar":
             self.show_page("Calendar")
+        elif place == "memory":
+            self.memory.go_to(identifier)
+            self.show_page("Memory")
         elif place in ("files", "file"):
             if identifier:
                 self.files.open_file(identifier)
@@ -167,14 +184,25 @@ class MainWindow(QMainWindow):
             self.destroy()
             self.restoreGeometry(geometry)
 
-    def _new_chat(self) -> None:
-        self.chat.new_chat()
+    def _new_chat(self, *, private: bool = False) -> None:
+        self.chat.new_chat(private=private)
         self.show_page("Chat")
+
+    def _search(self) -> None:
+        if self.page_name == "Memory":
+            self.memory.focus_search()
+        else:
+            self._chats.search.setFocus()
 
     def _refresh(self) -> None:
         self._title.setText(self.chat.title)
         self._agent.setText(self._session.agent_name)
         self._more.setVisible(self.chat.conversation_id in self._session.conversations)
-        waiting = len(self._session.tasks_that_need_you)
-        self._buttons["Tasks"].setText(f"Tasks  ·  {waiting} for you" if waiting else "Tasks")
+        session = self._session
+        counts = {
+            "Tasks": len(session.tasks_that_need_you),
+            "Memory": len(session.memory_questions),
+        }
+        for name, waiting in counts.items():
+            self._buttons[name].setText(f"{name}  ·  {waiting} for you" if waiting else name)
         self._chats.mark(self.chat.conversation_id)

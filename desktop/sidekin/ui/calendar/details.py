@@ -14,7 +14,7 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted, visible
 from sidekin.schedule.describing import describe
 from sidekin.schedule.entries import Entry
-from sidekin.schedule.routines import PLANNERS, is_routine
+from sidekin.schedule.routines import CONSOLIDATION, PLANNERS, is_routine
 from sidekin.ui.calendar.commands import Commands, Work, id_of
 from sidekin.ui.calendar.looks import can_move, day_name, look_of, moment_name
 from sidekin.ui.calendar.rows import LINE_HEIGHT, Row, RowList
@@ -26,6 +26,10 @@ from sidekin.upkeep.calendar import JobDetails, Overview, PastRun
 LONGEST_SHOWN = 1500
 _MOST_ROWS_IN_SIGHT = 24
 _HELD = "It paused itself after failing several times in a row."
+_PURPOSES = dict.fromkeys(PLANNERS, "Keeps your goals up to date.") | {
+    CONSOLIDATION: "Picks lasting facts out of what you said, and keeps them in memory. It waits "
+    "until you are away, and runs only if there is something new."
+}
 _VOID = "It was changed outside the form, so what you approved no longer holds. Edit it to approve."
 
 
@@ -145,7 +149,10 @@ class Details(QWidget):
         if is_held or not is_routine(job.id):
             switch = self._do(lambda a: a.calendar.set_enabled(job.id, not is_on))
             actions["Pause" if is_on else "Resume"] = switch
-        if is_routine(job.id):
+        if job.id == CONSOLIDATION:
+            actions["Open Memory"] = partial(commands.go_to, "memory")
+            actions["Open Settings"] = partial(commands.go_to, "settings:consolidation")
+        elif is_routine(job.id):
             actions["Open Settings"] = commands.open_settings
         else:
             actions["Edit"] = partial(commands.edit, job.id)
@@ -157,7 +164,7 @@ class Details(QWidget):
         terms += [TIERS[job.permission_tier]] * (job.action == "task" and not is_routine(job.id))
         terms += [f"Follows the skill {name}" for name in job.attached_skills]
         terms += [] if details.is_permit_void else details.permit.lines
-        told = "Keeps your goals up to date." if job.id in PLANNERS else job.instruction
+        told = _PURPOSES.get(job.id, job.instruction)
         about = [_text(told, "finding"), *(_text(each, "small") for each in terms)]
         if told != job.title or terms:
             parts.append(column(label("What it does", "column-title"), *about, spacing=4))

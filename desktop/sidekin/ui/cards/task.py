@@ -26,12 +26,14 @@ _STATUSES = {
 
 
 def status_badge(session: Session, task: Task) -> QLabel:
-    is_held = _is_held(session, task)
-    return badge("Needs approval", "alert-badge") if is_held else badge(*_STATUSES[task.status])
+    return badge(*_status(session, task))
 
 
-def _is_held(session: Session, task: Task) -> bool:
-    return any(each.task_id == task.id for each in session.approvals.values())
+def _status(session: Session, task: Task) -> tuple[str, str]:
+    for card in session.approvals.values():
+        if card.task_id == task.id:
+            return _STATUSES["question"] if card.options else ("Needs approval", "alert-badge")
+    return _STATUSES[task.status]
 
 
 def step_rows(task: Task) -> list[Part]:
@@ -46,7 +48,7 @@ def step_rows(task: Task) -> list[Part]:
 
 class TaskCard(CardView[Task]):
     def _looks(self, card: Task) -> object:
-        return card.status, card.requirements, card.steps, _is_held(self._session, card)
+        return card.status, card.requirements, card.steps, _status(self._session, card)
 
     def _draw(self) -> QWidget:
         task = self.card

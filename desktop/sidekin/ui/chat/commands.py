@@ -5,10 +5,12 @@ from collections.abc import Collection
 
 COMMANDS = {
     "new": "Start a new chat",
+    "private": "Start a private chat",
     "model": "Switch model",
     "retry": "Answer the last message again",
     "stop": "Stop the reply",
     "tasks": "Open the Tasks page",
+    "memory": "Open the Memory page",
     "compact": "Summarise this chat to make room",
     "prompt": "See what is sent to the model",
     "rename": "Rename this chat: /rename NAME",

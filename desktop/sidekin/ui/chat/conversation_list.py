@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QW
 from sidekin.core.messages import Conversation
 from sidekin.ui.banner import Banner
 from sidekin.ui.bridge import Call
+from sidekin.ui.chat.private import PRIVATE_ICON
 from sidekin.ui.session import Session
+from sidekin.ui.theme import icon
 from sidekin.ui.widgets import Action, column, label, tooltip
 
 _ID = Qt.ItemDataRole.UserRole
@@ -30,6 +32,7 @@ class ConversationList(QWidget):
         self._list = QListWidget()
         self._list.setAccessibleName("Chats")
         self._list.setObjectName("chats")
+        self._list.setIconSize(QSize(18, 18))
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setEditTriggers(QListWidget.EditTrigger.DoubleClicked)
         self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -91,6 +94,10 @@ class ConversationList(QWidget):
                 item.setSizeHint(QSize(0, 32))
                 item.setData(_ID, conversation_id)
                 item.setToolTip(tooltip(title))
+                if conversation_id in self._session.private_ids:
+                    item.setIcon(icon(PRIVATE_ICON, "faint"))
+                    item.setToolTip(tooltip(f"Private: {title}"))
+                    item.setData(Qt.ItemDataRole.AccessibleTextRole, f"Private: {title}")
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         self.mark(self._current)
 

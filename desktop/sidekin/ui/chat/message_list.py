@@ -15,6 +15,7 @@ from sidekin.ui.banner import Banner, ProgressBar
 from sidekin.ui.cards.approval import ApprovalCard
 from sidekin.ui.cards.receipt import ReceiptCard
 from sidekin.ui.cards.task import TaskCard, report_row
+from sidekin.ui.chat.recalled import RecalledRow
 from sidekin.ui.chat.rows import Fold, ReplyRow, UserRow
 from sidekin.ui.session import Session
 from sidekin.ui.tabs import PAGE_WIDTH
@@ -188,11 +189,13 @@ class MessageList(QScrollArea):
                 holder = frame(column(banner))  # With no parent, it would open as a window.
                 banner.tell(message.text, "failure")
                 return holder
-            case "notice":
+            case "notice" if message.recalled:
+                return RecalledRow(self._session, message.recalled)
+            case "notice" if message.text:  # Forgetting may have left nothing of one.
                 note = label(message.text, "small")
                 note.setAlignment(Qt.AlignmentFlag.AlignCenter)
                 return note
-            case "tool":
+            case "notice" | "tool":
                 return None
 
     def _attach_result(self, result: Message) -> None:

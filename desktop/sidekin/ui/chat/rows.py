@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sidekin.core.actions import describe_arguments
 from sidekin.core.messages import Message, ToolCall
+from sidekin.core.wording import one_line
 from sidekin.ui.chat.text import CopyButton, LongText, MarkdownView, TextView
 from sidekin.ui.labels import Paragraph
 from sidekin.ui.widgets import (
@@ -32,6 +33,11 @@ _PLAINER = {
     "The arguments must": "It asked for this in the wrong way.",
     "Call task_plan first": "It has to make a plan first.",
 }
+_TOOL_NAMES = {
+    "memory_search": "Search memory",
+    "remind": "Set a reminder",
+    "find_tools": "Look for a tool",
+}
 _WORDS_ONLY = "No action taken"
 _ENDINGS = {"stopped": "Stopped", "interrupted": "Interrupted", "failed": "Cut off"}
 
@@ -44,7 +50,7 @@ class Fold(QWidget):
         self.text = text
         self.button = Button(title, self._toggle, "quiet", "caret-right")
         self.button.setMinimumWidth(1)
-        self._body: LongText | None = None
+        self._body: QWidget | None = None
         self._layout = column(row(self.button, STRETCH), spacing=4)
         self.setLayout(self._layout)
 
@@ -55,15 +61,19 @@ class Fold(QWidget):
 
     def append(self, text: str) -> None:
         self.text += text
-        if self._body:
+        if isinstance(self._body, LongText):
             self._body.append_text(text)
+
+    def _make_body(self) -> QWidget:
+        body = LongText(self.button.accessibleName())
+        body.setFixedHeight(200)
+        body.show_text(self.text)
+        return body
 
     def _toggle(self) -> None:
         opening = not self._body or self._body.isHidden()
         if not self._body:
-            self._body = LongText(self.button.accessibleName())
-            self._body.setFixedHeight(200)
-            self._body.show_text(self.text)
+            self._body = self._make_body()
             self._layout.addWidget(self._body)
         self._body.setVisible(opening)
         self.button.show_icon("caret-down" if opening else "caret-right")
@@ -71,8 +81,11 @@ class Fold(QWidget):
 
 class ToolRow(Fold):
     def __init__(self, call: ToolCall) -> None:
-        arguments = call.parsed() or {}
-        name = call.name.replace("__", ": ").replace("_", " ").capitalize()
+        tool, arguments = call.name, call.parsed() or {}
+        if tool == "use_tool" and isinstance(arguments.get("name"), str):
+            tool, inner = arguments["name"][:100], arguments.get("arguments")
+            arguments = inner if isinstance(inner, dict) else {}
+        name = _TOOL_NAMES.get(tool) or tool.replace("__", ": ").replace("_", " ").capitalize()
         values = (
             each[0] if isinstance(each, list) and len(each) == 1 else each
             for each in arguments.values()
@@ -80,7 +93,9 @@ class ToolRow(Fold):
         subject = next((each for each in values if isinstance(each, str)), "")
         if subject == arguments.get("destination"):
             subject = f"to {subject}"
-        title = " · ".join(filter(None, [name, " ".join(subject[:200].split())]))
+        elif tool == "remind":
+            subject = ", ".join(str(arguments[key]) for key in ("text", "when") if key in arguments)
+        title = " · ".join(filter(None, map(one_line, [name, subject[:200]])))
         super().__init__(title, f"{describe_arguments(arguments)}\n")
 
     def show_result(self, result: Message) -> None:

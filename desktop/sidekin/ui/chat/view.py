@@ -1,7 +1,6 @@
 """One conversation: its messages, the composer, and the commands that they give."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +27,9 @@ from sidekin.ui.chat.enhancer import Enhancer
 from sidekin.ui.chat.inspector import Inspector
 from sidekin.ui.chat.message_list import READING_WIDTH, MessageList
 from sidekin.ui.chat.model_bar import ContextMeter, ModelButton
+from sidekin.ui.chat.private import PrivateBand
+from sidekin.ui.chat.rereading import reads_alike, stored_since
+from sidekin.ui.chat.unsent import next_new_chat, set_aside
 from sidekin.ui.chat.welcome import Welcome
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import Action, centred, column, frame, present
@@ -64,7 +66,8 @@ class ChatView(QWidget):
         strip = AlertStrip(session.ringing, self.open, self.composer)
         above = (strip, self._attention, self.banner, self._enhancer, self._editing)
         bottom = centred(frame(column(*above, self.composer)), READING_WIDTH, margins=(12, 0))
-        layout = column(self._pages, bottom, 12, spacing=0)
+        self._band = PrivateBand()
+        layout = column(self._band, self._pages, bottom, 12, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.composer)
@@ -89,21 +92,31 @@ class ChatView(QWidget):
 
     @property
     def title(self) -> str:
-        return self._conversation.title if self._conversation else "New chat"
+        new = "New private chat" if self.is_private else "New chat"
+        return self._conversation.title if self._conversation else new
 
-    def new_chat(self) -> None:
-        if self._conversation or self.messages.messages:
-            begun = (
-                each for each in self._session.unsent if each not in self._session.conversations
-            )
-            self.open(next(begun, new_conversation_id()))
+    @property
+    def is_private(self) -> bool:
+        return self.conversation_id in self._session.private_ids
+
+    def new_chat(self, *, private: bool = False) -> None:
+        """A first message that is being typed can still be made private, but never the reverse."""
+        is_begun = self._conversation or self.messages.messages
+        if is_begun or private != self.is_private:
+            conversation_id = next_new_chat(self._session, private=private)
+            if private and not is_begun:
+                self._session.unsent[conversation_id], self._new_chat_profile = self._draft(), ""
+                self.composer.fill()
+            self.open(conversation_id)
         self.setFocus()
 
     def open(self, conversation_id: str) -> None:
-        """What was typed waits in the conversation that it was meant for."""
+        """What was typed waits in the conversation that it was meant for, if that can be opened."""
         self._editing.end()
-        if self.composer.text or self.composer.attachments or self._new_chat_profile:
-            self._set_draft_aside()
+        is_lost = self.is_private and not self._conversation
+        has_draft = self.composer.text or self.composer.attachments or self._new_chat_profile
+        if has_draft and (not is_lost or conversation_id == self.conversation_id):
+            set_aside(self._session, self._draft())
         waiting = self._session.unsent.pop(conversation_id, Draft(conversation_id))
         self.conversation_id, self._new_chat_profile = conversation_id, waiting.profile
         self._opening, self._job_chat = True, None
@@ -116,7 +129,7 @@ class ChatView(QWidget):
     def hand_over(self) -> None:
         """Leave what is typed here for the next view that opens this conversation."""
         self._editing.end()
-        self._set_draft_aside()
+        set_aside(self._session, self._draft())
         self.composer.fill()
 
     def back_out(self) -> bool:
@@ -153,15 +166,8 @@ class ChatView(QWidget):
 
     def _draft(self) -> Draft:
         profile = self._profile.name if self._profile and self._new_chat_profile else ""
-        return Draft(self.conversation_id, self.composer.text, self.composer.attachments, profile)
-
-    def _set_draft_aside(self) -> None:
-        """The other view may have left one for the same conversation, and both are kept."""
-        draft = self._draft()
-        if other := self._session.unsent.get(self.conversation_id):
-            text = "\n".join(filter(None, [other.text, draft.text]))
-            draft = replace(draft, text=text, attachments=other.attachments + draft.attachments)
-        self._session.unsent[self.conversation_id] = draft
+        typed = self.composer.text, self.composer.attachments
+        return Draft(self.conversation_id, *typed, profile, self.is_private)
 
     def _call(self, work: Work, done: Callable[..., object] | None = None) -> None:
         """`done` is skipped if the view has moved on to another conversation."""
@@ -186,8 +192,10 @@ class ChatView(QWidget):
 
     def _refresh(self) -> None:
         self._model.show_profiles(self._session.settings.profiles, self._profile)
-        self._welcome.greet(self._session.user_name, self._profile)
-        self.composer.editor.setPlaceholderText(f"Message {self._session.agent_name}")
+        self._welcome.greet(self._session.user_name, self._profile, is_private=self.is_private)
+        self._band.show_for(self._profile, is_private=self.is_private)
+        privately = " privately" * self.is_private
+        self.composer.editor.setPlaceholderText(f"Message {self._session.agent_name}{privately}")
         self.composer.skills = self._session.skills
         self._attention.watch_from(self.conversation_id)
         self.changed.emit()
@@ -205,7 +213,22 @@ class ChatView(QWidget):
             if chat.id not in self._session.conversations:
                 self._call(lambda assistant: assistant.calendar.reveal(chat.id))
 
+    def _reread(self) -> None:
+        """Forgetting rewrites messages, and may have been done from the command line."""
+
+        def compare(stored: list[Message]) -> None:
+            if not (self._running or self._opening or reads_alike(self.messages.messages, stored)):
+                self.open(conversation_id)
+                self._session.refresh(quietly=True)
+
+        conversation_id = self.conversation_id
+        first_id = min((each.id for each in self.messages.messages), default=0)
+        if self._conversation and not self._running:
+            self._call(lambda a: stored_since(a, conversation_id, first_id), compare)
+
     def _handle(self, event: events.Event) -> None:
+        if isinstance(event, events.ScheduleChanged):  # It comes after any copy has forgotten.
+            self._reread()
         if getattr(event, "conversation_id", None) != self.conversation_id or self._opening:
             return
         match event:
@@ -314,8 +337,8 @@ class ChatView(QWidget):
         self.banner.hide()
         self.composer.fill("", self.composer.attachments)
         match name:
-            case "new":
-                self.new_chat()
+            case "new" | "private":
+                self.new_chat(private=name == "private")
             case "model":
                 profiles = self._session.settings.profiles
                 named = [each for each in profiles if argument.casefold() in each.name.casefold()]
@@ -329,7 +352,7 @@ class ChatView(QWidget):
                 self.inspect()
             case "help":
                 self.composer.fill("/", self.composer.attachments)
-            case "tasks" | "settings" | "setup" | "reset":
+            case "tasks" | "memory" | "settings" | "setup" | "reset":
                 self._session.wanted.emit(name)
             case _ if not self._conversation:
                 self._fail(SidekinError("Nothing has been said in this chat yet."))

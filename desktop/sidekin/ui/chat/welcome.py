@@ -32,8 +32,9 @@ class Welcome(QWidget):
             )
         )
 
-    def greet(self, name: str, profile: Profile | None) -> None:
-        self._greeting.setText(f"Hello, {name}" if name else "Hello")
+    def greet(self, name: str, profile: Profile | None, *, is_private: bool) -> None:
+        hello = f"Hello, {name}" if name else "Hello"
+        self._greeting.setText("This chat is private" if is_private else hello)
         if profile is None:
             self._where.setText("Choose a model below to begin.")
         elif profile.on_this_machine:

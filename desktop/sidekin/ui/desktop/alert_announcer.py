@@ -13,6 +13,7 @@ from sidekin.ui.desktop.notifier import Notifier
 from sidekin.ui.desktop.ringing import due_in_words, is_same
 from sidekin.ui.desktop.stage import Stage
 from sidekin.ui.session import Session
+from sidekin.upkeep.consolidation.run import QUESTIONS_NOTICE
 
 # When more ring at once, as they do after sleep, the last of these stands for all the rest.
 MOST_AT_ONCE = 4
@@ -21,6 +22,7 @@ _DISCREET_TITLES = {
     "reminder": "You have a reminder",
     "news": "A job has news for you",
     "notice": "There is something on your calendar",
+    QUESTIONS_NOTICE: "There is a question on the Memory page",
 }
 
 
@@ -87,7 +89,7 @@ class AlertAnnouncer(QObject):
         open_it = partial(ringing.open, alert)
         notification = Notification(
             *(f"alert:{alert.id}", alert.title, plain(alert.text), open_it, {"Open": open_it}),
-            discreet_title=_DISCREET_TITLES[alert.kind],
+            discreet_title=_DISCREET_TITLES.get(alert.id, _DISCREET_TITLES[alert.kind]),
             stays=alert.kind == "reminder" or alert.chat_id in asking,
         )
         if alert.kind != "reminder":

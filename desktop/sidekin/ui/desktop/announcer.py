@@ -4,7 +4,7 @@ A job's run is left to its alerts, which heed its tier and the quiet hours.
 """
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -70,6 +70,8 @@ class Announcer(QObject):
                     self._session.bridge.call(self, lambda a: a.conversations.search(), tell)
             case events.ConversationDeleted(chat_id):
                 self._withdraw(lambda news: news.chat_id == chat_id)
+            case events.MessagesRemoved(chat_id):  # The reply may have been forgotten.
+                self._withdraw(lambda news: news == _News(chat_id))
 
     def _tell_of_reply(
         self, chat_id: str, reply: str, has_failed: bool, listed: list[Conversation]
@@ -90,7 +92,8 @@ class Announcer(QObject):
         word, what = _TASK_NEWS[task.status]
         open_chat = self._opener(task.chat_id)
         actions = {"Open": open_chat} if task.is_open else {}
-        if task.status == "review" and self._session.settings.desktop.notification_content:
+        shows_content = self._session.settings.desktop.notification_content
+        if task.status == "review" and shows_content and not self._is_private(task.chat_id):
             actions["Accept"] = self._command(lambda a: a.tasks.accept(task.id), open_chat)
 
         def still_holds() -> bool:
@@ -126,10 +129,15 @@ class Announcer(QObject):
         return partial(self._session.bridge.call, self, work, None, lambda _: otherwise())
 
     def _tell(self, news: _News, notification: Notification) -> None:
+        if self._is_private(news.chat_id):  # The desktop keeps a history of notifications.
+            notification = replace(notification, title=notification.discreet_title, body="")
         if not self._is_seen(news):
             self._unseen[notification.key] = news
             self._notifier.show(notification)
             self.missed.emit(True)
+
+    def _is_private(self, chat_id: str) -> bool:
+        return chat_id in self._session.private_ids
 
     def _is_seen(self, news: _News) -> bool:
         return self._stage.shows(news.chat_id) or bool(news.task_id and self._stage.shows_tasks)

@@ -11,6 +11,7 @@ from sidekin.core.alerts import Alert
 from sidekin.core.events import Event, ScheduleChanged
 from sidekin.schedule.alerts import SNOOZE
 from sidekin.ui.bridge import Bridge
+from sidekin.upkeep.consolidation.run import QUESTIONS_NOTICE
 
 if TYPE_CHECKING:
     from sidekin.assistant import Assistant
@@ -53,7 +54,7 @@ class Ringing(QObject):
             self.wanted.emit(f"chat:{alert.chat_id}")
         else:
             self.finish(alert)
-            self.wanted.emit("calendar")
+            self.wanted.emit("memory" if alert.id == QUESTIONS_NOTICE else "calendar")
 
     def snooze(self, alert: Alert, span: timedelta = SNOOZE) -> None:
         self._settle(alert, lambda assistant: assistant.reminders.snooze(alert.id, span))

@@ -15,7 +15,7 @@ from sidekin.ui.tray import Tray
 if TYPE_CHECKING:
     from sidekin.ui.window import MainWindow
 
-_FOR_THE_POPUP = ("toggle", "hotkey", "chat", "new", "clipboard")
+_FOR_THE_POPUP = ("toggle", "hotkey", "chat", "new", "private", "clipboard")
 _COMING_INTO_SIGHT = (QEvent.Type.Show, QEvent.Type.WindowActivate)
 
 
@@ -103,8 +103,8 @@ class Stage(QObject):
         if popup.isVisible() and (place == "toggle" or (place == "hotkey" and not refocuses)):
             popup.hide()
             return None
-        if place == "new":
-            popup.chat.new_chat()
+        if place in ("new", "private"):
+            popup.chat.new_chat(private=place == "private")
         elif chat_id and chat_id != popup.chat.conversation_id:
             popup.chat.open(chat_id)
         popup.show_by(self._tray.geometry())

@@ -1,4 +1,4 @@
-"""The home as a whole: import, export and reset."""
+"""The home as a whole: memory, import, export and reset."""
 
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from sidekin.ui.importing.waiting import WaitingModels
 from sidekin.ui.opening import open_path
 from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
+from sidekin.ui.settings.memory import MemorySettings
 from sidekin.ui.tabs import section
 from sidekin.ui.widgets import STRETCH, Button, column, present, reveal, row
 
@@ -31,6 +32,7 @@ class DataSettings(QWidget):
         reset = Button("Reset…", self.ask_to_reset)
         self._exporting.busy_changed.connect(export.setDisabled)
         content = column(
+            MemorySettings(session),
             section("Import", WHAT_IMPORTS, ImportPanel(session), WaitingModels(session)),
             section("Export", _EXPORT, row(export, STRETCH), self._exporting),
             section("Reset", _RESET, row(reset, STRETCH), self._resetting),

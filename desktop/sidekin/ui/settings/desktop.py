@@ -39,7 +39,8 @@ class DesktopSettings(SettingsForm):
             section("Hotkey", "Shows or hides the chat, whichever program you are in.", hotkey),
             section(
                 "Notifications",
-                "When a reply or task ends, or needs you, while its chat is out of sight.",
+                "For reminders, news from jobs, and a reply or task that ends, or needs you, while "
+                "its chat is out of sight.",
                 *(switches["notifications"], switches["notification_content"]),
             ),
             spacing=28,

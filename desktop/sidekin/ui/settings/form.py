@@ -15,7 +15,7 @@ from sidekin.ui.session import Session
 
 class SettingsForm(QWidget):
     def __init__(
-        self, session: Session, group: Literal["local", "agent", "schedule", "desktop"]
+        self, session: Session, group: Literal["local", "agent", "schedule", "desktop", "memory"]
     ) -> None:
         super().__init__()
         self._session = session

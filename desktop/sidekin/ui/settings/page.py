@@ -38,6 +38,12 @@ class SettingsPage(TabbedPage):
         }
         super().__init__("Settings", tabs)
 
+    def show_tab(self, name: str) -> None:
+        """Or "consolidation", which is far down on its tab."""
+        super().show_tab("Schedule" if name == "consolidation" else name)
+        if name == "consolidation":
+            self._schedule().show_consolidation()
+
     def _show_caps(self) -> None:
         self.show_tab("Schedule")
         self._schedule().show_caps()

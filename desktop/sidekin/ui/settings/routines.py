@@ -1,4 +1,4 @@
-"""The controls of the heartbeat and of each planner. They report changes, and save nothing."""
+"""The controls of each of Sidekin's own routines. They report changes, and save nothing."""
 
 from datetime import time
 from typing import get_args
@@ -130,5 +130,6 @@ def what_leaves(profile: Profile | None) -> str:
     return (
         f"{profile.name} is online. Without asking, each run sends {place} its instruction, your "
         "profile, the assistant’s instructions and whatever the run reads. A planner sends your "
-        "goals, to-dos, reminders and job titles, and what you said in online chats."
+        "goals, to-dos, reminders and job titles, and what you said in online chats. Consolidation "
+        "sends what you said in any chat that was not private, and memories related to it."
     )

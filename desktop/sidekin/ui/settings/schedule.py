@@ -1,4 +1,4 @@
-"""Background work: its model, quiet hours, the heartbeat, the planners and the daily caps."""
+"""Background work: its model, quiet hours, Sidekin's own routines and the daily caps."""
 
 from datetime import time
 from functools import partial
@@ -49,6 +49,7 @@ class ScheduleSettings(SettingsForm):
         for box in (self._from, self._until):
             box.chosen.connect(lambda: self._save_hours(self._from.value, self._until.value))
         self._cards = {
+            "consolidation": RoutineCard("Memory consolidation", at=("Time", TimeBox())),
             "heartbeat": RoutineCard("Heartbeat", every_minutes=("Every", interval_box())),
             "day_planner": RoutineCard("Day planner", at=("Time", TimeBox())),
             "week_planner": RoutineCard(
@@ -60,7 +61,7 @@ class ScheduleSettings(SettingsForm):
         }
         for name, card in self._cards.items():
             card.changed.connect(partial(self._set_in_routine, name))
-        heartbeat, *planners = self._cards.values()
+        consolidation, heartbeat, *planners = self._cards.values()
         self._no_checks = label("It lists no checks now, so nothing runs.", "small")
         self._no_checks.hide()
         self._no_help = Banner()
@@ -76,7 +77,7 @@ class ScheduleSettings(SettingsForm):
             self._banner,
             section(
                 "Background work",
-                "Jobs, the heartbeat and the planners. Reminders need no model.",
+                "Jobs, the heartbeat, the planners and consolidation. Reminders need no model.",
                 column(Field("Model for background work", self._model), self._stays, self._leaves),
             ),
             section(
@@ -97,6 +98,12 @@ class ScheduleSettings(SettingsForm):
                 *(self._no_help, *planners),
             ),
             section(
+                "Memory consolidation",
+                "Picks lasting facts out of what you said that day. It waits until you are away, "
+                "and runs only if there is something new.",
+                consolidation,
+            ),
+            section(
                 "Daily cap",
                 "At the cap, background work pauses until tomorrow. Chat is not counted. Zero is "
                 "no cap.",
@@ -110,6 +117,9 @@ class ScheduleSettings(SettingsForm):
 
     def show_caps(self) -> None:
         reveal(self._numbers["remote_tokens_a_day"])
+
+    def show_consolidation(self) -> None:
+        reveal(self._cards["consolidation"])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._look_at_files()

@@ -14,6 +14,7 @@ from sidekin.ui.desktop.autostart import set_start_at_login, starts_at_login
 from sidekin.ui.desktop.hotkey import Hotkey
 from sidekin.ui.importing.panel import WHAT_IMPORTS, ImportPanel
 from sidekin.ui.importing.waiting import WaitingModels
+from sidekin.ui.memory.download import DOWNLOAD_SIZE, ModelDownload
 from sidekin.ui.models.picker import ModelPicker
 from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
@@ -205,7 +206,12 @@ class Wizard(QDialog):
                 await asyncio.to_thread(set_start_at_login, at_login)
             await assistant.onboarding.finish(before, after, choice)
 
-        self._operation.save_model(self._choice, save, self.accept)
+        def saved() -> None:
+            if self._session.settings.memory.search_by_meaning:
+                ModelDownload.of(self._session).start()
+            self.accept()
+
+        self._operation.save_model(self._choice, save, saved)
 
     def _answers(self) -> Answers:
         answers = self._preset
@@ -228,6 +234,8 @@ class Wizard(QDialog):
             if Tray.is_available()
             else "In the window that opens next.",
         }
+        if settings.memory.search_by_meaning:
+            facts["Memory"] = f"A small search model ({DOWNLOAD_SIZE}) is downloaded once."
         clear(self._summary)
         for name, value in facts.items():
             self._summary.addWidget(frame(column(label(name, "small"), label(value), spacing=2)))

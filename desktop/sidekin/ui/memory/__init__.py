@@ -1,0 +1,1 @@
+"""The Memory page: searching, browsing, correcting and forgetting what is remembered."""
