@@ -70,12 +70,15 @@ class MemoryIndex:
         if most <= 0 or not relevance.could_recall(text):
             return []
         try:
-            return await self._up_to_date(
+            found = await self._up_to_date(
                 lambda: self._finding(kinds).relevant(text, most, wait=wait), PATIENCE_SECONDS
             )
         except SidekinError as error:
             _log.warning("Nothing could be recalled. %s", error)
             return []
+        if self._meaning.worker.is_warm:  # The earlier turns of this chat have no vectors yet.
+            self._fill_soon()
+        return found
 
     async def get(self, id: str) -> Passage | None:
         return await self._read(lambda index: browsing.get(index, id))

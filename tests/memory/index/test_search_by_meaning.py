@@ -71,6 +71,13 @@ async def test_the_worker_starts_only_when_there_is_something_to_recall(with_mod
     assert await home.recalled("suggest a snack for me", wait=False) == [FACTS[0]]
 
 
+async def test_chatting_alone_gets_the_replies_embedded(with_model):
+    with_model.remember(*FACTS)
+    with_model.say("Here is a poem.", speaker="agent")
+    await with_model.recalled("suggest a snack for me")
+    await soon(lambda: not ask_index(with_model.paths, "SELECT row FROM unembedded"))
+
+
 async def test_turning_it_off_leaves_keywords(with_model):
     home, off = with_model, {"memory": MemoryOptions(search_by_meaning=False)}
     home.settings.update(lambda settings: settings.model_copy(update=off))
