@@ -22,6 +22,7 @@ from typing import Any
 import platformdirs
 
 from sidekin.assistant import Assistant
+from sidekin.core.clock import system_clock
 from sidekin.home.logs import CONVERSATION_HISTORY, LogEntry
 from sidekin.home.paths import Paths
 from sidekin.home.settings import MemoryOptions
@@ -81,7 +82,7 @@ async def by_embedding(paths: Paths, texts: list[str]) -> list[list[Passage]]:
     worker = Embedder(MODEL.path_in(MODELS), file, paths.locks / "index.lock", lambda: None)
     with closing(tables.connect(file)) as index:
         for text in texts:
-            query = read_query(index, text, datetime.now().astimezone().date())
+            query = read_query(index, text, system_clock)
             rows = await worker.nearest(query.meaning, ("said", "reply"), 2 * RESULTS)
             results.append([each.passage for each in candidates.load(index, rows[:RESULTS])])
     await worker.stop()

@@ -4,10 +4,10 @@ import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
-from datetime import date
 from functools import partial
 from typing import TypeVar
 
+from sidekin.core.clock import Clock
 from sidekin.memory import candidates, ranking, relevance, superseded
 from sidekin.memory.candidates import Candidate
 from sidekin.memory.embedder import Embedder
@@ -31,14 +31,14 @@ class Finding:
     """One search. With no worker, or one that does not answer in time, it goes by keyword."""
 
     def __init__(
-        self, desk: Desk, worker: Embedder | None, kinds: Collection[Kind], today: date
+        self, desk: Desk, worker: Embedder | None, kinds: Collection[Kind], clock: Clock
     ) -> None:
-        self._desk, self._worker, self._kinds, self._today = desk, worker, kinds, today
+        self._desk, self._worker, self._kinds, self._clock = desk, worker, kinds, clock
         self._patience = SEARCH_PATIENCE_SECONDS
 
     async def best(self, text: str, most: int) -> list[Passage]:
         most = min(most, MOST_RESULTS)
-        query = await self._desk.run(partial(read_query, text=text, today=self._today))
+        query = await self._desk.run(partial(read_query, text=text, clock=self._clock))
         rows = await self._seeds(query, self._kinds, max(SEEDS, most))
         if len({*_TURNS} & {*self._kinds}) == 1:  # An answer is found by the other side's question.
             rows += await self._seeds(query, _TURNS, SEEDS)
@@ -60,7 +60,7 @@ class Finding:
 
         def prepare(index: sqlite3.Connection) -> Query | None:
             is_any = candidates.any_of_kinds(index, self._kinds)
-            return read_query(index, text, self._today) if is_any else None
+            return read_query(index, text, self._clock) if is_any else None
 
         query = await self._desk.run(prepare)
         if query is None:

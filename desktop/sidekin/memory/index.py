@@ -153,7 +153,7 @@ class MemoryIndex:
 
     def _finding(self, kinds: Collection[Kind]) -> Finding:
         worker = self._meaning.worker if self._meaning.is_ready else None
-        return Finding(self._reader, worker, kinds, self._clock().date())
+        return Finding(self._reader, worker, kinds, self._clock)
 
     async def _read(self, work: Callable[[sqlite3.Connection], T]) -> T:
         return await self._up_to_date(lambda: self._reader.run(work))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from sidekin.core.clock import Clock
 from sidekin.memory.periods import Period, named_periods, relative_periods, without_dates
 from sidekin.memory.words import stem, telling_words, words_of
 
@@ -40,14 +41,17 @@ class Query:
         return len(self.text.split()) > 3
 
 
-def read_query(index: sqlite3.Connection, text: str, today: date) -> Query:
+def read_query(index: sqlite3.Connection, text: str, clock: Clock) -> Query:
     text = shortened(text)
+    dateless = without_dates(text)
+    # Finding the user's time zone takes milliseconds, so only a query with a date does it.
+    today = clock().date() if dateless != text.lower() else date.max
     named = named_periods(text, today)
     periods = named or relative_periods(text, today)
     words = telling_words(text) or words_of(text)
     names = frozenset(word for word in words if word not in _ROLES and _speaks(index, word))
     # A turn names neither its own speaker nor its own date, so those are matched apart.
-    undated = telling_words(without_dates(text))
+    undated = telling_words(dateless)
     rest = [word for word in undated if word not in names]
     date_terms = [stem(word) for word in words if word not in undated] if named else []
     found = {term: _count(index, term) for term in map(stem, rest or words)}

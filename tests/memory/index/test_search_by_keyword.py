@@ -39,6 +39,7 @@ async def test_words_match_in_any_form_and_script(home, text, query):
         *(
             "bees on 31 February 2026",
             "bees in 2099-12-31",
+            "bees 99 years ago",
             pytest.param("bees " * 10**5, id="long"),
         ),
     ],

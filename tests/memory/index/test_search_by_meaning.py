@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -34,8 +35,18 @@ asyncio.run(main())
 
 
 def workers():
-    children = (each for each in psutil.Process().children() if each.status() != "zombie")
-    return [c for c in children if c.environ().get("SIDEKIN_WORKER") == "sidekin.memory.worker"]
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):  # It may end as it is looked at.
+            if child.environ().get("SIDEKIN_WORKER") == "sidekin.memory.worker":
+                found.append(child)
+    return found
+
+
+def is_gone(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() == "zombie"
+    return True
 
 
 async def test_a_memory_is_found_and_recalled_without_a_word_in_common(with_model):
@@ -130,7 +141,7 @@ async def test_the_worker_dies_with_its_parent(with_model):
     paths = with_model.paths
     files = (MODEL.path_in(paths.models), paths.cache / "index.db", paths.locks / "index.lock")
     pid = int(subprocess.check_output([sys.executable, "-c", ORPHANING, *files]))
-    until(lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie")
+    until(lambda: is_gone(pid))
 
 
 async def test_a_damaged_model_is_named_and_fetched_again_only_when_asked(with_model, monkeypatch):
