@@ -287,3 +287,41 @@ async def test_run_now_works_on_a_paused_job_and_deleting_stops_its_run(diary):
     await running
     await soon(diary.server.client_left.is_set)
     assert (await diary.statuses(), diary.rung()) == (["skipped"], [])
+
+
+async def test_a_late_run_gets_a_second_try_in_case_the_network_was_not_back(diary):
+    diary.write_job("brief")
+    diary.server.fail(400)
+    diary.script_run()
+    await diary.wake_at("2027-01-04T12:00")
+    assert (await diary.statuses(), diary.rung()) == (["upcoming"], [])
+    await diary.stay_awake(minutes=3)
+    assert diary.titles() == ["Brief"]
+
+
+async def test_a_run_that_meets_the_cap_goes_on_the_next_day(diary):
+    await diary.set_options(local_tokens_a_day=5000)
+    diary.write_job("greedy", frequency="weekly", priority=1)
+    diary.write_job("review", frequency="weekly")
+    diary.agent.script({"action_sets": ["data"]})
+    diary.server.reply("STATUS: silent", usage=(4900, 50, 0))
+    diary.script_run(summary="Your week.")
+    await diary.stay_awake(days=1)
+    assert diary.rung()[-1].text == "Your week."
+
+
+async def test_the_heartbeat_rests_while_its_question_is_open(diary):
+    give_heartbeat(diary)
+    diary.script_run(status="question", summary="Which list?")
+    await diary.stay_awake(hours=5)
+    assert (len(diary.server.requests), diary.titles()) == (2, ["Question: Heartbeat"])
+
+
+async def test_a_card_does_not_outlast_a_job_that_is_deleted_by_hand(diary):
+    diary.user.answer, blank = None, diary.file.read_text()
+    diary.write_job("brief", permission_tier=2)
+    await diary.wake_at("2027-01-04T10:00")
+    diary.file.write_text(blank)
+    await diary.look()
+    assert await diary.assistant.approvals.waiting() == []
+    assert await diary.assistant.reminders.ringing() == []

@@ -138,3 +138,25 @@ async def test_a_plan_of_the_wrong_shape_changes_nothing(diary):
     await diary.stay_awake(days=1)
     assert diary.file.read_bytes() == before
     assert await diary.statuses("2027-01-05") == ["failed"]
+
+
+async def test_news_from_the_night_outlasts_a_broken_check_and_later_news(diary, site):
+    watch(diary, site)
+    await diary.wake_at("2027-01-05T00:00")
+    for price in (35, None, 30):
+        site.page("/p", f"<p>Price: {price}</p>") if price else site.reply("/p", Reply(status=404))
+        if price:
+            diary.script_run(summary=f"Now {price}.", chooses=price == 35)
+        await diary.stay_awake(hours=1, seconds=1)
+    await diary.stay_awake(hours=6)
+    assert [alert.text for alert in diary.rung()] == ["Now 30.\n\nNow 35."]
+
+
+async def test_a_planner_is_shown_no_credential(diary):
+    diary.set_user(proactivity="high")
+    await diary.agent.chat(say="My password is hunter2")
+    await diary.agent.chat(say="I am moving house")
+    diary.agent.script({"current_focus": []})
+    await diary.stay_awake(days=1)
+    sent = json.dumps(diary.server.requests[-1].body)
+    assert ("Plan the user" in sent, "hunter2" in sent) == (True, False)

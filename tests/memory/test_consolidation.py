@@ -6,6 +6,7 @@ import pytest
 from sidekin.home.logs import read_entries
 from sidekin.home.memories import read_memories
 from sidekin.schedule.routines import CONSOLIDATION
+from sidekin.upkeep.profiles import ModelChoice
 from tests.support.diary import Diary
 from tests.support.site_server import SiteServer
 from tests.support.waiting import soon
@@ -141,7 +142,7 @@ async def test_a_model_cannot_wipe_an_unrelated_memory_or_invent_one(night):
     await night.consolidate(
         {"action": "supersede", "fact": "I like green tea", "old": 1}, add("I drive a Volvo")
     )
-    assert night.facts() == ["I am allergic to peanuts"]
+    assert night.facts() == ["I am allergic to peanuts", "I like green tea"]
 
 
 async def test_an_update_keeps_what_was_known_and_a_guess_is_marked_inferred(night):
@@ -218,3 +219,64 @@ async def test_old_daily_notes_are_trimmed_and_others_words_in_them_are_kept_or_
     assert await night.run_now() == "Trimmed 2 old daily notes."
     assert list(daily.iterdir()) == []
     assert (await night.assistant.index.search("tide mill"))[0].kind == "source"
+
+
+@pytest.mark.parametrize("action", ["add", "update", "supersede"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("My sister is allergic to nuts", "I am allergic to nuts"),
+        ("I am allergic to nuts", "My sister is allergic to nuts"),
+        ("My sister lives in Leeds", "I live in York"),
+    ],
+)
+async def test_a_fact_about_someone_else_is_never_taken_for_the_same(night, action, old, new):
+    await night.assistant.memory.add(old)
+    await night.say(new)
+    await night.consolidate({"action": action, "fact": new, "old": 1})
+    assert night.facts() == [old, new]
+
+
+async def test_a_change_of_one_small_word_supersedes(night):
+    await night.assistant.memory.add("I take my pills before dinner")
+    await night.say("I take my pills after dinner now")
+    await night.consolidate(
+        {"action": "supersede", "fact": "I take my pills after dinner", "old": 1}
+    )
+    assert night.facts() == ["I take my pills after dinner"]
+
+
+async def test_a_corrected_memory_does_not_come_back_from_its_event(night):
+    await night.agent.chat(("remember", {"fact": "I live in Leeds"}), say="I live in Leeds")
+    night.clock.advance(hours=1)
+    await night.assistant.memory.correct(night.memories()[0].id, "I live in York")
+    await night.consolidate(add("I live in Leeds"))
+    assert night.facts() == ["I live in York"]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "left"), [("yes", "I moved to York"), ("no", "I live in Leeds")]
+)
+async def test_an_answer_leaves_one_fact_where_both_were_stored(night, verdict, left):
+    await night.assistant.memory.add("I live in Leeds")
+    await night.say("Leeds is over, I moved to York")
+    await night.consolidate({"action": "supersede", "fact": "I moved to York", "old": 1})
+    await night.assistant.memory.answer((await night.assistant.memory.questions())[0].id, verdict)
+    assert night.facts() == [left]
+
+
+async def test_what_was_said_to_a_local_model_is_not_sent_to_a_remote_one(night):
+    await night.say("I keep bees in the garden")
+    far = night.server.profile(name="Far", base_url="https://models.example/v1")
+    await night.assistant.profiles.save(ModelChoice(far))
+    await night.set_options(profile="Far")
+    assert "was not sent" in await night.run_now()
+    assert len(night.events()) == 1
+
+
+async def test_an_event_that_never_gets_a_usable_answer_is_given_up(night):
+    await night.say("I keep bees in the garden")
+    night.server.otherwise = "No."
+    for _ in range(3):
+        await night.run_now()
+    assert night.events() == []

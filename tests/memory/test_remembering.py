@@ -21,7 +21,8 @@ def last_turn(agent):
 
 
 async def test_a_fact_is_saved_at_once_with_its_source_and_date_and_can_be_undone(agent):
-    await agent.chat(("remember", {"fact": "I am allergic to peanuts"}))
+    call = ("remember", {"fact": "I am allergic to peanuts"})
+    await agent.chat(call, say="Remember that I'm allergic to peanuts")
     assert (
         (agent.own / "MEMORY.md")
         .read_text()
@@ -37,7 +38,7 @@ async def test_a_fact_is_saved_at_once_with_its_source_and_date_and_can_be_undon
 async def test_what_is_undone_is_neither_recalled_nor_consolidated_from_its_chat(agent):
     await agent.chat(("remember", {"fact": "Dog: Biscuit"}), say="My dog is called Biscuit.")
     await agent.assistant.receipts.undo((await agent.receipts())[0].id)
-    assert "Biscuit" not in (agent.own / "EVENT_UNPROCESSED.md").read_text()
+    assert await agent.assistant.index.search("Biscuit") == []
     agent.user.new_chat()
     await agent.chat(say="What is my dog called?")
     assert "Biscuit" not in last_turn(agent)
@@ -95,6 +96,12 @@ async def test_a_fact_cannot_forge_an_entry_or_its_source(agent):
         "My password is hunter2",
         "the wifi password for the flat: correcthorse",
         "PIN 4821",
+        "My password for gmail.com is hunter2blue",
+        "Here is my bank password. It is hunter2blue.",
+        "My password is Old!Trafford9",
+        "My passwords are hunter2 and x",
+        "I use hunter2 as my password",
+        "My GitHub token is abc123def456",
         "hunter2 is my Netflix password",
         "My card is 4111 1111 1111 1111",
         "use sk-abcdefghijklmnopqrstuvwx",

@@ -27,14 +27,11 @@ def note_conversation(services: Services, chat_id: str) -> None:
     ]
     receipts = {m.card.id: m.card for m in today if isinstance(m.card, Receipt)}.values()
     # A memory has its own entry, and a copy here would outlast its Undo or its correction.
-    done = (
-        r for r in receipts if not r.undone and not (r.reversal and r.reversal.kind == "memory")
-    )
-    deeds = [line for receipt in done for line in receipt.headlines]
+    others = [each for each in receipts if not (each.reversal and each.reversal.kind == "memory")]
+    title = f"“{chat.title}”" if len(others) == len(receipts) else "A chat"
+    deeds = [line for receipt in others if not receipt.undone for line in receipt.headlines]
     turns = counted(sum(message.role == "user" for message in today), "message")
-    text = " ".join(
-        [f"“{chat.title}”, {turns}.", *(f"{shorten(d, 120)}." for d in deeds[:MOST_DEEDS])]
-    )
+    text = " ".join([f"{title}, {turns}.", *(f"{shorten(d, 120)}." for d in deeds[:MOST_DEEDS])])
     origin = f"chat {chat_id[:8]}"
 
     def change(note: str) -> str:

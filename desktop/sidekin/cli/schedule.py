@@ -168,6 +168,8 @@ async def follow_runs(assistant: Assistant, begin: Awaitable[object]) -> int:
     while answering:
         await answering.pop()
         await assistant.scheduler.run_due()
+    if queued := assistant.scheduler.queued():
+        print(f"sidekin: Still waiting to run: {printable(', '.join(queued))}", file=sys.stderr)
     return int(max(statuses))
 
 

@@ -73,6 +73,7 @@ CONSOLIDATION_PROMPT = (
     "add (a new lasting fact), update (more detail on memory number old), supersede (memory old "
     "has stopped being true), conflict (it disagrees with memory old, and nothing says that things "
     "changed), profile (the fact is the bare new value of the topic, one of: {fields}). "
+    "Of two messages that disagree, keep the later. "
     "Optional: category (fact, preference, person, plan), topic (a project's name), and inferred "
     "(true if the user did not say it outright).\n\n"
     "Memories:\nNone\nMessages:\n1. Can you convert 5 miles to km?\n"

@@ -8,7 +8,7 @@ from typing import Literal
 @dataclass(frozen=True)
 class Alert:
     id: str
-    """A job has one alert at most, named after it, so an hourly job cannot pile them up."""
+    """A job's are named after it, so that an hourly one cannot pile them up."""
     kind: Literal["reminder", "news", "notice"]
     """News is the result of a run. A notice is Sidekin's own word on its background work."""
     title: str

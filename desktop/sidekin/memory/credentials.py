@@ -3,20 +3,22 @@
 import re
 
 _NAMES = (
-    r"pass ?(?:word|code|phrase)|passwd|pwd|pin(?: code| number)?|cv[cv]2?|otp"
-    r"|(?:api|access|secret|private|recovery|licen[cs]e|wi-?fi|auth|bearer|ssh)[ _-]?(?:key|token)"
+    r"pass ?(?:word|code|phrase)s?|passwd|pwd|pin(?: code| number)?|cv[cv]2?|otp|token"
+    r"|(?:api|access|secret|private|recovery|licen[cs]e|wi-?fi|ssh)[ _-]?(?:key|token)s?"
     r"|(?:security|recovery|backup|verification|access|door|alarm|safe|unlock|2fa) codes?"
     r"|(?:seed|recovery) (?:phrase|words)|client[ _]secret"
     r"|passwort|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|пароль"
 )
-_WHERE_KEPT = r"(?:in|on|at|kept|stored|saved|written|due|too|not|the same|expir\w+|weak|old)\b"
+_NO_SECRET = (
+    r"(?:in|on|at|kept|stored|saved|written|due|too|not|the same|expir\w+|weak|old)(?:\s|\.?$)"
+)
 _NAMED = re.compile(
     # "The password for the bank is …", but not "My passwords are in the drawer".
-    rf"\b(?:{_NAMES})\b(?! manager)(?:[^.:=\n]{{0,40}}?"
-    rf"(?:[:=]|\b(?:is|was|are|to|ist|est|es|é)\b)\s*+(?!{_WHERE_KEPT})\S"
+    rf"\b(?:{_NAMES})\b(?! manager)(?:(?:[^.:=\n]|\.\w|\.\s+(?=it\b)){{0,40}}?"
+    rf"(?:[:=]|\b(?:is|was|are|to|it['’]s|ist|est|es|é)\b)\s*+(?!{_NO_SECRET})\S"
     r"|\s+[\"'“]?\S*\d)"
-    rf"|\S*\d\S* is (?:my|the|our)[^.\n]{{0,30}}\b(?:{_NAMES})\b"
-    r"|(?:密码|密碼|パスワード|暗証番号|비밀번호)\s*[是はは는:：]",
+    rf"|[\d!@#$%]\S{{0,60}} (?:is|as) (?:my|the|our)[^.\n]{{0,30}}\b(?:{_NAMES})\b"
+    r"|(?:密码|密碼|パスワード|暗証番号|비밀번호)\s*[是は는:：]",
     re.IGNORECASE,
 )
 _SHAPED = re.compile(

@@ -7,10 +7,13 @@ So the lists of two homes merge when one is imported into the other.
 import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import tzinfo
 from pathlib import Path
 
+from sidekin.core.messages import Message
 from sidekin.home.disk import write_atomically
 from sidekin.home.logs import CONVERSATION_HISTORY
+from sidekin.home.memories import passage_id
 from sidekin.home.task_history import TASK_HISTORY
 from sidekin.memory.passage import Kind
 from sidekin.memory.reading import read_passages
@@ -46,3 +49,8 @@ def withheld_ids(root: Path) -> set[str]:
         with suppress(FileNotFoundError):
             ids.update(path.read_text(errors="replace").split())
     return ids
+
+
+def logged_id(message: Message, zone: tzinfo | None) -> str:
+    """Of a user's message, as it stands in the logs."""
+    return passage_id(message.created and message.created.astimezone(zone), message.text)

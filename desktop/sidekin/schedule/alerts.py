@@ -56,6 +56,10 @@ class Alerts:
         if self._database.run("DELETE FROM alerts WHERE id = ?", alert_id).rowcount:
             self._bell.announce()
 
+    def remove_of_job(self, job_id: str) -> None:
+        self._database.run("DELETE FROM alerts WHERE json_extract(body, '$.job_id') = ?", job_id)
+        self._bell.announce()
+
     def move(self, alert_id: str, at: datetime) -> None:
         if at <= self._clock():
             raise SidekinError("That time has passed. Choose a later one.")

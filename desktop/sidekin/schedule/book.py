@@ -75,7 +75,7 @@ class JobBook:
         self._edit(lambda text: editing.without_job(text, job_id))
         self._permits.remove(job_id)
         self._ledger.unfollow([job_id])
-        self._alerts.remove(job_id)
+        self._alerts.remove_of_job(job_id)
 
     def saved(self, job_id: str) -> str:
         """What `restore` takes to put it back as it is now, even if it does not exist."""

@@ -85,15 +85,15 @@ class ConversationStore:
         )
         return [each for (each,) in rows]
 
-    def said_by_user(self, most: int, *, for_remote: bool) -> list[Message]:
-        """The newest, from all chats. What was said to a local model stays on this computer."""
+    def said_by_user(self, most: int, *, online: bool | None = None) -> list[Message]:
+        """The newest, from all chats, or just from those that are or are not with a remote model."""
         rows = self._run(
             "SELECT messages.id, body, card_id FROM messages"
             " JOIN conversations ON conversations.id = conversation_id"
             " WHERE role = 'user' AND parent_id IS NULL AND NOT private"
-            " AND may_leave_machine >= ?"
+            " AND may_leave_machine = coalesce(?, may_leave_machine)"
             " ORDER BY messages.id DESC LIMIT ?",
-            *(for_remote, most),
+            *(online, most),
         )
         return [self._message(*row) for row in reversed(rows.fetchall())]
 

@@ -1,5 +1,6 @@
 """Tools that remember, search memory, and forget."""
 
+from dataclasses import replace
 from functools import partial
 
 from sidekin.agent.recall import kinds_for, marks_of
@@ -7,11 +8,14 @@ from sidekin.agent.scope import Scope
 from sidekin.core.actions import Action, Effect, Kind, Result, Reversal
 from sidekin.core.tools import tool
 from sidekin.core.wording import shorten
-from sidekin.home.memories import MEMORY_FILE, passage_id
+from sidekin.home.memories import MEMORY_FILE
+from sidekin.memory.comparing import OBSERVED_FROM, share_within
 from sidekin.memory.credentials import holds_credential
 from sidekin.memory.notebook import new_memory
 from sidekin.memory.passage import Passage
+from sidekin.memory.withheld import logged_id
 
+MESSAGES_COMPARED = 5
 MOST_FOUND = 8
 MOST_LISTED = 15
 
@@ -26,12 +30,17 @@ async def remember(scope: Scope, fact: str) -> Action:
     origin = "a background task" if scope.run.unattended else "you, in chat"
     origin = f"a chat that had read {sources[-1].name}" if sources else origin
     memory = new_memory(fact, scope.now, origin)
+    said = services.records.store.messages(scope.run.chat_id, last=MESSAGES_COMPARED, role="user")
+    own_share = share_within(memory.text, "\n".join(each.text[:5000] for each in said))
+    memory = replace(memory, inferred=own_share < OBSERVED_FROM)
 
     async def perform() -> Result:
         services.marks.add(MEMORY_FILE, "", memory.text, sources)
         if not services.notebook.add(memory):
             return Result("That is remembered already.", receipt=f"Known already: {memory.text}")
-        reversal = Reversal("memory", memory.id, _request_id(scope))
+        reversal = Reversal(
+            "memory", memory.id, logged_id(said[-1], scope.now.tzinfo) if said else ""
+        )
         return Result("Remembered.", receipt=f"Remembered: {memory.text}", reversal=reversal)
 
     return Action(
@@ -73,13 +82,6 @@ async def forget(scope: Scope, phrase: str, everywhere: bool = False) -> Action:
     # What it finds grows with this very card, and that must not make it ask again.
     found = scope.run.shown_once.get(title) or str(await forgetting.find(phrase))
     return Action(title, perform, detail=scope.run.shown_once.setdefault(title, found))
-
-
-def _request_id(scope: Scope) -> str:
-    """Of the user's latest message, as it stands in the logs."""
-    for asked in scope.services.records.store.messages(scope.run.chat_id, last=1, role="user"):
-        return passage_id(asked.created and asked.created.astimezone(scope.now.tzinfo), asked.text)
-    return ""
 
 
 def _line(passage: Passage, room: int) -> str:

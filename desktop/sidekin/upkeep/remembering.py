@@ -8,8 +8,9 @@ from sidekin.agent.services import Services
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import MemoryChanged, SettingsChanged
 from sidekin.core.wording import shorten
-from sidekin.home.memories import Memory, topic_file
+from sidekin.home.memories import MEMORY_FILE, Memory, read_memories, topic_file
 from sidekin.home.user import USER_FILE, with_user_value
+from sidekin.memory.comparing import says_no_more
 from sidekin.memory.notebook import new_memory
 from sidekin.memory.proposals import Proposal
 from sidekin.upkeep.consolidation.run import QUESTIONS_NOTICE
@@ -65,6 +66,13 @@ class Remembering:
     def _settle(self, proposal: Proposal, verdict: Verdict) -> None:
         new = new_memory(proposal.text, datetime.fromisoformat(proposal.when), "you, confirmed")
         old = self._notebook.find(proposal.place, proposal.old_id) if proposal.old_id else None
+        # The user may also have had the new fact remembered at once.
+        entries = read_memories(self._services.records.files.read(MEMORY_FILE).text)
+        later = (each for each in entries if each.when >= new.when and each != old)
+        twin = next((each for each in later if says_no_more(new.text, each.text)), None)
+        if twin:
+            self._notebook.replace(MEMORY_FILE, twin.id, None)
+            new = twin
         if verdict == "no":
             if old:  # So that the chat in which the other was said does not bring it back.
                 kept = replace(old, when=self._now().replace(tzinfo=None), replaces=proposal.said)

@@ -10,15 +10,13 @@ from sidekin.core.wording import slug
 from sidekin.home.markdown import Markdown
 from sidekin.home.memories import MEMORY_FILE, Memory, topic_file
 from sidekin.home.user import USER_FILE
+from sidekin.memory.comparing import OBSERVED_FROM, begins_alike, says_no_more, share_within
 from sidekin.memory.notebook import new_memory
 from sidekin.memory.passage import Passage
 from sidekin.memory.proposals import Proposal
 from sidekin.upkeep.consolidation.changes import PROFILE_FIELDS, Change
-from sidekin.upkeep.consolidation.words import says_no_more, share_within
 
 ORIGIN = "you, in chat"
-# A fact with less than this of the user's words in it is the model's own reading.
-OBSERVED_FROM = 0.6
 SAME_TURN = timedelta(minutes=2)
 
 
@@ -64,13 +62,16 @@ class Applier:
         if stored and memory.when <= stored.when:
             if change.action == "update":
                 self._add(change, memory)
-        elif stored and says_no_more(old.text, memory.text):
-            self._swap(old, replace(memory, replaces=stored.replaces), "Updated")
-        elif change.action == "update" and not share_within(old.text, memory.text):
-            self._add(change, memory)
+        elif change.action == "update":
+            if stored and says_no_more(old.text, memory.text):
+                self._swap(old, replace(memory, replaces=stored.replaces), "Updated")
+            else:
+                self._add(change, memory)
         elif stored and _is_plain_news(change, old, memory):
             self._swap(old, replace(memory, replaces=old.text), "Replaced")
         else:
+            if change.action == "supersede":  # Only whether the old one goes is in doubt.
+                self._add(change, memory)
             when = memory.when.isoformat()
             asked = Proposal("conflict", memory.text, change.said.text, when, old.text, old.id)
             self._ask(change, replace(asked, place=old.source))
@@ -100,7 +101,8 @@ class Applier:
         for file, other in self._stored:
             same_turn = timedelta() <= other.when - memory.when <= SAME_TURN
             is_retold = same_turn and other.id in self._earlier and _overlap(memory, other)
-            if is_retold or says_no_more(memory.text, other.text):
+            was_corrected = other.when >= memory.when and says_no_more(memory.text, other.replaces)
+            if is_retold or was_corrected or says_no_more(memory.text, other.text):
                 return file, other
         return None
 
@@ -112,12 +114,15 @@ class Applier:
 
 
 def _is_plain_news(change: Change, old: Passage, memory: Memory) -> bool:
-    is_about_it = share_within(old.text, memory.text) > 0
+    is_about_it = begins_alike(old.text, memory.text) and share_within(old.text, memory.text) >= 0.5
     return change.action == "supersede" and is_about_it and not memory.inferred
 
 
 def _overlap(memory: Memory, other: Memory) -> bool:
-    return min(share_within(memory.text, other.text), share_within(other.text, memory.text)) > 0.5
+    """Two facts of one message may differ in a single word, so all of the saved one must recur."""
+    return (
+        share_within(other.text, memory.text) == 1 and share_within(memory.text, other.text) > 0.5
+    )
 
 
 def _memory(passage: Passage) -> Memory:

@@ -50,7 +50,7 @@ class Inbox:
 
     def daily_lines(self) -> list[Said]:
         seen = self._ledger.note(CONSOLIDATION, "daily lines").split()
-        return [said for said in self._recent_lines() if _digest(said) not in seen]
+        return [said for said in self._recent_lines() if digest(said) not in seen]
 
     def still_holds(self, batch: Iterable[Said]) -> list[Said]:
         """Something may have been forgotten while the model was reading it."""
@@ -72,7 +72,7 @@ class Inbox:
         self._notebook.edit(UNPROCESSED_EVENTS, without, remember=False)
         if done := set(lines):
             waiting = set(self.daily_lines()) - done
-            seen = (_digest(said) for said in self._recent_lines() if said not in waiting)
+            seen = (digest(said) for said in self._recent_lines() if said not in waiting)
             self._ledger.set_note(CONSOLIDATION, "daily lines", " ".join(seen))
 
     def trim_daily_notes(self) -> int:
@@ -118,9 +118,12 @@ def own_words(event: LogEntry) -> list[Said]:
     if event.kind.casefold().replace("_", " ") not in ("user message", "user"):
         return []
     sentences = re.split(r"(?<=[.!?。])\s+|\n", event.text[: 20 * LONGEST_SHOWN])
-    pieces = [""]
+    pieces, before = [""], ""
     for sentence in map(one_line, sentences):
-        if not holds_credential(sentence) and not sentence.startswith("(attached "):
+        # "Here is my password. It is …" takes two sentences.
+        is_secret = holds_credential(f"{before} {sentence}")
+        before = "" if is_secret else sentence
+        if not is_secret and not sentence.startswith("(attached "):
             if pieces[-1] and len(pieces[-1]) + len(sentence) > LONGEST_SHOWN:
                 pieces.append("")
             pieces[-1] = f"{pieces[-1]} {sentence[:LONGEST_SHOWN]}".strip()
@@ -136,7 +139,7 @@ def _lines(text: str) -> list[str]:
     return [words for line in lines if (words := one_line(line).lstrip("-*• "))]
 
 
-def _digest(said: Said) -> str:
+def digest(said: Said) -> str:
     return _hash(f"{said.when} {said.text}")
 
 

@@ -1,5 +1,6 @@
 """A consolidation run: batch by batch, each cleared from the inbox only once it is stored."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,22 +13,25 @@ from sidekin.context.registry import fill_prompt
 from sidekin.core.alerts import Alert
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import MemoryChanged
-from sidekin.core.wording import counted, shorten
+from sidekin.core.wording import counted, one_line, shorten
 from sidekin.home.proactive.job import Job
 from sidekin.memory.passage import Passage
 from sidekin.models.protocol import estimate_tokens
 from sidekin.schedule.quiet import after_quiet
 from sidekin.upkeep.consolidation.applying import Applier
 from sidekin.upkeep.consolidation.changes import PROFILE_FIELDS, read_changes, schema
-from sidekin.upkeep.consolidation.inbox import Inbox, Said, own_words
+from sidekin.upkeep.consolidation.inbox import Inbox, Said, digest, own_words
 
 RULES_FILE = "CONSOLIDATION.md"
 QUESTIONS_NOTICE = "memory:questions"
 MOST_BATCHES = 100
 MOST_BAD_ANSWERS = 2
+MOST_TRIES = 3
+MOST_LOOKED_BACK = 20_000
 # A small model loses track of more than a few messages, and a local one is not paid by the call.
 LOCAL_BATCH, REMOTE_BATCH = 1, 20
 KNOWN_FOR_EACH = 3
+_HELD_BACK = "What you said to a model on this computer waits for one, and was not sent."
 
 
 async def consolidate(run: Run, job: Job) -> str:
@@ -36,22 +40,50 @@ async def consolidate(run: Run, job: Job) -> str:
     services.records.logs.flush()
     pieces = [(event, own_words(event)) for event in inbox.events()]
     inbox.clear(event for event, said in pieces if not said)
-    waiting = [said for _, said in pieces if said] + [[line] for line in inbox.daily_lines()]
-    report: list[str] = []
-    bad_answers = 0
+    local = _said_locally(run)
+    waiting = [said for event, said in pieces if said and _opening(event.text) not in local]
+    report = [_HELD_BACK] * (len(waiting) < sum(bool(said) for _, said in pieces))
+    waiting += [[line] for line in inbox.daily_lines()]
+    ledger = services.schedule.ledger
+    tries: dict[str, int] = json.loads(ledger.note(job.id, "tries") or "{}")
+    tries = {key: tries[key] for said in waiting if (key := digest(said[0])) in tries}
+    waiting.sort(key=lambda said: tries.get(digest(said[0]), 0))  # So that none blocks the rest.
+    went_well: list[bool] = []
     try:
         for _, batch in zip(range(MOST_BATCHES), await _batches(run, waiting), strict=False):
-            bad_answers += not await _consolidate_batch(run, inbox, batch, report)
-            if bad_answers == MOST_BAD_ANSWERS:
+            went_well.append(await _consolidate_batch(run, inbox, batch, report))
+            if not went_well[-1]:
+                tries |= {digest(said): tries.get(digest(said), 0) + 1 for said in batch}
+                _clear(inbox, [said for said in batch if tries[digest(said)] >= MOST_TRIES])
+            if went_well.count(False) == MOST_BAD_ANSWERS:
                 break
     finally:
+        ledger.set_note(job.id, "tries", json.dumps(tries))
         _tell_of_questions(services, report)
-    if bad_answers:
-        cause = "The model’s answer could not be used, so those events are kept for the next run."
-        raise SidekinError("\n".join([cause, *report]))
+    if not all(went_well):
+        report.append("The model’s answer could not be used, so events are kept for the next run.")
+        if not any(went_well):
+            raise SidekinError("\n".join(report))
     if trimmed := inbox.trim_daily_notes():
         report.append(f"Trimmed {counted(trimmed, 'old daily note')}.")
     return "\n".join(report) or "Nothing new was worth keeping."
+
+
+def _said_locally(run: Run) -> set[str]:
+    """What a remote model must not be sent."""
+    store = run.transcript.store
+    if not store.get(run.chat_id).may_leave_machine:
+        return set()
+    return {_opening(each.text) for each in store.said_by_user(MOST_LOOKED_BACK, online=False)}
+
+
+def _opening(text: str) -> str:
+    return one_line(text.partition("\n(attached ")[0])[:200]
+
+
+def _clear(inbox: Inbox, batch: list[Said]) -> None:
+    events = {id(said.event): said.event for said in batch if said.event}
+    inbox.clear(events.values(), (said for said in batch if not said.event))
 
 
 async def _batches(run: Run, waiting: list[list[Said]]) -> Iterator[list[Said]]:
@@ -84,8 +116,7 @@ async def _consolidate_batch(run: Run, inbox: Inbox, batch: list[Said], report: 
         for change in changes:
             if change.said in present:
                 applier.apply(change)
-        events = {id(said.event): said.event for said in batch if said.event}
-        inbox.clear(events.values(), (said for said in batch if not said.event))
+        _clear(inbox, batch)
     report += applier.report
     return True
 

@@ -3,7 +3,7 @@
 import json
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -26,6 +26,8 @@ from sidekin.upkeep.jobs.watching import accept_change
 HIDDEN_RUNS_KEPT = timedelta(days=30)
 MOST_HIDDEN_RUNS = 200
 LONGEST_OUTCOME = 200
+LONGEST_NEWS = 4000
+RETRY_SECONDS = 120
 
 _log = logging.getLogger(__name__)
 
@@ -54,7 +56,9 @@ class Endings:
                 continue
             gone = Job(slot.job_id, slot.title, "", Timing(), permission_tier=0)
             job, task = jobs.get(slot.job_id, gone), self._task(slot)
-            if task and task.status == "question":
+            if slot.state == "waiting" and self._is_deleted(slot.job_id, jobs):
+                await self.stop_job(job)
+            elif task and task.status == "question":
                 await self._wait(slot, job, f"Question: {job.title}", task.summary)
             elif task and task.is_open and not self._services.claims.is_free(task.id):
                 await self._follow(slot, job, task)
@@ -78,6 +82,9 @@ class Endings:
             if slot.job_id == job.id:
                 await self._stop(slot, job, Ending("skipped", "Its job was deleted."))
 
+    def is_asking(self, job: Job) -> bool:
+        return any(slot.job_id == job.id for slot in self._ledger.in_state("waiting"))
+
     def deliver(self, slot: Slot, job: Job) -> None:
         """Fixed text, with no model. It rings in quiet hours too, since the user chose its time."""
         text = job.instruction.strip()
@@ -95,22 +102,44 @@ class Endings:
 
     def end(self, slot: Slot, job: Job, ending: Ending) -> None:
         self.last_ended = self._services.records.clock()
+        if ending.blame == "model" and self._try_again_later(slot, job):
+            return
         with self._ledger.transaction():
             if not self._close(slot, ending.state, ending.result):
                 return
             if slot.state == "waiting":
-                self._schedule.alerts.remove(job.id)
+                self._schedule.alerts.remove(f"{job.id}:waiting")
             if ending.state == "failed":
                 self._fail(slot, job, ending)
             elif ending.state == "done":
                 self._schedule.holds.release(job.id)
+                self._schedule.alerts.remove(f"{job.id}:trouble")
                 accept_change(self._ledger, job)
                 if ending.is_news and job.permission_tier:
-                    self._tell(slot, job, job.title, ending.result)
+                    self._tell(slot, job, "news", job.title, self._with_unread(job, ending.result))
             elif ending.state == "interrupted" and job.permission_tier and not is_routine(job.id):
-                self._tell(slot, job, f"Interrupted: {job.title}", ending.result)
+                self._tell(slot, job, "trouble", f"Interrupted: {job.title}", ending.result)
         if ending.state in ("done", "failed", "interrupted"):
             self._record(job, ending.result, success=ending.state == "done")
+
+    def _try_again_later(self, slot: Slot, job: Job) -> bool:
+        """Nothing was done yet. The cap will lift, and a laptop wakes before its network does."""
+        now = self._services.records.now()
+        is_first_try = not self._ledger.note(job.id, "retry").startswith(f"{slot.key}|")
+        is_just_awake = slot.late and is_first_try and not slot.is_extra
+        if not is_just_awake and not self._schedule.holds.cap_reached(job.id, now):
+            return False
+        self._ledger.set_note(job.id, "retry", f"{slot.key}|{now.timestamp() + RETRY_SECONDS}")
+        self._ledger.change(slot, slot._replace(state="queued", chat_id=""))
+        self._schedule.bell.announce()
+        return True
+
+    def _with_unread(self, job: Job, text: str) -> str:
+        """Each run of a watch or a frequent job has news of its own, and replaces none."""
+        unread = self._schedule.alerts.find(f"{job.id}:news")
+        if unread and (job.watch or is_frequent(job.timing)):
+            return f"{text}\n\n{unread.text}"[:LONGEST_NEWS]
+        return text
 
     def _fail(self, slot: Slot, job: Job, ending: Ending) -> None:
         """Each kind of trouble is told once."""
@@ -118,23 +147,23 @@ class Endings:
         if ending.blame == "page":
             if not self._ledger.note(job.id, "broken"):
                 self._ledger.set_note(job.id, "broken", cause)
-                self._tell(slot, job, f"Cannot check: {job.title}", cause)
+                self._tell(slot, job, "trouble", f"Cannot check: {job.title}", cause)
         elif holds.cap_reached(job.id, self._services.records.now()) or (
             ending.blame == "model" and holds.model_failed(cause)
         ):
-            self._schedule.alerts.remove(job.id)
+            self._schedule.alerts.remove(f"{job.id}:trouble")
         elif ending.blame == "job" and holds.job_failed(job):
             text = f"It failed {MOST_FAILURES} times in a row. {cause}"
-            self._tell(slot, job, f"Paused: {job.title}", text)
+            self._tell(slot, job, "trouble", f"Paused: {job.title}", text)
         elif job.permission_tier and not is_routine(job.id):
-            self._tell(slot, job, f"Failed: {job.title}", cause)
+            self._tell(slot, job, "trouble", f"Failed: {job.title}", cause)
 
     async def _follow(self, slot: Slot, job: Job, task: Task) -> None:
         for card in self._store.cards.newest(Approval, chat_id=slot.chat_id, state="waiting"):
             await self._wait(slot, job, f"Approval needed: {job.title}", card.proposals[0].title)
             return
         if slot.state == "waiting" and self._ledger.change(slot, slot._replace(state="running")):
-            self._schedule.alerts.remove(job.id)
+            self._schedule.alerts.remove(f"{job.id}:waiting")
             self._schedule.bell.announce()
 
     async def _wait(self, slot: Slot, job: Job, title: str, text: str) -> None:
@@ -145,7 +174,7 @@ class Endings:
                 await self._stop(older, job, Ending("missed", "A later run asked again."))
         with self._ledger.transaction():
             if self._close(slot, "waiting", text):
-                self._tell(slot, job, title, text)
+                self._tell(slot, job, "waiting", title, text)
 
     async def _stop(self, slot: Slot, job: Job, ending: Ending) -> None:
         self.end(slot, job, ending)
@@ -161,15 +190,14 @@ class Endings:
                 self._services.emit(RunSettled(slot.job_id, slot.title, state, result))
         return has_won
 
-    def _tell(self, slot: Slot, job: Job, title: str, text: str) -> None:
+    def _tell(self, slot: Slot, job: Job, about: str, title: str, text: str) -> None:
         """Only a run at a time that the user chose may speak in quiet hours."""
         now = self._services.records.now()
         if not slot.is_extra and (slot.late or is_frequent(job.timing) or is_routine(job.id)):
             now = after_quiet(self._services.settings.read().schedule, now)
         chat_id = slot.chat_id if self._store.find(slot.chat_id) else ""
-        self._schedule.alerts.put(
-            Alert(job.id, "news", title, now, text, late=slot.late, job_id=job.id, chat_id=chat_id)
-        )
+        alert = Alert(f"{job.id}:{about}", "news", title, now, text, late=slot.late)
+        self._schedule.alerts.put(replace(alert, job_id=job.id, chat_id=chat_id))
         if chat_id:
             self._store.reveal(chat_id)
             self._services.emit(ConversationsChanged())
@@ -193,6 +221,12 @@ class Endings:
         waiting = {slot.chat_id for slot in self._ledger.in_state("running", "waiting")}
         for chat_id in {*self._store.old_runs(job.id, before, MOST_HIDDEN_RUNS)} - waiting:
             await self._conversations.delete(chat_id)
+
+    def _is_deleted(self, job_id: str, jobs: dict[str, Job]) -> bool:
+        """No jobs at all means that the file could not be read."""
+        if not jobs or job_id in jobs:
+            return False
+        return all(each.id != job_id for each in self._schedule.book.read().broken)
 
     def _task(self, slot: Slot) -> Task | None:
         tasks = self._store.cards.newest(Task, chat_id=slot.chat_id)

@@ -19,6 +19,8 @@ from sidekin.home.markdown import Markdown
 from sidekin.home.proactive.job import GOAL_SECTIONS, Job
 from sidekin.home.todos import TODOS_FILE, read_todos
 from sidekin.home.user import USER_FILE, read_user
+from sidekin.memory.credentials import holds_credential
+from sidekin.memory.withheld import logged_id, withheld_ids
 from sidekin.schedule.quiet import after_quiet
 from sidekin.schedule.routines import DAY_PLANNER, MONTH_PLANNER, WEEK_PLANNER, profile_for
 from sidekin.schedule.suggestions import PROPOSED_FROM, RUBRIC, Suggestion
@@ -76,7 +78,11 @@ def _from_user(services: Services, planner: str) -> dict[str, list[str]]:
     """Only the user's own words, because nobody is asked before the goals are written."""
     files, store = services.records.files, services.records.store
     profile = profile_for(services.settings.read(), planner)
-    said = store.said_by_user(MOST_LISTED, for_remote=not (profile and profile.on_this_machine))
+    said = store.said_by_user(
+        MOST_LISTED, online=None if profile and profile.on_this_machine else True
+    )
+    zone, withheld = services.records.now().tzinfo, withheld_ids(files.path(""))
+    said = [m for m in said if logged_id(m, zone) not in withheld and not holds_credential(m.text)]
     given = {"Life goals": [], "To-dos": [], "The user said": [m.text for m in said if m.text]}
     with suppress(SidekinError):
         given["Life goals"] = read_user(
@@ -117,10 +123,11 @@ def _write_goals(services: Services, lists: dict[str, list[Any]]) -> None:
     goals, bodies, own = book.read().goals, {}, {}
     for section, items in lists.items():
         before = ledger.note(DAY_PLANNER, section).splitlines()
+        kept = [line for line in goals.get(section, "").splitlines() if line in before]
         users = [line for line in goals.get(section, "").splitlines() if line not in before]
         new = dict.fromkeys(f"- {line}" for item in items[:MOST_LINES] if (line := _line(item)))
         known = {_line(line).casefold() for line in users}
-        own[section] = [line for line in new if _line(line).casefold() not in known] or before
+        own[section] = [line for line in new if _line(line).casefold() not in known] or kept
         bodies[section] = "\n".join([*users, *own[section]])
     book.set_goals(bodies)
     for section, lines in own.items():

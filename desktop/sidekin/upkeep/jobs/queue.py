@@ -6,7 +6,7 @@ from sidekin.agent.runner import Runner
 from sidekin.agent.services import Services
 from sidekin.home.proactive.job import Job
 from sidekin.schedule.alerts import GRACE
-from sidekin.schedule.ledger import Slot
+from sidekin.schedule.ledger import Slot, is_frequent
 from sidekin.schedule.quiet import after_quiet, is_quiet
 from sidekin.schedule.recurrence import conditions_hold
 from sidekin.schedule.routines import CONSOLIDATION, HEARTBEAT, PLANNERS, is_routine
@@ -64,7 +64,10 @@ class Queue:
                 self._pass_over(slot, cause)
             else:
                 await self._endings.give_up_waiting(job)
-                wanted.append((slot, job))
+                if is_frequent(job.timing) and not slot.is_extra and self._endings.is_asking(job):
+                    self._pass_over(slot, "An earlier run still waits for your answer.")
+                else:
+                    wanted.append((slot, job))
         return wanted
 
     def _is_idle(self, slot: Slot, job: Job, now: datetime) -> bool:
@@ -86,6 +89,9 @@ class Queue:
 
     def _held_until(self, slot: Slot, job: Job, now: datetime) -> datetime | None:
         tomorrow = datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
+        key, _, retry = self._ledger.note(job.id, "retry").partition("|")
+        if key == slot.key and float(retry) > now.timestamp():
+            return datetime.fromtimestamp(float(retry), UTC)
         if "user_available" in job.timing.conditions and not slot.is_extra:
             options = self._services.settings.read().schedule
             if is_quiet(options, now):
@@ -103,7 +109,7 @@ class Queue:
         return is_held and job.action == "task" and not slot.is_extra
 
     def _is_user_present(self, now: datetime) -> bool:
-        said = self._services.records.store.said_by_user(1, for_remote=False)
+        said = self._services.records.store.said_by_user(1)
         seen = filter(None, [self._user_seen, *(message.created for message in said)])
         return any(now - moment <= PRESENT_FOR for moment in seen)
 

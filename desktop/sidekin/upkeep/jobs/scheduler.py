@@ -61,6 +61,10 @@ class Scheduler:
         """Those made by another program. Ringing the bell here would come back as one more."""
         self._services.emit(events.ScheduleChanged())
 
+    def queued(self) -> list[str]:
+        """The titles of what is due, but held up."""
+        return [slot.title for slot in self._schedule.ledger.in_state("queued")]
+
     def saw_user(self) -> None:
         self.queue.saw_user()
         self.look_again()
@@ -130,10 +134,11 @@ class Scheduler:
                 self._schedule.holds.model_works()
 
     def _after_trouble(self) -> datetime:
-        retry = self._services.records.clock() + RETRY_AFTER
+        now = self._services.records.clock()
         with suppress(sqlite3.Error):
-            return min(retry, self._schedule.alerts.next_moment() or retry)
-        return retry
+            if (coming := self._schedule.alerts.next_moment()) and coming > now:
+                return min(coming, now + RETRY_AFTER)
+        return now + RETRY_AFTER
 
     async def _serve(self) -> None:
         alarm, clock = Alarm(self.look_again), self._services.records.clock

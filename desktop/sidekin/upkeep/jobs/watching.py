@@ -46,7 +46,7 @@ async def look(schedule: Schedule, job: Job) -> Look:
         raise BrokenWatchError("The page has no text that can be read.")
     if ledger.note(job.id, "broken"):
         ledger.set_note(job.id, "broken", "")
-        schedule.alerts.remove(job.id)
+        schedule.alerts.remove(f"{job.id}:trouble")
     seen = dict.fromkeys(ledger.note(job.id, "seen").splitlines())
     added = [line for line in lines if line not in seen]
     # Old entries drop off the end of a feed all the time.
