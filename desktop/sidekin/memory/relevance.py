@@ -84,6 +84,11 @@ def statements_in(turn: str) -> list[str]:
     return [each for each in sentences if _TELLING.match(each) and not _NOT_TELLING.match(each)]
 
 
+def only_asks(turn: str) -> bool:
+    """It can tell this of English alone."""
+    return _is_english(_plain(turn)) and not statements_in(turn)
+
+
 def _may_be_recalled(query: Query, each: Match) -> bool:
     text = each.candidate.passage.text
     if each.candidate.passage.kind != "said":

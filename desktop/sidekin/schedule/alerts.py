@@ -18,6 +18,8 @@ from sidekin.store.database import Database
 GRACE = timedelta(minutes=5)
 SNOOZE = timedelta(minutes=10)
 LONGEST_REMINDER = 2000
+MARKS = "schedule"
+"""Where the marks of untrusted text on reminders and jobs are kept."""
 
 
 @cache

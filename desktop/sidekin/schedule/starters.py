@@ -8,16 +8,15 @@ STARTERS = {
     "morning-brief": Job(
         "",
         "Morning brief",
-        "Look at today’s calendar with list_schedule, and at my to-do list with list_todos. "
-        "Tell me in a few lines what is on today and what to do first.",
+        "From my reminders and my to-do list, tell me in a few lines what is on today and what to "
+        "do first.",
         Timing("daily", time(7, 30), conditions=("weekdays_only",)),
     ),
     "weekly-review": Job(
         "",
         "Weekly review",
-        "Look at my to-do list with list_todos, and at the coming seven days with list_schedule. "
-        "Tell me what is still open, what is waiting on others, and three things to aim for "
-        "next week.",
+        "From my reminders and my to-do list, tell me what is still open, what is waiting on "
+        "others, and three things to aim for next week.",
         Timing("weekly", time(16), 4),
     ),
     "watch-a-page": Job(

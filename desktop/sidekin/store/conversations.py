@@ -86,7 +86,7 @@ class ConversationStore:
         return [each for (each,) in rows]
 
     def said_by_user(self, most: int, *, online: bool | None = None) -> list[Message]:
-        """The newest, from all chats, or just from those that are or are not with a remote model."""
+        """The newest, from all chats or only from those that are, or are not, online."""
         rows = self._run(
             "SELECT messages.id, body, card_id FROM messages"
             " JOIN conversations ON conversations.id = conversation_id"

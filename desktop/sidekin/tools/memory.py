@@ -48,18 +48,19 @@ async def remember(scope: Scope, fact: str) -> Action:
     )
 
 
-@tool(Effect.READS, ("What did I tell you about my car?", {"query": "my car"}))
+@tool(Effect.READS, ("What have you learned about me so far?", {}))
 async def memory_search(scope: Scope, query: str = "") -> Result:
     """Search your memory and past chats. With no query, list what you know."""
     services, run = scope.services, scope.run
     kinds = kinds_for(services, services.selection.profile(run.transcript.id))
-    found = await services.index.search(query, MOST_FOUND + 1, kinds) if query.strip() else []
+    query = query if share_within(query, query) else ""  # "The user" and "me" ask for all.
+    found = await services.index.search(query, MOST_FOUND + 1, kinds) if query else []
     asked = services.records.store.messages(run.chat_id, last=1, role="user")
     found = [each for each in found if not asked or each.text != asked[0].text][:MOST_FOUND]
     heading = ""
     if not found:
         found = await services.index.browse(("memory", "note"), most=MOST_LISTED)
-        heading = "Nothing matches. " * bool(query.strip()) + "The newest memories:\n"
+        heading = "Nothing matches. " * bool(query) + "The newest memories:\n"
     found = [each for each in found if not holds_credential(each.text)]
     if not found:
         return Result("Nothing is remembered about that.")

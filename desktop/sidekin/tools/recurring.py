@@ -10,11 +10,12 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
 from sidekin.core.wording import shorten
 from sidekin.home.proactive.job import Job, Timing
+from sidekin.schedule.alerts import MARKS
 from sidekin.schedule.describing import describe, when_in_words
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import resolve_when
 from sidekin.tools.places import Texts
-from sidekin.tools.reminders import MARKS, mark
+from sidekin.tools.reminders import mark
 from sidekin.upkeep.jobs.permits import checked_permit
 
 Tier = Literal[0, 1, 2, 3]

@@ -11,13 +11,12 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
 from sidekin.core.wording import one_line, shorten
 from sidekin.home.proactive.job import Job, Timing
-from sidekin.schedule.alerts import new_reminder
+from sidekin.schedule.alerts import MARKS, new_reminder
 from sidekin.schedule.describing import in_words, when_in_words
 from sidekin.schedule.entries import Entries
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import AmbiguousTime, find_when, resolve_when
 
-MARKS = "schedule"
 MOST_DAYS = 366
 MOST_LISTED = 60
 
@@ -83,13 +82,13 @@ async def list_schedule(scope: Scope, days: int = 1) -> Result:
     today = scope.now.date()
     entries = Entries(scope.services.schedule, scope.now)
     listed = entries.days(today, today + timedelta(days=days - 1), most=MOST_LISTED)
-    found = [entry for day in listed for entry in day.entries]
+    found = [entry for day in listed for entry in day.entries if entry.kind != "routine"]
     lines = [
         f"{each.at:%a %d %b %H:%M} {each.kind} {each.id}: {one_line(each.title)} ({each.status}"
         + (f", {each.count} times)" if each.count > 1 else ")")
         for each in found[:MOST_LISTED]
     ]
-    more = sum(day.total for day in listed) - len(lines)
+    more = sum(day.total - len(day.entries) for day in listed) + len(found) - len(lines)
     lines += [f"And {more:,} more."] if more else []
     sources = scope.services.marks.sources(MARKS, "\n".join(each.title for each in found))
     return Result("\n".join(lines) or "Nothing is scheduled.", sources)

@@ -1,6 +1,7 @@
 """The message that opens a task. Code gathers what the model would otherwise have to look up."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 from sidekin.agent.approvals.policy import tool_list_source
 from sidekin.agent.scratch import Scratch
@@ -8,14 +9,18 @@ from sidekin.agent.services import Services
 from sidekin.core.cards import Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message
+from sidekin.core.wording import shorten
 from sidekin.home.handoff import HANDOFF_FILE, handoff_notes
 from sidekin.home.todos import TODOS_FILE, describe_todos, open_todo_words, read_todos
+from sidekin.schedule.alerts import MARKS
 from sidekin.store.conversations import ConversationStore
 
 MESSAGES_RETOLD = 6
 LONGEST_RETOLD = 1200
 LONGEST_NOTES = 2000
 MOST_FILES_NAMED = 30
+MOST_REMINDERS = 15
+DAYS_AHEAD = timedelta(days=7)
 _SPEAKERS = {"user": "User", "assistant": "You", "relayed": "A task"}
 
 
@@ -53,6 +58,13 @@ def write_brief(services: Services, task: Task) -> Message:
     if task.errand:
         parts["What has changed on the watched page"] = task.errand.news
         sources += task.errand.sources
+        now = services.records.now()
+        ahead = services.schedule.alerts.reminders(now, now + DAYS_AHEAD)[:MOST_REMINDERS]
+        lines = (
+            f"{r.at.astimezone(now.tzinfo):%A %d %B, %H:%M}: {shorten(r.title)}" for r in ahead
+        )
+        parts["The user's reminders for the coming week"] = "\n".join(lines)
+        sources += services.marks.sources(MARKS, "\n".join(each.title for each in ahead))
     if task.mode != "simple":
         parts["Your folder for drafts, which is deleted afterwards"] = Scratch.name(task.id)
     parts["Your task"] = instruction

@@ -15,7 +15,9 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.events import MemoryChanged
 from sidekin.core.wording import counted, one_line, shorten
 from sidekin.home.proactive.job import Job
+from sidekin.home.settings import LocalProfile
 from sidekin.memory.passage import Passage
+from sidekin.memory.relevance import only_asks
 from sidekin.models.protocol import estimate_tokens
 from sidekin.schedule.quiet import after_quiet
 from sidekin.upkeep.consolidation.applying import Applier
@@ -38,7 +40,12 @@ async def consolidate(run: Run, job: Job) -> str:
     """Returns what changed, a line for each."""
     services, inbox = run.services, Inbox(run.services)
     services.records.logs.flush()
-    pieces = [(event, own_words(event)) for event in inbox.events()]
+    # A small model makes a "fact" of every question, and of every neighbour a contradiction.
+    is_small = isinstance(services.selection.profile(run.chat_id), LocalProfile)
+    pieces = [
+        (event, [said for said in own_words(event) if not (is_small and only_asks(said.text))])
+        for event in inbox.events()
+    ]
     inbox.clear(event for event, said in pieces if not said)
     local = _said_locally(run)
     waiting = [said for event, said in pieces if said and _opening(event.text) not in local]
@@ -50,8 +57,10 @@ async def consolidate(run: Run, job: Job) -> str:
     waiting.sort(key=lambda said: tries.get(digest(said[0]), 0))  # So that none blocks the rest.
     went_well: list[bool] = []
     try:
-        for _, batch in zip(range(MOST_BATCHES), await _batches(run, waiting), strict=False):
-            went_well.append(await _consolidate_batch(run, inbox, batch, report))
+        for _, batch in zip(
+            range(MOST_BATCHES), await _batches(run, waiting, is_small), strict=False
+        ):
+            went_well.append(await _consolidate_batch(run, inbox, batch, report, is_small))
             if not went_well[-1]:
                 tries |= {digest(said): tries.get(digest(said), 0) + 1 for said in batch}
                 _clear(inbox, [said for said in batch if tries[digest(said)] >= MOST_TRIES])
@@ -86,12 +95,12 @@ def _clear(inbox: Inbox, batch: list[Said]) -> None:
     inbox.clear(events.values(), (said for said in batch if not said.event))
 
 
-async def _batches(run: Run, waiting: list[list[Said]]) -> Iterator[list[Said]]:
+async def _batches(run: Run, waiting: list[list[Said]], is_small: bool) -> Iterator[list[Said]]:
     """The pieces of one event stay together. With nothing waiting, no model is started."""
     if not waiting:
         return iter(())
     limits = await run.speaker.engine.model.limits()
-    most = LOCAL_BATCH if limits.counts_are_exact else REMOTE_BATCH
+    most = LOCAL_BATCH if is_small else REMOTE_BATCH
     batches: list[list[Said]] = [[]]
     for pieces in waiting:
         joined = [*batches[-1], *pieces]
@@ -102,9 +111,11 @@ async def _batches(run: Run, waiting: list[list[Said]]) -> Iterator[list[Said]]:
     return iter(batches)
 
 
-async def _consolidate_batch(run: Run, inbox: Inbox, batch: list[Said], report: list[str]) -> bool:
+async def _consolidate_batch(
+    run: Run, inbox: Inbox, batch: list[Said], report: list[str], is_small: bool
+) -> bool:
     services = run.services
-    known = await _known(services, batch)
+    known = await _known(services, batch, is_small)
     memories = [f"{n}. {shorten(each.text, 240)}" for n, each in enumerate(known, 1)]
     messages = [f"{n}. {said.text}" for n, said in enumerate(batch, 1)]
     text = "\n".join(["Memories:", *(memories or ["None"]), "Messages:", *messages])
@@ -121,11 +132,12 @@ async def _consolidate_batch(run: Run, inbox: Inbox, batch: list[Said], report: 
     return True
 
 
-async def _known(services: Services, batch: list[Said]) -> list[Passage]:
+async def _known(services: Services, batch: list[Said], only_near: bool) -> list[Passage]:
     """Without what untrusted text had a hand in, which could sway the model."""
     known: dict[str, Passage] = {}
+    find = services.index.relevant if only_near else services.index.search
     for said in batch:
-        for passage in await services.index.search(said.text, KNOWN_FOR_EACH, ("memory", "note")):
+        for passage in await find(said.text, KNOWN_FOR_EACH, ("memory", "note")):
             if not marks_of(services, [passage]):
                 known[passage.id] = passage
     return [*known.values()]

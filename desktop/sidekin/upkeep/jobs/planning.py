@@ -21,6 +21,7 @@ from sidekin.home.todos import TODOS_FILE, read_todos
 from sidekin.home.user import USER_FILE, read_user
 from sidekin.memory.credentials import holds_credential
 from sidekin.memory.withheld import logged_id, withheld_ids
+from sidekin.schedule.alerts import MARKS
 from sidekin.schedule.quiet import after_quiet
 from sidekin.schedule.routines import DAY_PLANNER, MONTH_PLANNER, WEEK_PLANNER, profile_for
 from sidekin.schedule.suggestions import PROPOSED_FROM, RUBRIC, Suggestion
@@ -101,7 +102,7 @@ def _notes(services: Services, planner: str, given: dict[str, list[str]]) -> str
     schedule, now = services.schedule, services.records.now()
     written = schedule.book.read()
     ahead = schedule.alerts.reminders(now, now + timedelta(days=_PERIODS[planner][1]))
-    coming = [each for each in ahead if not services.marks.sources("schedule", each.title)]
+    coming = [each for each in ahead if not services.marks.sources(MARKS, each.title)]
     parts = {
         **given,
         **{section: body.splitlines() for section, body in written.goals.items()},
