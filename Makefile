@@ -11,7 +11,7 @@ run: setup
 	$(BIN)/sidekin
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: setup-tests
 	$(BIN)/ruff check .

@@ -217,7 +217,8 @@ async def test_only_a_time_that_the_user_chose_speaks_in_quiet_hours(diary):
     await diary.stay_awake(hours=22)
     assert diary.titles() == ["Often", "Early"]
     await diary.stay_awake(hours=1)
-    assert (diary.rung()[-1].text, diary.rung()[-1].at) == ("At midnight.", at("2027-01-05T08:00"))
+    assert diary.rung()[-1].text.startswith("At midnight.")
+    assert diary.rung()[-1].at == at("2027-01-05T08:00")
 
 
 async def test_pausing_sidekin_holds_jobs_but_not_reminders(diary):

@@ -185,7 +185,8 @@ class Chat:
         turn = run.transcript.turn()
         if is_empty_claim(turn):
             run.transcript.notice("Nothing was saved, set or sent in this reply.")
-        if reply and any(message.tool_calls for message in turn):
+        # A memory has its own entry, and a copy in the history would outlast its Undo.
+        if reply and any(call.name != "remember" for each in turn for call in each.tool_calls):
             self._write_history(run, reply)
 
     async def _recall(self, run: Run, profile: Profile) -> None:
