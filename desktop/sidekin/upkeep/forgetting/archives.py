@@ -14,7 +14,6 @@ from sidekin.upkeep.forgetting.phrase import Phrase
 from sidekin.upkeep.forgetting.rows import words_in
 
 LARGEST_UNPACKED = 2 * 2**30
-_DATABASE_SIGNATURE = b"SQLite format 3\0"
 
 Left = tuple[bytes | None, list[str]]
 """The bytes that are left, or None if the whole file goes, and each text that was taken out."""
@@ -26,7 +25,7 @@ def copy_without(name: str, data: bytes, phrase: Phrase, *, removes: bool, depth
         return None, [name]
     if name.lower().endswith(".zip"):
         return _archive_without(data, phrase, removes, depth)
-    if data.startswith(_DATABASE_SIGNATURE):
+    if data.startswith(contents.DATABASE_SIGNATURE):
         return _database_without(data, phrase, removes)
     if contents.is_editable(name):
         cuts = contents.cuts_in(name, text := contents.as_text(data), phrase)

@@ -27,6 +27,7 @@ DEEPEST_ARCHIVE = 4
 FEWEST_LETTERS_IN_BINARY = 6
 """Anything shorter turns up in a picture by chance."""
 ZIP_SIGNATURE = b"PK\x03\x04"
+DATABASE_SIGNATURE = b"SQLite format 3\0"
 
 _NOTE_ENDINGS = (".md", ".markdown", ".txt")
 _DOCUMENT_SIGNATURES = (ZIP_SIGNATURE, b"%PDF-", b"\xd0\xcf\x11\xe0")
@@ -96,6 +97,8 @@ def bytes_with(data: bytes, phrase: Phrase, depth: int = 0) -> str | None:
     text = as_text(data)
     if "\0" not in text:
         return text if phrase.holds(text) else None
+    if data.startswith(DATABASE_SIGNATURE) and phrase.holds(data.decode(errors="replace")):
+        return ""
     if phrase.letters >= FEWEST_LETTERS_IN_BINARY:
         # With its zero bytes gone, Latin text in UTF-16 reads as ASCII, wherever it starts.
         for each in (data, data.replace(b"\0", b"")):

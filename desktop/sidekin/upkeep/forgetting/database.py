@@ -9,7 +9,6 @@ from pathlib import Path
 
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.wording import one_line
-from sidekin.store.conversations import KEPT_TEXT
 from sidekin.upkeep.forgetting.phrase import MARK, Phrase
 from sidekin.upkeep.forgetting.rows import Change, Row, Rules
 from sidekin.upkeep.forgetting.tally import Tally
@@ -38,10 +37,11 @@ _Planned = list[tuple[str, int, Row, Change]]
 
 @dataclass
 class Rewritten:
-    """What a window may be showing."""
+    """What a window may be showing, or a note may quote."""
 
     messages: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     cards: list[str] = field(default_factory=list)
+    titles: set[str] = field(default_factory=set)
 
 
 def scrub_database(path: Path, tally: Tally) -> Rewritten:
@@ -56,6 +56,8 @@ def scrub_database(path: Path, tally: Tally) -> Rewritten:
                 tally.add(place, [change.found], is_old=change.is_old)
                 if table == "cards":
                     rewritten.cards.append(row["id"])
+                elif table == "conversations":
+                    rewritten.titles.add(row["title"])
                 elif change.is_old and tally.everywhere:
                     rewritten.messages[row["conversation_id"]].append(rowid)
             if tally.removes:
@@ -82,6 +84,7 @@ def _scrub(connection: sqlite3.Connection, rules: Rules, *, removes: bool) -> _P
     connection.execute("BEGIN IMMEDIATE" if removes else "BEGIN")
     with connection:
         planned += _plan(connection, rules, [table for table in tables if table not in _LARGE])
+        planned += _cut_titles(connection, planned)
         for table, rowid, _, change in planned if removes else ():
             if change.values is None:
                 connection.execute(f'DELETE FROM "{table}" WHERE rowid = ?', (rowid,))
@@ -106,6 +109,24 @@ def _plan(connection: sqlite3.Connection, rules: Rules, tables: list[str]) -> _P
     return planned
 
 
+def _cut_titles(connection: sqlite3.Connection, planned: _Planned) -> _Planned:
+    """A title is the opening of a message, and may tell the fact without reaching the phrase."""
+    done = {rowid for table, rowid, *_ in planned if table == "conversations"}
+    query = (
+        "SELECT rowid, title FROM conversations WHERE id = ? AND title LIKE '%_…'"
+        " AND instr(?, rtrim(title, '…')) = 1"
+    )
+    openings = {
+        (r["conversation_id"], one_line(c.found[:1000])) for *_, r, c in planned if c.is_old
+    }
+    titles = {each for opening in openings for each in connection.execute(query, opening)}
+    return [
+        ("conversations", rowid, {"title": title}, Change({"title": MARK}, title))
+        for rowid, title in titles
+        if rowid not in done
+    ]
+
+
 def _follow_up(connection: sqlite3.Connection, planned: _Planned) -> None:
     """What was made from a message may retell it in other words."""
     run = connection.execute
@@ -122,12 +143,6 @@ def _follow_up(connection: sqlite3.Connection, planned: _Planned) -> None:
         if table == "messages":
             before, after = json.loads(row["body"]), json.loads(change.values["body"])
             _drop_results(connection, chat[0], rowid, before, after)
-            if change.is_old and KEPT_TEXT not in before:
-                run(
-                    "UPDATE conversations SET title = ? WHERE id = ? AND title LIKE '%_…'"
-                    " AND instr(?, rtrim(title, '…')) = 1",
-                    (MARK, *chat, one_line(change.found[:1000])),
-                )
 
 
 def _drop_results(

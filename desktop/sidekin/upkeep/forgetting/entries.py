@@ -1,9 +1,10 @@
 """Files of entries: a memory goes whole, and in a log a mark takes the place of the words."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from weakref import WeakKeyDictionary
 
-from sidekin.home.logs import LogEntry, locate_entries, read_entries
+from sidekin.home.logs import LogEntry, locate_entries
 from sidekin.home.markdown import name_key, split_lines
 from sidekin.home.memories import locate_memories
 from sidekin.upkeep.forgetting.cuts import Cut, shifted
@@ -11,15 +12,17 @@ from sidekin.upkeep.forgetting.own_words import is_own_wording
 from sidekin.upkeep.forgetting.phrase import MARK, Phrase
 from sidekin.upkeep.forgetting.prose import prose_cuts
 
-_ENTRY_START = re.compile(r"(?<![^\r\n])(?:[-*] )?\[\d{4}[/-][^\r\n]{0,200}")
+_ENTRY_START = r"(?:[-*] )?\[\d{4}[/-][^\]\n]{3,40}\]\s*\["
 _REPLACES = re.compile(r"(?<=[\r\n])[ \t]+Replaces: [^\r\n]*(?:\r\n?|\n)?")
 _ORIGIN = re.compile(r"[\r\n][ \t]+Source: ([^\r\n]*) \(")
 _TASK = re.compile(r"(?<![^\r\n])#{2,4} *task *: *", re.IGNORECASE)
 _TASK_VALUE = re.compile(r"\W*([\w ]{1,20}):\W?\W? ")
 _SAID_IN_A_TASK = ("instruction", "summary")
 _STAMPS_OF_A_TASK = ("status", "created", "ended", "actionsets")
-_LOOKING_BACK = 256
+_STRETCH = 2**15
 _APP_LOG_STAMP = re.compile(r"[\d :,-]{23} [A-Z]+ [\w.]+: |")
+
+_looked_at = WeakKeyDictionary[Phrase, dict[str, dict[str, tuple[Cut, ...]]]]()
 
 
 def memory_cuts(text: str, phrase: Phrase, *, are_copies: bool = False) -> list[Cut]:
@@ -39,7 +42,16 @@ def memory_cuts(text: str, phrase: Phrase, *, are_copies: bool = False) -> list[
             return found, end
         return [], 0
 
-    return _around_entries(text, phrase, cuts)
+    return _around_entries(text, phrase, cuts, "copies" if are_copies else "memories")
+
+
+def title_cuts(text: str, titles: Container[str]) -> list[Cut]:
+    """A daily note's entry on a chat opens with its title, which may stop short of the phrase."""
+    return [
+        Cut(located.start, located.end)
+        for memory, located in locate_memories(text)
+        if memory.text.partition("…”")[0].removeprefix("“") + "…" in titles
+    ]
 
 
 def log_cuts(text: str, phrase: Phrase) -> list[Cut]:
@@ -52,7 +64,7 @@ def log_cuts(text: str, phrase: Phrase) -> list[Cut]:
             return [Cut(0, end, str(left).replace("\n", newline))] * (left != entry), end
         return [], 0
 
-    return _around_entries(text, phrase, cuts)
+    return _around_entries(text, phrase, cuts, "log")
 
 
 def task_cuts(text: str, phrase: Phrase) -> list[Cut]:
@@ -108,34 +120,32 @@ def _loose(text: str, phrase: Phrase) -> list[Cut]:
 
 
 def _around_entries(
-    text: str, phrase: Phrase, entry_cuts: Callable[[str], tuple[list[Cut], int]]
+    text: str, phrase: Phrase, entry_cuts: Callable[[str], tuple[list[Cut], int]], way: str
 ) -> list[Cut]:
     """`entry_cuts` also says where its entry ends. What follows that was written by hand."""
+    # A hundred versions of a file have nearly the same entries, so each is looked at once.
+    known = _looked_at.setdefault(phrase, {}).setdefault(way, {})
     cuts = []
-    for start, end in _pieces(text, phrase):
-        piece = text[start:end]
-        found, entry_end = entry_cuts(piece)
-        cuts += shifted([*found, *shifted(_loose(piece[entry_end:], phrase), entry_end)], start)
+    for start, piece in _pieces(text, phrase):
+        if piece not in known:
+            found, end = entry_cuts(piece) if phrase.may_be_in(piece) else ([], len(piece))
+            known[piece] = (*found, *shifted(_loose(piece[end:], phrase), end))
+        if known[piece]:
+            cuts += shifted(known[piece], start)
     return cuts
 
 
-def _pieces(text: str, phrase: Phrase) -> Iterator[tuple[int, int]]:
-    """From the entry before each occurrence to the next, so a large file need not be parsed."""
-    end = 0
-    for position, _ in phrase.spans(text):
-        if position < end:
-            continue
-        reach, start = _LOOKING_BACK, -1
-        while start < 0:
-            earliest = max(position - reach, end)
-            starts = _entry_starts(text, earliest, position + 1)
-            start = max(starts, default=end if earliest == end else -1)
-            reach *= 4
-        end = next(_entry_starts(text, position + 1, len(text)), len(text))
-        yield start, end
-
-
-def _entry_starts(text: str, start: int, end: int) -> Iterator[int]:
-    for line in _ENTRY_START.finditer(text, start, end + 220):
-        if line.start() < end and read_entries(line[0]):
-            yield line.start()
+def _pieces(text: str, phrase: Phrase) -> Iterator[tuple[int, str]]:
+    """From one entry to the next, in those stretches of the text that may hold the phrase."""
+    newline = "\n" if "\n" in text else "\r"
+    boundary, start = re.compile(f"{newline}(?={_ENTRY_START})"), 0
+    while start < len(text):
+        found = boundary.search(text, start + _STRETCH)
+        end = found.end() if found else len(text)
+        if phrase.may_be_in(stretch := text[start:end]):
+            *pieces, last = boundary.split(stretch)
+            for piece in pieces:
+                yield start, piece + newline
+                start += len(piece) + 1
+            yield start, last
+        start = end

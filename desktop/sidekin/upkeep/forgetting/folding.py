@@ -13,7 +13,8 @@ _PIECE = 256
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _CODE = r"\\+u[dD][89abAB]\w\w\\+u[dD][c-fC-F]\w\w|\\+u[0-9a-fA-F]{4}|(?:%[0-9a-fA-F]{2})+"
 _CODED = re.compile(_CODE, re.ASCII)
-_ESCAPE = re.compile(rf"{_CODE}|\\+[nrt]", re.ASCII)
+# With the colour codes of a command's output.
+_ESCAPE = re.compile(rf"(?:\x1b|\\+u001b)\[[\d;]*m|{_CODE}|\\+[nrt]", re.ASCII)
 
 
 def fold(text: str) -> str:
@@ -31,7 +32,7 @@ def has_coded_letters(text: str) -> bool:
 def readings(text: str) -> Iterator["Reading"]:
     """As it stands, and unescaped. Both count: C:\\temp has no tab in it, and "a\\tb" has."""
     yield Reading(text, [])
-    if ("\\" in text or "%" in text) and (escapes := list(_ESCAPE.finditer(text))):
+    if any(sign in text for sign in "\\%\x1b") and (escapes := list(_ESCAPE.finditer(text))):
         yield Reading(text, escapes)
 
 

@@ -14,6 +14,7 @@ from sidekin.home.settings import RemoteProfile
 from sidekin.models.local.snapshots import wipe_snapshots
 from sidekin.upkeep.forgetting.gate import GatedClaims
 from sidekin.upkeep.forgetting.traces import Traces
+from sidekin.web.fetch import forget_pages
 
 if TYPE_CHECKING:
     from sidekin.upkeep.forgetting.database import Rewritten
@@ -108,6 +109,7 @@ class Forgetting:
                 finally:
                     await self._wipe_models()  # A draft may have been read meanwhile.
                     await services.index.purge()
+        forget_pages()
         self._announce(rewritten)
         return traces
 

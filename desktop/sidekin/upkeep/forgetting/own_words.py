@@ -37,6 +37,10 @@ def plain_name(name: str) -> str:
     return _IMPORTED.sub("", PurePosixPath(name).name)
 
 
+def is_template(name: str) -> bool:
+    return any(plain_name(name) == each.name for each in templates())
+
+
 def is_named(path: str, phrase: Phrase) -> bool:
     """Whether the phrase is in a part of the path that the user or the model chose."""
     for part in map(plain_name, PurePosixPath(path).parts):

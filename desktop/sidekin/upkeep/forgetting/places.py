@@ -17,6 +17,7 @@ from sidekin.memory.tables import INDEX_FILE
 from sidekin.memory.withheld import WITHHELD_FOLDER
 from sidekin.upkeep.forgetting.apps import APP_COPY
 from sidekin.upkeep.forgetting.contents import is_editable, is_old_log
+from sidekin.upkeep.forgetting.own_words import is_template
 from sidekin.upkeep.importing.record import RECORD_FILE
 
 # What has a way of its own, or holds no words.
@@ -26,8 +27,9 @@ _PASSED_OVER = re.compile(
 )
 _LEFT_BY_A_KILL = re.compile(r"\..*\.tmp")
 _KEPT_BY_THE_AGENT = re.compile(
-    r"(?!workspace/).*|workspace/(?:imported/.*|missions/[^/]*/INDEX.md)"
+    r"(?:memory|skills|archive|workspace/imported)/.*|workspace/missions/[^/]*/INDEX\.md"
 )
+_OUR_BACKUP = re.compile(r"(?:reset|import)-\d{8}-.*\.zip|skills/.*|Undone .*")
 _PLACES = {
     MEMORY_FILE: "Memories",
     DAILY_FOLDER: "Daily notes",
@@ -70,7 +72,7 @@ class File:
 
 
 def files_in(paths: Paths) -> list[File]:
-    found = (_file(path, path.relative_to(paths.home)) for path in _walk(paths.home, paths))
+    found = (_file(path, paths) for path in _walk(paths.home, paths))
     return sorted(found, key=lambda file: (file.nature, file.name))
 
 
@@ -85,8 +87,8 @@ def _walk(folder: Path, paths: Paths) -> Iterator[Path]:
         yield path
 
 
-def _file(path: Path, inside: Path) -> File:
-    top, *rest = inside.parts
+def _file(path: Path, paths: Paths) -> File:
+    top, *rest = path.relative_to(paths.home).parts
     name = "/".join(rest)
     if top == "agent_file_system":
         return _agent_file(path, name)
@@ -98,7 +100,8 @@ def _file(path: Path, inside: Path) -> File:
             return File(Nature.COPY, "Earlier versions of files", name, path)
         case "backups" if name.startswith("tasks/"):
             return File(Nature.DRAFT, "Drafts of stopped tasks", name, path)
-        case "backups":
+        # A link may lead to a folder that also holds the backups of other things.
+        case "backups" if _OUR_BACKUP.fullmatch(name) or not paths.backups.is_symlink():
             return File(Nature.COPY, "Backups", name, path)
         case "cache":
             return File(Nature.DRAFT, "Scratch files", name, path)
@@ -110,8 +113,10 @@ def _file(path: Path, inside: Path) -> File:
 
 
 def _agent_file(path: Path, name: str) -> File:
-    is_ours = _KEPT_BY_THE_AGENT.fullmatch(name) is not None
-    if name.startswith("workspace/tmp/") or (is_ours and _LEFT_BY_A_KILL.fullmatch(path.name)):
+    is_on_top = "/" not in name
+    is_ours = is_template(name) if is_on_top else _KEPT_BY_THE_AGENT.fullmatch(name) is not None
+    is_a_leftover = (is_ours or is_on_top) and _LEFT_BY_A_KILL.fullmatch(path.name)
+    if name.startswith("workspace/tmp/") or is_a_leftover:
         return File(Nature.DRAFT, "Scratch files", name, path)
     if APP_COPY.fullmatch(name):
         return File(Nature.DRAFT, "Backups of apps, and deleted apps", name, path)

@@ -19,7 +19,7 @@ _FENCE = re.compile(r"\s*(?:`{3,}|~{3,}|)")
 # The date that opens a note's line, and the title of a daily note.
 _STAMP = re.compile(r"\s*(?:[-*]|#+) (?:\d{4}-\d\d-\d\d|[A-Z]\w+day \d\d? \w+ \d{4})")
 _SENTENCE_END = re.compile(
-    r"[。！？]\s*|[.!?][\"”’)]*(?:[ \t]*[\r\n]\s*|[ \t]+(?=(\w)))|\n(?=[^:.\n]{1,40}:\s)"
+    r"[。！？]\s*|[.!?][\"”’)]*(?:[ \t]*[\r\n]\s*|[ \t\xa0]+(?=(\w)))|\n(?=[^:.\n]{1,40}:\s)"
 )
 
 

@@ -15,14 +15,16 @@ from sidekin.core.wording import size_in_words
 from sidekin.documents.kinds import LARGEST_BYTES
 from sidekin.home.disk import write_atomically
 from sidekin.home.files import AgentFiles
+from sidekin.home.memories import DAILY_FOLDER
 from sidekin.home.paths import Paths
 from sidekin.home.proactive.job import PROACTIVE_FILE
 from sidekin.memory.withheld import withhold
 from sidekin.upkeep.forgetting import contents
+from sidekin.upkeep.forgetting.apps import APP_DATA, search_app
 from sidekin.upkeep.forgetting.archives import copy_without, settings_hold
 from sidekin.upkeep.forgetting.cuts import applied
 from sidekin.upkeep.forgetting.database import Rewritten, scrub_database
-from sidekin.upkeep.forgetting.entries import app_log_cuts
+from sidekin.upkeep.forgetting.entries import app_log_cuts, title_cuts
 from sidekin.upkeep.forgetting.own_words import is_named
 from sidekin.upkeep.forgetting.places import File, Nature, files_in
 from sidekin.upkeep.forgetting.tally import Tally
@@ -44,6 +46,7 @@ class Sweep:
         for file in jobs if self._removes and jobs != last else ():
             self._visit(file)
         rewritten = scrub_database(self._paths.database, self._tally)
+        self._quoted_titles(rewritten.titles)
         self._import_record()
         folders = [file for file in files if file.path.is_dir() and not file.path.is_symlink()]
         for file in (*(file for file in files if file not in last), *last):
@@ -94,6 +97,10 @@ class Sweep:
     def _whole(self, file: File) -> None:
         if is_named(file.name, self._phrase):
             found: str | None = file.name
+        elif APP_DATA.fullmatch(file.name):
+            is_held, past = search_app(file.path, self._phrase, removes=self._removes)
+            self._tally.add("Changes to apps, kept for Undo", past)
+            found = "" if is_held else None
         elif file.path == self._paths.settings:
             found = "" if settings_hold(file.path.read_bytes(), self._phrase) else None
         else:
@@ -112,8 +119,6 @@ class Sweep:
             self._tally.documents.append(self._shown(file.path))
 
     def _folder(self, folder: File) -> None:
-        if not is_named(folder.path.name, self._phrase) or folder.name == folder.path.parent.name:
-            return
         with self._noting_failure(folder.path):
             if is_named(folder.name, self._phrase) and not any(folder.path.iterdir()):
                 if folder.nature == Nature.DOCUMENT:
@@ -159,6 +164,13 @@ class Sweep:
             if self._removes:
                 copies.erase()
             self._tally.add("Copies kept for Undo", [""] * copies.count)
+
+    def _quoted_titles(self, titles: set[str]) -> None:
+        for path in self._files.path(DAILY_FOLDER).glob("*.md") if titles and self._removes else ():
+            with self._noting_failure(path), self._files.lock:
+                text = contents.as_text(data := path.read_bytes())
+                if (cuts := title_cuts(text, titles)) and not path.is_symlink():
+                    write_atomically(path, contents.without(data, text, cuts))
 
     def _import_record(self) -> None:
         with self._noting_failure(self._paths.home), self._files.lock:
