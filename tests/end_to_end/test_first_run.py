@@ -67,9 +67,9 @@ def test_wizard_to_a_streamed_local_reply_and_back_after_a_restart(paths, small_
         until(
             lambda: len(list(paths.cache.glob("*prefix*.state"))) == 2, "the prefix after an edit"
         )
-        (worker,) = psutil.Process(app.process.pid).children()
+        workers = psutil.Process(app.process.pid).children()  # The search model may have one too.
         app.quit()
-        assert not worker.is_running()
+        assert {worker.is_running() for worker in workers} == {False}
 
         app = App(desktop)
         app.sees("Hello, Ada")
