@@ -159,6 +159,7 @@ def test_the_smallest_window_has_room_for_it_and_for_seven_pages(user):
     user.app.settle()
     assert user.window.centralWidget().minimumSizeHint().height() <= user.window.height()
     assert user.find("Chats").height() >= 64
+    assert user.find("Settings").height() >= user.find("Settings").sizeHint().height()
     for each in user.app.visible():
         if isinstance(each, QAbstractButton | QComboBox):
             assert each.mapTo(user.window, QPoint(each.width(), 0)).x() <= user.window.width()

@@ -36,7 +36,7 @@ class ConversationList(QWidget):
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setEditTriggers(QListWidget.EditTrigger.DoubleClicked)
         self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._empty = label(kind="small")
+        self._empty = label(kind="small", wrap=False)  # Wrapping would squeeze the pages above.
         self._empty.setContentsMargins(8, 8, 8, 0)
         self._banner = Banner()
         self.setLayout(column(self.search, self._empty, self._list, self._banner))
