@@ -1,13 +1,18 @@
-// Starts the app. The records are asked for at once, while the rest of the code is still loading.
+// Starts the app. The server sends this module and all that it imports as one script.
 
 import { request } from "./data/api.js";
 import { load } from "./data/store.js";
+import { start } from "./page/page.js";
 
-const starting = document.querySelector(".starting");
-try {
-  const [page] = await Promise.all([import("./page/page.js"), request("app").then(load)]);
-  page.start();
-  starting.remove();
-} catch (error) {
-  starting.textContent = `This app could not be opened. ${error.message}`;
+async function open() {
+  const starting = document.querySelector(".starting");
+  try {
+    await load(await request("app"));
+    start();
+    starting.remove();
+  } catch (error) {
+    starting.textContent = `This app could not be opened. ${error.message}`;
+  }
 }
+
+open();

@@ -17,6 +17,7 @@ from sidekin.living_ui.fields import LARGEST_NUMBER
 from sidekin.living_ui.layout import MissingError
 from sidekin.living_ui.serving.feed import Feed, change_body
 from sidekin.living_ui.serving.guard import FRAME_HEADERS
+from sidekin.living_ui.serving.joining import joined_script, joined_styles
 from sidekin.living_ui.store import MOST_RECORDS, to_json
 from sidekin.living_ui.writing import CannotUndoError, InvalidValuesError
 
@@ -63,6 +64,8 @@ class Routes:
     def application(self, token: str, frame_key: str) -> Starlette:
         page = [
             Route("/", lambda _: FileResponse(RUNTIME / "index.html")),
+            Route("/app.js", _script),
+            Route("/app.css", _styles),
             Route("/api/app", lambda _: _json(self._feed.description())),
             Route("/api/records/{collection}", self._records),
             Route("/api/write", self._write, methods=["POST"]),
@@ -119,6 +122,14 @@ class Routes:
                 page = f'<!doctype html><meta charset="utf-8"><script>{bridge}</script>{view.html}'
                 return HTMLResponse(page, headers=FRAME_HEADERS)
         raise MissingError("That view no longer exists.")
+
+
+def _script(request: Request) -> Response:
+    return Response(joined_script(RUNTIME / "main.js"), media_type="text/javascript")
+
+
+def _styles(request: Request) -> Response:
+    return Response(joined_styles(RUNTIME / "main.css"), media_type="text/css")
 
 
 def _json(body: object, status: int = 200) -> Response:

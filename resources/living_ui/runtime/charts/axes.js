@@ -4,24 +4,24 @@ import { svg } from "../parts/dom.js";
 
 const HEIGHT = 280;
 const TOP = 20;
+const RIGHT = 12;
 const FOOT = 30;
 export const LETTER_WIDTH = 7;
-const brief = new Intl.NumberFormat(undefined, {
-  notation: "compact",
-  maximumSignificantDigits: 3,
-});
+const BRIEF = { notation: "compact", maximumSignificantDigits: 3 };
 
 /** Returns the drawing, `x(index)` and `y(value)` within it, and the width that a point has. */
 export function axes(points, width) {
+  const brief = new Intl.NumberFormat(undefined, BRIEF);
   const marks = roundNumbers(points.map((point) => point.value));
   const [low, high] = [marks[0], marks.at(-1)];
   const left = 14 + LETTER_WIDTH * Math.max(...marks.map((mark) => brief.format(mark).length));
-  const slot = (width - left) / points.length;
+  const slot = (width - left - RIGHT) / points.length;
   const x = (index) => left + slot * (index + 0.5);
   const y = (value) => TOP + ((HEIGHT - TOP - FOOT) * (high - value)) / (high - low);
   const widest = LETTER_WIDTH * Math.max(...points.map((point) => point.label.length));
   const every = Math.ceil((widest + 8) / slot);
-  const fits = (index) => index % every === 0 && x(index) + widest / 2 <= width + 8;
+  // Labels are counted back from the last, which matters most.
+  const fits = (index) => (points.length - 1 - index) % every === 0;
   const drawing = svg(
     "svg.plot",
     { width, height: HEIGHT, role: "group" },

@@ -4,11 +4,11 @@ import { el, svg, words } from "../parts/dom.js";
 import { shape } from "./axes.js";
 
 const GAP = 0.5;
-const percent = new Intl.NumberFormat(undefined, { style: "percent" });
 
 /** Each point has a `hue` too. Only those above zero have a slice, but the key lists them all. */
 export function pie(points, totalText) {
   const whole = points.reduce((sum, point) => sum + Math.max(point.value, 0), 0);
+  const percent = new Intl.NumberFormat(undefined, { style: "percent" });
   let start = 0;
   const slice = (point) => {
     const share = (100 * point.value) / whole;

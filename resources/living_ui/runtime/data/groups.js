@@ -2,7 +2,7 @@
 
 import { formatDay, later, shortDay, startOf } from "./dates.js";
 import { alphabetically } from "./query.js";
-import { fieldNamed, recordsOf, valueOf } from "./store.js";
+import { fieldNamed, recordsOf, remembered, valueOf } from "./store.js";
 import { isDated, isNumeric, textOf } from "./wording.js";
 
 export const HUES = 10;
@@ -32,7 +32,16 @@ export function grouped(records, field, per = "day") {
 export function hueOf(field, value) {
   if (value === null) return null;
   if (field.type === "choice") return field.choices.indexOf(value) % HUES;
+  if (field.type === "reference") return placesIn(field.to).get(value) % HUES;
   return typeof value === "string" ? null : Math.abs(Math.round(value) - 1) % HUES;
+}
+
+/** By age, so that reordering changes no colours. */
+function placesIn(collectionName) {
+  return remembered(`places ${collectionName}`, () => {
+    const ids = recordsOf(collectionName).map(({ id }) => id);
+    return new Map(ids.sort((one, other) => one - other).map((id, place) => [id, place]));
+  });
 }
 
 function valuesOf(field, found, per) {

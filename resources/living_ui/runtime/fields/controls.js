@@ -58,7 +58,8 @@ function chosen(field, listOptions, meaning) {
   let listed;
   function refresh() {
     const options = [["", field.required ? "Choose…" : "None"], ...listOptions()];
-    if (listed === (listed = JSON.stringify(options))) return;
+    if (listed === JSON.stringify(options)) return;
+    listed = JSON.stringify(options);
     const value = control.read();
     control.element.replaceChildren(...options.map(([key, label]) => new Option(label, key)));
     control.show(value);

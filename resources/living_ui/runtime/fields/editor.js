@@ -18,7 +18,7 @@ export function editRecord(record) {
 }
 
 function openEditor(collection, id, presets) {
-  let added;
+  let added, lastSeen;
   const notes = el("div.notes");
   const deleting = button("Delete", () => form.attempt(deleteIt), {
     kind: "risky",
@@ -43,7 +43,8 @@ function openEditor(collection, id, presets) {
 
   function follow() {
     const [record, current] = [recordById(id), collectionNamed(collection.name)];
-    if (current) form.follow(current.fields, record);
+    lastSeen = record ?? lastSeen;
+    if (current) form.follow(current.fields, lastSeen);
     deleting.hidden = !record;
     const gone = `This ${collection.item} has been deleted. Saving adds it again.`;
     redraw(notes, record ? notesOn(record) : id && el("p.problem", {}, gone));

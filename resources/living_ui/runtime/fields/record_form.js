@@ -91,12 +91,12 @@ export class RecordForm {
 
   #entryFor(field, record) {
     const earlier = this.#named(field.name);
-    const stored = record && valueOf(record, field);
+    const value = record ? valueOf(record, field) : this.#initial(field);
     if (JSON.stringify(earlier?.field) === JSON.stringify(field)) {
-      earlier.follow(stored);
+      earlier.follow(value);
       return earlier;
     }
-    const entry = new Entry(field, record ? stored : this.#initial(field), this.#adder(field));
+    const entry = new Entry(field, value, this.#adder(field));
     if (earlier?.isChanged) entry.value = earlier.value;
     return entry;
   }

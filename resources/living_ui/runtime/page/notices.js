@@ -19,9 +19,11 @@ export function showConnection(problem) {
 
 export function refreshBanners() {
   const spec = app.problem && `${app.problem} Until that is mended, the app stays as it was.`;
-  const notice = app.notice !== localStorage.getItem("dismissed") && app.notice;
+  const notice = app.notice && app.notice !== localStorage.getItem("dismissed") && app.notice;
   // A screen reader would read an unchanged banner out again.
-  if (said === (said = JSON.stringify([connectionProblem, spec, notice]))) return;
+  const saying = JSON.stringify([connectionProblem, spec, notice]);
+  if (saying === said) return;
+  said = saying;
   function onclick() {
     localStorage.setItem("dismissed", notice);
     refreshBanners();

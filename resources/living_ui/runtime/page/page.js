@@ -61,7 +61,10 @@ export function start() {
   listenForShortcuts(commands);
   followChanges(showConnection);
   let day = today();
-  setInterval(() => day !== (day = today()) && changed(), MINUTE_MS);
+  setInterval(() => {
+    if (day !== today()) changed();
+    day = today();
+  }, MINUTE_MS);
 }
 
 function refresh() {

@@ -28,7 +28,7 @@ const SHORTCUTS = [
 export function listenForShortcuts(page) {
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.altKey || isTyping(event)) return;
-    if (!rule("shortcuts") || document.querySelector("dialog")) return;
+    if (!rule("shortcuts") || document.querySelector("dialog[open]")) return;
     const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
     const pressed =
       event.ctrlKey || event.metaKey ? `Control+${event.shiftKey ? "Shift+" : ""}${key}` : key;

@@ -14,7 +14,7 @@ export function openDialog(title, content, { kind = "sheet", mayClose = () => tr
       "aria-labelledby": id,
       role: kind === "question" && "alertdialog",
       onkeydown(event) {
-        if (event.key !== "Escape") return;
+        if (event.key !== "Escape" || event.isComposing) return;
         event.preventDefault();
         leave();
       },

@@ -1,7 +1,7 @@
 // A record as a card, for boards, calendars and forms.
 
 import { isFresh, rule, valueOf } from "../data/store.js";
-import { titleOf } from "../data/wording.js";
+import { textOf, titleOf } from "../data/wording.js";
 import { display, timestamp } from "../fields/display.js";
 import { editRecord } from "../fields/editor.js";
 import { isSelected, selector } from "../page/selection.js";
@@ -16,12 +16,13 @@ const MOST_DETAILS = 5;
  * moves it by the keyboard. `without` names a field that goes without saying.
  */
 export function card(record, { collection, fields }, { without, among, aim, nudge } = {}) {
-  const [first] = collection.fields;
+  const first = titleField(record, collection, fields, without);
   const others = fields.filter((field) => field !== first && field.name !== without);
   const tick = others.find((field) => field.type === "yes_no");
   const details = others.filter((field) => field !== tick && valueOf(record, field) !== null);
   const canMove = aim && rule("reorder");
-  const label = titleOf(record);
+  const label =
+    first === collection.fields[0] ? titleOf(record) : textOf(first, valueOf(record, first));
   const element = el(
     "li.card",
     {
@@ -41,8 +42,8 @@ export function card(record, { collection, fields }, { without, among, aim, nudg
       {},
       tick && display(record, tick),
       el("button.card-title", { "data-key": `card ${record.id}`, dir: "auto" }, label),
-      among && rule("bulk") && selector(record, among),
       canMove && el("span.grip", {}, icon("grip")),
+      among && rule("bulk") && selector(record, among),
     ),
     details.length > 0 &&
       el(
@@ -53,6 +54,13 @@ export function card(record, { collection, fields }, { without, among, aim, nudg
     rule("timestamps") && timestamp(record),
   );
   return element;
+}
+
+/** Where the column already names the record, the next thing that is known of it leads. */
+function titleField(record, { fields: [first] }, shown, without) {
+  const tells = (field) =>
+    field !== first && field.type !== "yes_no" && valueOf(record, field) !== null;
+  return (first.name === without && shown.find(tells)) || first;
 }
 
 /** A bare number or tick would not say what it is. */

@@ -77,6 +77,6 @@ function stored(id) {
 
 /** A view cannot bury the page in dialogs. */
 function alone(openOne) {
-  if (document.querySelector("dialog")) throw new Refusal("Answer the open question first.");
+  if (document.querySelector("dialog[open]")) throw new Refusal("Answer the open question first.");
   return openOne();
 }

@@ -2,7 +2,7 @@
 
 import { grouped, measured } from "../data/groups.js";
 import { filtered, recordsIn } from "../data/query.js";
-import { fieldNamed } from "../data/store.js";
+import { fieldNamed, recordsOf } from "../data/store.js";
 import { el, redraw, words } from "../parts/dom.js";
 import { Paging } from "../parts/paging.js";
 
@@ -14,7 +14,8 @@ export function figures(view, collection) {
       words(total.label, "dt"),
       el("dd", {}, totalOf(recordsIn(view), collection, total).text),
     );
-  return view.totals.length > 0 && el("dl.figures", {}, view.totals.map(figure));
+  const hasFigures = view.totals.length > 0 && recordsOf(collection.name).length > 0;
+  return hasFigures && el("dl.figures", {}, view.totals.map(figure));
 }
 
 function totalOf(records, collection, total) {
