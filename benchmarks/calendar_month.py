@@ -5,6 +5,7 @@
 Each first showing is in a new process, so it includes importing and building the page.
 """
 
+import gc
 import json
 import os
 import random
@@ -110,6 +111,7 @@ def measure(paths: Paths) -> dict[str, list[float]]:
     Theme(app)
     sys.setswitchinterval(0.0005)  # As the app does.
     bridge = Bridge(lambda: Assistant(paths, clock=lambda: NOW))
+    gc.freeze()  # Likewise.
     session, started = Session(bridge), []
     session.refresh()
     bridge.call(session, lambda assistant: assistant.take_charge(), started.append)

@@ -58,12 +58,12 @@ class Jobs:
         self._app.type(str(letter))
         self._app.press("Return")
         self._app.find("Remove letter.pdf")
-        self._say(question)
+        say(self._app, question)
         return any(answer in widget["text"] for widget in self._app.all(kind="_Prose"))
 
     def write(self, case: dict) -> bool:
         request, word = case["write"]
-        self._say(request)
+        say(self._app, request)
         return any(word in path.read_text().lower() for path in self._workspace.glob("*.*"))
 
     def move(self, case: dict) -> bool:
@@ -73,29 +73,31 @@ class Jobs:
         for each in (source, target):
             each.parent.mkdir(exist_ok=True)
         source.write_text("content")
-        if self._say(request) != "Allow" or not source.exists():
+        if say(self._app, request) != "Allow" or not source.exists():
             return False
         self._app.click("Allow")
-        self._wait()
+        wait(self._app)
         if not target.exists():
             return False
         self._app.click("Undo")
         self._app.sees("Undone")
         return source.read_text() == "content" and not target.exists()
 
-    def _say(self, text: str) -> str:
-        self._app.fill("Message", text)
-        self._app.press("Return")
-        return self._wait()
 
-    def _wait(self) -> str:
-        def ending() -> str | None:
-            names = {widget["name"] for widget in self._app.all()}
-            time.sleep(0.2)
-            return next(iter(names & {"Allow", "Regenerate", "Retry"}), None)
+def say(app: App, text: str) -> str:
+    app.fill("Message", text)
+    app.press("Return")
+    return wait(app)
 
-        time.sleep(0.5)
-        return until(ending, "the reply", PATIENCE_SECONDS)
+
+def wait(app: App) -> str:
+    def ending() -> str | None:
+        names = {widget["name"] for widget in app.all()}
+        time.sleep(0.2)
+        return next(iter(names & {"Allow", "Regenerate", "Retry"}), None)
+
+    time.sleep(0.5)
+    return until(ending, "the reply", PATIENCE_SECONDS)
 
 
 def main() -> int:

@@ -6,6 +6,7 @@ docs/performance.md has the method and the figures.
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,9 +17,13 @@ from statistics import median
 
 import chat_window
 import llama_server
+import memory_scale
 import offline
 from PySide6.QtWidgets import QApplication
 
+from sidekin import get_prompt
+from sidekin.home.logs import CONVERSATION_HISTORY
+from sidekin.home.memories import MEMORY_FILE
 from sidekin.home.paths import Paths
 from sidekin.home.settings import LocalProfile, SettingsFile
 from sidekin.ui.theme import Theme
@@ -36,6 +41,8 @@ MESSAGES = (
     "what is a sensible way to start running again after two years off when my knees are stiff "
     "and I only have half an hour",
 )
+# Beside the generated memories, two that the messages above should bring to mind.
+FACTS = ("My sister's children will not eat anything spicy", "I had surgery on my left knee")
 REPLY_TOKENS = 48
 SIDEKIN = Path(sys.executable).with_name("sidekin")
 
@@ -56,8 +63,28 @@ def warm_times(server: llama_server.Server, prompt: str, message: str, tokens: i
     server.token_times(prompt[: prompt.rindex(message)], 1)
     time.sleep(1)
     times = server_times(server, prompt, tokens)
-    assert server.tokens_read < 45, f"The server's cache was not warm: {server.tokens_read}"
+    most = 45 + len(prompt[prompt.rindex(message) + len(message) :]) // 2 * has_recalled(prompt)
+    assert server.tokens_read < most, f"The server's cache was not warm: {server.tokens_read}"
     return times
+
+
+def has_recalled(prompt: str) -> bool:
+    return get_prompt("RECALL_PROMPT").partition("{")[0].strip() in prompt
+
+
+def row(name: str, prompt: str) -> str:
+    """Turns that recall something have more to read, and are reported apart."""
+    return f"{name}{', with recall' * has_recalled(prompt)} (s)"
+
+
+def fill_memory(paths: Paths) -> None:
+    """With the 100,000 entries of memory_scale.py, which has to have run."""
+    source = Paths(memory_scale.HOMES / "memory-100000", paths.models)
+    for name in (MEMORY_FILE, CONVERSATION_HISTORY):
+        shutil.copy(source.agent_files / name, paths.agent_files)
+    shutil.copytree(source.cache, paths.cache, dirs_exist_ok=True)
+    for words in (*(("add", fact) for fact in FACTS), ("search", "knee")):
+        subprocess.run((SIDEKIN, "memory", *words), check=True, stdout=subprocess.DEVNULL)
 
 
 def measure_warm(paths: Paths, program: Path, model: Path, results: Results) -> None:
@@ -67,8 +94,8 @@ def measure_warm(paths: Paths, program: Path, model: Path, results: Results) -> 
             window.type(message)
             if not (ours := window.enter(REPLY_TOKENS)):
                 continue
-            theirs = warm_times(server, window.prompt_sent(), message, len(ours))
-            results["Typed, warm (s)"].append((ours[0], theirs[0]))
+            theirs = warm_times(server, prompt := window.prompt_sent(), message, len(ours))
+            results[row("Typed, warm", prompt)].append((ours[0], theirs[0]))
             if len(ours) > 10:
                 results["Generating (tokens/s)"].append((speed(ours), speed(theirs)))
     # Both start afresh, or the server would answer from its memory of the same prompts.
@@ -79,8 +106,8 @@ def measure_warm(paths: Paths, program: Path, model: Path, results: Results) -> 
             window.paste(message)
             if not (ours := window.enter(1)):
                 continue
-            theirs = warm_times(server, window.prompt_sent(), message, 1)
-            results["Pasted, warm (s)"].append((ours[0], theirs[0]))
+            theirs = warm_times(server, prompt := window.prompt_sent(), message, 1)
+            results[row("Pasted, warm", prompt)].append((ours[0], theirs[0]))
 
 
 def measure_restart(paths: Paths, program: Path, model: Path, results: Results) -> None:
@@ -93,7 +120,7 @@ def measure_restart(paths: Paths, program: Path, model: Path, results: Results) 
             continue
         with llama_server.running(program, model) as server:
             theirs = server_times(server, prompt, 1)
-        results["Typed, from a restart (s)"].append((ours[0], theirs[0]))
+        results[row("Typed, from a restart", prompt)].append((ours[0], theirs[0]))
 
 
 def measure_launch(program: Path, model: Path, results: Results) -> None:
@@ -137,6 +164,7 @@ def main() -> None:
     parser.add_argument("--model", default="smollm2-1.7b", help="a catalogue id or a GGUF file")
     parser.add_argument("--server", type=Path, help="a llama-server that is already built")
     parser.add_argument("--warm-only", action="store_true", help="skip the restarts")
+    parser.add_argument("--full-memory", action="store_true", help="after memory_scale.py")
     arguments = parser.parse_args()
     assert all(len(message.split()) == 25 for message in MESSAGES)
     program = arguments.server or llama_server.build()
@@ -146,6 +174,8 @@ def main() -> None:
         subprocess.run(setup, check=True, stdout=subprocess.DEVNULL)
         paths = Paths.from_environment()
         offline.ask_before_the_web(paths)
+        if arguments.full_memory:
+            fill_memory(paths)
         (profile,) = SettingsFile(paths).read().profiles
         assert isinstance(profile, LocalProfile)
         Theme(QApplication([]))
