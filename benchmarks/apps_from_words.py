@@ -53,7 +53,7 @@ def says(pattern: str) -> Check:
     return lambda app, reply: bool(re.search(pattern, reply, re.I))
 
 
-# The prompts were written with the first story in view, and with none of the others.
+# The prompts and the code were written with the first story in view, and with none of the others.
 STORIES: list[list[tuple[str, Check]]] = [
     [
         ("make me a tracker for the books I read, with a rating", has_types("text", "rating")),
@@ -83,8 +83,8 @@ async def tell(paths: Paths, story: list[tuple[str, Check]]) -> int:
     """Returns how many steps failed. Each story starts with no app."""
     user, failures = Driver(Assistant(paths), None), 0
     library = user.assistant.apps.library
+    assert not library.apps(), "The home must have no apps"
     try:
-        assert not library.apps(), "The home must have no apps"
         for text, check in story:
             began = time.monotonic()
             user.events.clear()
@@ -98,8 +98,9 @@ async def tell(paths: Paths, story: list[tuple[str, Check]]) -> int:
         for name, spec in library.outlines().items():
             fields = (f"{f.name}:{f.type}" for each in spec.collections for f in each.fields)
             print(f"    {name}: {' '.join(fields)}", flush=True)
-            library.delete(name)
     finally:
+        for app in library.apps():
+            library.delete(app.name)
         await user.assistant.close()
     return failures
 

@@ -92,6 +92,16 @@ def test_a_sketch_gets_names_a_required_title_and_views_that_fit():
     assert (spec.views[-1].measure, spec.views[-1].value) == ("sum", "ticket")
 
 
+def test_a_field_that_is_named_after_a_type_has_it():
+    spec = sketched(("Title", "text"), ("Rating", "number"), ("Date", "text"), ("Number", "text"))
+    assert [field.type for field in spec.collections[0].fields] == [
+        "text",
+        "rating",
+        "date",
+        "text",
+    ]
+
+
 def test_a_starter_that_has_nothing_to_do_with_the_request_is_not_used():
     spec = sketched(("Title", "text"), starter="habits")
     assert [field.name for field in spec.collections[0].fields] == ["title"]

@@ -92,7 +92,11 @@ def _fields(listed: object) -> list[Written]:
         if isinstance(each, dict) and name_for(label := str(each.get("name") or "")):
             choices = each.get("choices")
             options = [*map(str, choices[:50])] if isinstance(choices, list) else []
-            fields.setdefault(name_for(label), new_field(label, str(each.get("type")), options))
+            kind = str(each.get("type"))
+            # Small models fall back on these two, even for a field that is named after its type.
+            if kind in ("text", "number") and label.lower() in ("rating", "date", "link", "money"):
+                kind = label.lower()
+            fields.setdefault(name_for(label), new_field(label, kind, options))
     return [*fields.values()]
 
 
