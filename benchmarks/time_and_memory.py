@@ -47,7 +47,7 @@ class Steps:
 
     def job_runs(self) -> bool:
         self._notifications.press("Done")
-        self.app.click("New")
+        self.app.click("New reminder or job")
         self.app.click("Job")
         self.app.fill("Title", "Quote")
         self.app.fill("Instruction", "Write me one encouraging sentence.")

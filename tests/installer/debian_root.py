@@ -115,7 +115,8 @@ class User:
         self.home_inside = f"/home/{name}"
         self.home = root.path(self.home_inside)
         self.data = self.home / ".local/share"
-        self.variables = {"HOME": self.home_inside, "USER": name}
+        # The wizard would fetch the model for search by meaning.
+        self.variables = {"HOME": self.home_inside, "USER": name, "HF_ENDPOINT": "offline"}
         self._become = ("setpriv", "--reuid", name, "--regid", name, "--init-groups")
 
     def command(self, *words):

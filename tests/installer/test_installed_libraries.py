@@ -168,3 +168,15 @@ def test_safetensors_are_converted_whatever_the_users_python_settings(user, tmp_
         user.put(f"tiny/{path.name}", path.read_bytes())
     user.run("sidekin", "setup", "--name", "Ada", "--local", "tiny")
     assert len([*(user.data / "sidekin-models").glob("tiny-*.gguf")]) == 1
+
+
+def test_the_calendar_memory_and_apps_find_their_libraries(user, call):
+    user.run("sidekin", "schedule", "remind", "30 7 * * 1-5", "Stretch")
+    user.run("sidekin", "schedule", "export", "all.ics")
+    assert "RRULE" in (user.home / "all.ics").read_text()
+    user.run("sidekin", "memory", "add", "The roses need pruning")
+    assert "roses" in user.run("sidekin", "memory", "search", "pruned rose")
+    user.run("sidekin", "memory", "forget", "--yes", "--everywhere", "roses")
+    user.run("sidekin", "apps", "create", "Chores", "--from", "todo")
+    assert "Chores" in user.run("sidekin", "apps", "list")
+    user.run("sidekin", "export", "home.zip")

@@ -243,3 +243,22 @@ async def test_a_private_chat_never_moves_online(agent):
     await agent.assistant.profiles.save(ModelChoice(far))
     with pytest.raises(SidekinError, match="never moved"):
         await agent.assistant.chat.switch_profile(agent.user.id, "Far", agreed=True)
+
+
+async def test_a_fact_that_was_replaced_twice_stays_replaced(agent, clock):
+    await agent.chat(say="I live in Leeds.")
+    memory = await agent.assistant.memory.add("I live in Leeds")
+    for city in ("York", "Hull"):
+        clock.advance(days=1)
+        await agent.assistant.memory.correct(memory.id, f"I live in {city}")
+        (memory,) = remembered(agent)
+    found = await agent.assistant.index.relevant("Where do I live?", 5, ("memory", "said"))
+    assert [each.text for each in found] == ["I live in Hull"]
+
+
+async def test_a_name_is_not_mistaken_for_a_little_word(agent):
+    for fact in ("Ines likes tulips", "The key is in the shed"):
+        await agent.assistant.memory.add(fact)
+    assert [each.text for each in await agent.assistant.index.search("Ines")] == [
+        "Ines likes tulips"
+    ]

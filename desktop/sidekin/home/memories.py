@@ -7,7 +7,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from sidekin.core.wording import one_line, slug
@@ -17,6 +17,8 @@ MEMORY_FILE = "MEMORY.md"
 NOTES_FOLDER = "memory"
 DAILY_FOLDER = "memory/daily"
 SOURCES_FOLDER = "memory/sources"
+BETWEEN_FACTS = " | "
+MOST_REPLACED = 4
 
 _ABOUT = re.compile(
     r"(?:\nReplaces: (?P<replaces>.*))?"
@@ -33,11 +35,15 @@ class Memory:
     origin: str = ""
     inferred: bool = False
     replaces: str = ""
-    """The fact that this one made untrue."""
+    """The facts that this one made untrue, the latest first."""
 
     @property
     def id(self) -> str:
         return passage_id(self.when, self.text)
+
+    def in_place_of(self, old: "Memory") -> "Memory":
+        facts = [old.text, *filter(None, old.replaces.split(BETWEEN_FACTS))]
+        return replace(self, replaces=BETWEEN_FACTS.join(facts[:MOST_REPLACED]))
 
     def written(self, newline: str = "\n") -> str:
         """On one line whatever the text holds, so that it cannot forge an entry or a source."""

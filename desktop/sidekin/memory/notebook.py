@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import PurePosixPath
@@ -76,7 +75,7 @@ class Notebook:
         return self.edit(file, lambda text: with_replaced(text, memory_id, new))
 
     def supersede(self, file: str, old: Memory, new: Memory) -> bool:
-        return self.replace(file, old.id, replace(new, replaces=old.text))
+        return self.replace(file, old.id, new.in_place_of(old))
 
     def edit(self, file: str, change: Callable[[str], str], *, remember: bool = True) -> bool:
         with self._files.lock:

@@ -3,6 +3,7 @@
 import sqlite3
 from functools import lru_cache
 
+from sidekin.home.memories import BETWEEN_FACTS
 from sidekin.memory.candidates import Candidate, load
 from sidekin.memory.words import telling_terms
 
@@ -20,11 +21,14 @@ def successors(index: sqlite3.Connection, candidates: list[Candidate]) -> dict[i
     said = [(each, set(each.terms.split())) for each in candidates] if replacements else []
     anywhere = set[str]().union(*(terms for _, terms in said))
     found: dict[int, Candidate] = {}
-    for row, replaces in replacements:
-        old = _terms(replaces)
+    facts = ((row, fact) for row, text in replacements for fact in text.split(BETWEEN_FACTS))
+    for row, fact in facts:
+        old = _terms(fact)
         if _mostly(old, anywhere) and (alike := [c for c, terms in said if _mostly(old, terms)]):
             for entry in load(index, [row]):
-                found = {each.row: entry for each in alike if _is_outdated(each, entry)} | found
+                found = {
+                    each.row: entry for each in alike if _is_outdated(each, entry, old)
+                } | found
     return found
 
 
@@ -38,11 +42,11 @@ def with_successors_first(ranked: list[Candidate], later: dict[int, Candidate]) 
     return [*ordered.values()]
 
 
-def _is_outdated(each: Candidate, entry: Candidate) -> bool:
+def _is_outdated(each: Candidate, entry: Candidate, old_terms: frozenset[str]) -> bool:
     passage, new = each.passage, entry.passage
     if each.row == entry.row or (passage.when and new.when and passage.when > new.when):
         return False
-    old_terms, new_terms, says = _terms(new.replaces), _terms(new.text), telling_terms(passage.text)
+    new_terms, says = _terms(new.text), telling_terms(passage.text)
     # It has what is no longer so ("Leeds"), and does not already tell the news ("York").
     untrue, news = old_terms - new_terms, new_terms - old_terms
     has_untrue = len(untrue & says) > len(untrue) / 2 if untrue else passage.text != new.text

@@ -81,7 +81,8 @@ def stem(word: str) -> str:
     if not (word.isascii() and word.isalpha()) or len(word) > 20:
         return word
     with _stemming:
-        return str(_stemmer().execute(_STEM, (word,)).fetchone()[0])
+        found = str(_stemmer().execute(_STEM, (word,)).fetchone()[0])
+    return word if found in FILLER and word not in FILLER else found  # "Ines" is not "in".
 
 
 @cache

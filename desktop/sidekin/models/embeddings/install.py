@@ -41,7 +41,7 @@ async def install_embedding_model(models_folder: Path, report: Report) -> Path:
     """Its GGUF file, fetched and converted first if it is not there yet."""
     from sidekin.models.local.download import download, keep_resumable
     from sidekin.models.local.hub import DownloadRefusedError, Repository
-    from sidekin.models.local.install import _make_once
+    from sidekin.models.local.install import make_once
 
     async def make(workspace: Path) -> Path:
         report(Waiting(f"Starting to download {MODEL.label}", 0.0))
@@ -54,7 +54,7 @@ async def install_embedding_model(models_folder: Path, report: Report) -> Path:
         return await _convert(workspace)
 
     try:
-        return await _make_once(MODEL.path_in(models_folder), make, report)
+        return await make_once(MODEL.path_in(models_folder), make, report)
     except DownloadRefusedError:  # Its advice is about chat models.
         raise SidekinError(
             "The download of the search model was refused. It may be blocked on this network. "

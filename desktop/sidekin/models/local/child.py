@@ -19,7 +19,11 @@ WORKER_VARIABLE = "SIDEKIN_WORKER"
 ENDING_SECONDS = 2
 LINE_LIMIT = 256 * 2**20
 _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
-_LLAMA_WORKERS = ("sidekin.models.local.worker", "sidekin.models.local.convert_worker")
+_LLAMA_WORKERS = (
+    "sidekin.models.local.worker",
+    "sidekin.models.local.convert_worker",
+    "sidekin.memory.worker",
+)
 _OLD_PROCESSOR = (
     "This computer's processor lacks AVX2, which Sidekin needs to run a model here. "
     "Choose an online model, or one on a server, instead."

@@ -48,7 +48,7 @@ async def install_model(entry: CatalogueEntry, models_folder: Path, report: Repo
             return await convert(workspace, workspace, entry.label, entry.quantisation, report)
         return workspace / entry.file_name
 
-    return await _make_once(entry.path_in(models_folder), make, report)
+    return await make_once(entry.path_in(models_folder), make, report)
 
 
 async def import_model(source: Path, models_folder: Path, report: Report) -> Path:
@@ -74,7 +74,7 @@ async def import_model(source: Path, models_folder: Path, report: Report) -> Pat
         return await convert(folder, workspace, name, quantisation, report)
 
     target = models_folder / f"{name}-{fingerprint}-{quantisation}.gguf"
-    return await _make_once(target, make, report)
+    return await make_once(target, make, report)
 
 
 def _folder_to_convert(source: Path) -> Path | None:
@@ -117,7 +117,7 @@ async def _require_space(folder: Path, needed: int) -> None:
         )
 
 
-async def _make_once(target: Path, make: Callable[[Path], Awaitable[Path]], report: Report) -> Path:
+async def make_once(target: Path, make: Callable[[Path], Awaitable[Path]], report: Report) -> Path:
     """Have `make` produce the file in a folder of its own, unless someone else already has."""
     workspace = target.parent / INCOMING_FOLDER / target.stem
     try:

@@ -131,5 +131,5 @@ def what_leaves(profile: Profile | None) -> str:
         f"{profile.name} is online. Without asking, each run sends {place} its instruction, your "
         "profile, the assistant’s instructions and whatever the run reads. A planner sends your "
         "goals, to-dos, reminders and job titles, and what you said in online chats. Consolidation "
-        "sends what you said in any chat that was not private, and memories related to it."
+        "sends what you said in online chats, and memories related to it."
     )

@@ -8,7 +8,7 @@ from sidekin.agent.services import Services
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import slug
 from sidekin.home.markdown import Markdown
-from sidekin.home.memories import MEMORY_FILE, Memory, topic_file
+from sidekin.home.memories import BETWEEN_FACTS, MEMORY_FILE, Memory, topic_file
 from sidekin.home.user import USER_FILE
 from sidekin.memory.comparing import OBSERVED_FROM, begins_alike, says_no_more, share_within
 from sidekin.memory.notebook import new_memory
@@ -68,7 +68,7 @@ class Applier:
             else:
                 self._add(change, memory)
         elif stored and _is_plain_news(change, old, memory):
-            self._swap(old, replace(memory, replaces=old.text), "Replaced")
+            self._swap(old, memory.in_place_of(stored), "Replaced")
         else:
             if change.action == "supersede":  # Only whether the old one goes is in doubt.
                 self._add(change, memory)
@@ -101,7 +101,8 @@ class Applier:
         for file, other in self._stored:
             same_turn = timedelta() <= other.when - memory.when <= SAME_TURN
             is_retold = same_turn and other.id in self._earlier and _overlap(memory, other)
-            was_corrected = other.when >= memory.when and says_no_more(memory.text, other.replaces)
+            untrue = other.replaces.split(BETWEEN_FACTS) if other.when >= memory.when else []
+            was_corrected = any(says_no_more(memory.text, fact) for fact in untrue)
             if is_retold or was_corrected or says_no_more(memory.text, other.text):
                 return file, other
         return None

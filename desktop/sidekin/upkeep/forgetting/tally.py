@@ -1,5 +1,6 @@
 """What one pass over the home has come across."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -7,6 +8,8 @@ from sidekin.upkeep.forgetting.phrase import Phrase
 from sidekin.upkeep.forgetting.traces import Place, Traces
 
 MOST_EXCERPTS = 3
+_BOOKKEEPING = re.compile(r"^\[[\d/: -]+\] \[[^\]\n]+\]:? |^ +Source: .*", re.MULTILINE)
+_JSON = re.compile(r'\{"|": |"\}|\*\*')
 
 
 class Tally:
@@ -26,7 +29,8 @@ class Tally:
             self._counts[key] += 1
             # Copies repeat one another, so only the first few are worth reading.
             if text and not self.removes and self._counts[key] <= 10 * MOST_EXCERPTS:
-                self._excerpts[key].append(self.phrase.excerpt(text))
+                excerpt = self.phrase.excerpt(_BOOKKEEPING.sub("", text))
+                self._excerpts[key] += [excerpt] if excerpt and not _JSON.search(excerpt) else []
 
     def traces(self, unreachable: Iterable[str]) -> Traces:
         def places(*, old: bool) -> tuple[Place, ...]:
