@@ -15,6 +15,7 @@ from sidekin.ui.session import Session
 from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, logo, row
 
 if TYPE_CHECKING:
+    from sidekin.ui.apps.page import AppsPage
     from sidekin.ui.calendar.page import CalendarPage
     from sidekin.ui.editors.page import FilesPage
     from sidekin.ui.memory.page import MemoryPage
@@ -26,6 +27,7 @@ _PAGE_ICONS = {
     "Tasks": "list-checks",
     "Calendar": "calendar-dots",
     "Memory": "brain",
+    "Apps": "app-window",
     "Files": "files",
     "Settings": "gear-six",
 }
@@ -43,6 +45,7 @@ class MainWindow(QMainWindow):
         self._memory = QSettings(str(memory), QSettings.Format.IniFormat, self)
         self.chat = ChatView(session)
         self._chats = ConversationList(session)
+        self._chats.setMinimumHeight(96)  # In a low window it gives way, and the pages do not.
         self._title, self._agent = ElidedLabel(kind="strong"), ElidedLabel(kind="heading")
         self._more = Button("Rename, export or delete", kind="icon", icon_name="dots-three-bold")
         self._more.setMenu(self._chats.menu)
@@ -108,6 +111,12 @@ class MainWindow(QMainWindow):
         return MemoryPage(self._session)
 
     @cached_property
+    def apps(self) -> "AppsPage":
+        from sidekin.ui.apps.page import AppsPage
+
+        return AppsPage(self._session)
+
+    @cached_property
     def files(self) -> "FilesPage":
         from sidekin.ui.editors.page import FilesPage
 
@@ -146,8 +155,8 @@ class MainWindow(QMainWindow):
             self.show_page("Chat")
         elif place in ("new", "private"):
             self._new_chat(private=place == "private")
-        elif place == "calendar":
-            self.show_page("Calendar")
+        elif place in ("calendar", "apps"):
+            self.show_page(place.capitalize())
         elif place == "memory":
             self.memory.go_to(identifier)
             self.show_page("Memory")
