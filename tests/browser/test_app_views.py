@@ -217,6 +217,21 @@ async def test_every_view_fits_a_phone_where_a_tap_opens_a_row(open_app):
     await expect(app.button("Save")).to_be_in_viewport()
 
 
+async def test_a_phone_shows_selection_boxes_only_after_select_is_tapped(open_app):
+    app = await open_app("todo", {"task": "Apples"}, **PHONE)
+    box = app.page.get_by_label("Select Apples")
+    for view, shown in (("To do", app.row), ("By priority", app.card)):
+        await app.tab(view)
+        await expect(shown("Apples")).to_be_visible()
+        await expect(box).to_have_count(0)
+        await app.button("Select").tap()
+        await box.tap()
+        await expect(app.page.get_by_text("1 selected")).to_be_visible()
+        await app.button("Cancel").tap()
+        await expect(box).to_have_count(0)
+        await expect(app.page.get_by_role("toolbar", name="Selection")).to_be_hidden()
+
+
 async def test_right_to_left_text_and_apps_run_from_the_right(open_app):
     app = await open_app(spec([NAME]), {"name": "שלום!"}, {"name": "Hello!"})
     await expect(app.page.locator(".rows .value:dir(rtl)")).to_have_text(["שלום!"])

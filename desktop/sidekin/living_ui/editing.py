@@ -7,6 +7,7 @@ from typing import Any
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
 from sidekin.living_ui.fields import NUMERIC, Field
+from sidekin.living_ui.matching import is_same_name
 from sidekin.living_ui.sketch import TYPES, Written, add_field, new_field
 from sidekin.living_ui.spec import Collection, Spec, View
 from sidekin.living_ui.spec_file import checked_spec, plain
@@ -35,10 +36,18 @@ def with_field(
             del entry[key]
     entry["type"] = field_type
     if choices:
-        entry["choices"] = [*choices]
-        if entry.get("default") not in choices:
+        entry["choices"] = _choices(field.choices, choices)
+        if entry.get("default") not in entry["choices"]:
             entry.pop("default", None)
     return _mended(written, spec)
+
+
+def _choices(old: Sequence[str], given: Sequence[str]) -> list[str]:
+    """A list that hardly overlaps the old one names additions, and is not the whole new list."""
+    new = [each for each in given if not any(is_same_name(each, other) for other in old)]
+    shared = len(given) - len(new)
+    is_addition = not shared or (shared == 1 and new and len(given) < len(old))
+    return [*old, *new] if is_addition else [*given]
 
 
 def without_field(spec: Spec, collection: Collection, field: Field) -> Spec:
@@ -120,7 +129,32 @@ def differences(old: Spec, new: Spec) -> list[str]:
         # Views follow their fields, which goes without saying.
         if before.get(key) != part and not (key[0] == "view" and key in before and fields_changed)
     ]
-    found += [f"removed the {key[0]} {before[key].label}" for key in before if key not in after]
     others = ("title", "description", "design")
     found += [f"changed the {key}" for key in others if getattr(old, key) != getattr(new, key)]
-    return [*found[:8], f"and {len(found) - 8} more"] if len(found) > 9 else found
+    found = [*found[:8], f"{len(found) - 8} more changes"] if len(found) > 9 else found
+    # What is lost is named in full, however much it is.
+    for key, part in before.items():
+        if key not in after:
+            is_chart = isinstance(part, View) and part.type == "chart"
+            found.append(f"removed the {'chart' if is_chart else key[0]} {part.label}")
+        elif lost := _lost(part, after[key]):
+            found.append(f"the {key[0]} {part.label} lost {' and '.join(lost)}")
+    return found
+
+
+def _lost(old: Field | View | Collection, new: Field | View | Collection) -> list[str]:
+    if isinstance(old, Field) and isinstance(new, Field):
+        keys = ("default", "currency", "unit", "min", "max")
+        return [
+            f"its {key}"
+            for key in keys
+            if getattr(old, key) not in (None, "") and getattr(new, key) in (None, "")
+        ]
+    if isinstance(old, View) and isinstance(new, View):
+        totals, filters = {t.label for t in new.totals}, {each.field for each in new.filter}
+        return [
+            *(f"the figure {each.label}" for each in old.totals if each.label not in totals),
+            *(f"its filter on {each.field}" for each in old.filter if each.field not in filters),
+            *(["its order"] if old.sort and not new.sort else []),
+        ]
+    return []

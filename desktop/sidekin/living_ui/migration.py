@@ -12,6 +12,7 @@ from datetime import datetime
 
 from sidekin.core.wording import counted
 from sidekin.living_ui.fields import Field, Value, WrongValueError
+from sidekin.living_ui.matching import is_same_name
 from sidekin.living_ui.spec import Collection, Spec
 from sidekin.living_ui.store import Record, Store
 from sidekin.living_ui.words import Words, plain
@@ -149,8 +150,8 @@ class _Carrier:
         """Also whether it still says all that it said."""
         value = self._new_words.read(field, given)
         is_named = field.choices or (field.to and isinstance(given, str))
-        # Nobody is there to see that Read was taken to mean Not read.
-        if is_named and self._new_words.shown(field, value).casefold() != shown.strip().casefold():
+        # Nobody is there to see that Read was taken to mean Read twice.
+        if is_named and not is_same_name(self._new_words.shown(field, value), shown):
             raise WrongValueError("It is only alike.")
         return value, value == given or shown in (plain(value), self._new_words.shown(field, value))
 

@@ -10,8 +10,9 @@ from sidekin.living_ui.fields import Field, Value, WrongValueError
 from sidekin.living_ui.guide import describe_field
 from sidekin.living_ui.layout import MissingError
 from sidekin.living_ui.library import Library
+from sidekin.living_ui.matching import meant
 from sidekin.living_ui.spec import Collection, Spec
-from sidekin.living_ui.words import Words, meant
+from sidekin.living_ui.words import Words
 
 
 def find_app(library: Library, words: str) -> tuple[App, str]:
@@ -34,13 +35,31 @@ def find_app(library: Library, words: str) -> tuple[App, str]:
 def find_collection(spec: Spec, words: str, values: Mapping[str, object] = {}) -> Collection:
     """Unless it is named, the first of those that have the most of these fields."""
     if not words.strip():
-        return max(spec.collections, key=lambda c: sum(bool(find_field(c, v)) for v in values))
+        return max(spec.collections, key=lambda each: _fields_known(each, values))
     names = ((name, c) for c in spec.collections for name in (c.name, c.label, c.item))
     found = {each.name: each for each in meant(words, names)}
     if len(found) != 1:
         known = ", ".join(each.name for each in spec.collections)
         raise SidekinError(f"{spec.title} has no list {shorten(words)}. It has: {known}.")
     return found.popitem()[1]
+
+
+def collection_to_add_to(spec: Spec, words: Words, values: Mapping[str, object]) -> Collection:
+    """Where lists fit equally, a habit that exists is checked in, and not added again."""
+
+    def refers(collection: Collection) -> bool:
+        for key, value in values.items():
+            field = find_field(collection, key)
+            with suppress(WrongValueError):
+                if field and field.to and words.read(field, value):
+                    return True
+        return False
+
+    return max(spec.collections, key=lambda each: (_fields_known(each, values), refers(each)))
+
+
+def _fields_known(collection: Collection, values: Mapping[str, object]) -> int:
+    return sum(bool(find_field(collection, key)) for key in values)
 
 
 def find_field(collection: Collection, words: str) -> Field | None:

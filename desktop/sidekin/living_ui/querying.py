@@ -1,10 +1,13 @@
 """Questions about an app's records, answered by the code that answers them about a spreadsheet."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import localcontext
 
+from sidekin.arithmetic.days import WEEKDAY, read_day
+from sidekin.arithmetic.scanner import Scanner
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted
 from sidekin.documents.cells import EXACT, Row
@@ -13,8 +16,9 @@ from sidekin.documents.table_columns import Column, Conventions
 from sidekin.documents.table_conditions import Condition, parse_conditions, select_rows
 from sidekin.documents.table_layout import Table
 from sidekin.documents.table_names import column_finder
-from sidekin.living_ui.fields import DATED, LONGEST, NUMERIC, WrongValueError
+from sidekin.living_ui.fields import DATED, LONGEST, NUMERIC, Field, WrongValueError
 from sidekin.living_ui.naming import find_field
+from sidekin.living_ui.periods import is_log, monday_of, period_for
 from sidekin.living_ui.spec import Collection
 from sidekin.living_ui.store import Record
 from sidekin.living_ui.words import Words
@@ -69,10 +73,10 @@ def _answer(
         field = find_field(collection, name)
         return by_name(field.name if field else name)
 
-    written = parse_conditions(question.where)
-    conditions = [_in_stored_words(each, collection, words) for each in written]
-    rows, count = select_rows(len(records), conditions, find), counted(len(records), "record")
-    lines = [f"{len(rows):,} of {count} match." if conditions else f"{count}."]
+    conditions = parse_conditions(question.where)
+    rows, resolved = _matching(len(records), conditions, collection, words, find)
+    count = counted(len(records), "record")
+    lines = [f"{len(rows):,} of {count} match." if conditions else f"{count}.", *resolved]
     if not rows:
         return lines
     if total or group_by:
@@ -91,11 +95,58 @@ def _answer(
     return lines + table.conventions.notes
 
 
+def _matching(
+    count: int,
+    conditions: list[Condition],
+    collection: Collection,
+    words: Words,
+    find: Callable[[str], Column],
+) -> tuple[list[int], list[str]]:
+    """The rows, and a sentence for each date in words that says which days it was taken for."""
+    tests, resolved, excluded = [], [], set[int]()
+    for each in conditions:
+        field = find_field(collection, each.column)
+        days = _days(field, each, words) if field and field.type in DATED else None
+        if not field or not days:
+            tests.append(_in_stored_words(each, collection, words))
+            continue
+        first, last = days
+        ends = {"<": first, ">=": first, ">": last, "<=": last}
+        if each.comparison in ends:
+            tests.append(replace(each, value=ends[each.comparison]))
+            meaning = f"{each.comparison} {ends[each.comparison]}"
+        else:
+            within = [Condition(field.name, sign, ends[sign], False) for sign in (">=", "<=")]
+            if each.negated:
+                excluded.update(select_rows(count, within, find))
+            else:
+                tests += within
+            span = first if first == last else f"from {first} to {last}"
+            meaning = f"is {'not ' * each.negated}{span}"
+        if each.value != first:
+            resolved.append(f"“{each.value}” was read as: {field.name} {meaning}.")
+    return [row for row in select_rows(count, tests, find) if row not in excluded], resolved
+
+
+def _days(field: Field, condition: Condition, words: Words) -> tuple[str, str] | None:
+    """The first and the last. 2027 and 2027-03 are left to the table, which knows them."""
+    text, today = condition.value.lower(), words.today
+    if period := period_for(field, text, today):
+        return period[0].isoformat(), period[1].isoformat()
+    # "From Monday" starts in this week, even where a bare Monday is the coming one.
+    if condition.comparison in (">", ">=") and not is_log(field) and re.fullmatch(WEEKDAY, text):
+        text = str(read_day(Scanner(text), today, monday_of(today), 1))
+    with suppress(WrongValueError):
+        if day := words.shown(field, words.read(field, text))[:10]:
+            return day, day
+    return None
+
+
 def _in_stored_words(condition: Condition, collection: Collection, words: Words) -> Condition:
-    """So that "done = true" and "due < today" work. A year or a month stays as it is."""
+    """So that "done = true" and "rating = 5 stars" work."""
     field = find_field(collection, condition.column)
-    if field and field.type in (*DATED, "yes_no", "rating") and condition.value:
+    if field and field.type in ("yes_no", "rating") and condition.value:
         with suppress(WrongValueError):
             value = words.shown(field, words.read(field, condition.value))
-            return replace(condition, value=value[:10] or condition.value)
+            return replace(condition, value=value or condition.value)
     return condition

@@ -7,9 +7,9 @@ from typing import Any
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten, slug
 from sidekin.living_ui.fields import DATED, FieldType
+from sidekin.living_ui.matching import meant
 from sidekin.living_ui.spec import Spec
 from sidekin.living_ui.spec_file import STARTERS, checked_spec, plain, starter
-from sidekin.living_ui.words import meant
 
 Written = dict[str, Any]
 # As the model is given them.
@@ -26,6 +26,8 @@ TYPES: dict[str, FieldType] = {
     "link": "link",
 }
 MOST_FIELDS = 12
+# "Due date" and "Phone number" say no more than "Due" and "Phone".
+_FILLERS = "a an the of on in to at by for is my date day name number"
 _WORDS = {"type": "string", "minLength": 1, "maxLength": 40}
 _FIELD = {"name": _WORDS, "type": {"enum": [*TYPES]}}
 _CHOICES = {"type": "array", "items": _WORDS, "maxItems": 10}
@@ -72,7 +74,7 @@ def spec_from_sketch(sketch: Written, request: str) -> Spec:
         raise SidekinError("No app could be designed. Ask the user what each entry should hold.")
     title = title[:1].upper() + title[1:]
     if is_starter:
-        return checked_spec(_from_starter(sketch["starter"], fields) | {"title": title})
+        return checked_spec(_from_starter(sketch["starter"], fields, request) | {"title": title})
     naming = next((each for each in fields if each["type"] == "text"), None)
     # A log of weights or of moods is named by its day.
     first = next((each for each in fields[:1] if each["type"] in DATED), naming or fields[0])
@@ -108,18 +110,28 @@ def _is_about(name: str, words: str) -> bool:
     return any(word.removesuffix("s") in subjects for word in re.findall(r"\w+", words.lower()))
 
 
-def _from_starter(name: str, fields: list[Written]) -> Written:
-    """With those of the sketch's fields that it has nothing like."""
+def _from_starter(name: str, fields: list[Written], request: str) -> Written:
+    """With those of the sketch's fields that the user asked for, or that it has nothing like."""
     spec = starter(name)
     have = [field for collection in spec.collections for field in collection.fields]
     written = plain(spec)
     main = written["collections"][0]
-    for field in fields[1:]:
+    known = " ".join([_FILLERS, main["item"], *(f"{each.name} {each.label}" for each in have)])
+    asked = _stems(request) - _stems(known)
+    for field in fields:
+        if field is fields[0] and field["type"] == "text":
+            continue  # It names a record, as the starter's first field does.
         is_named = any(meant(each.name, [(field["name"], each)]) for each in have)
         is_covered = field["type"] != "text" and any(each.type == field["type"] for each in have)
-        if not is_named and not is_covered:
+        is_new = field is not fields[0] and not is_named and not is_covered
+        if is_new or _stems(field["label"]) & asked:
             add_field(written, main, field)
     return written
+
+
+def _stems(text: str) -> set[str]:
+    """Enough of each word that "reimbursed" and "reimbursement" are one."""
+    return {word.removesuffix("s")[:6] for word in re.findall(r"[^\W_]+", text.lower())}
 
 
 def add_field(written: Written, collection: Written, field: Written) -> None:

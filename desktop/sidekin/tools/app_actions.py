@@ -17,7 +17,13 @@ from sidekin.living_ui.app import State
 from sidekin.living_ui.fields import WrongValueError
 from sidekin.living_ui.guide import read_notes
 from sidekin.living_ui.look import global_choices, rules_for_the_model
-from sidekin.living_ui.naming import find_app, find_collection, find_field, read_values
+from sidekin.living_ui.naming import (
+    collection_to_add_to,
+    find_app,
+    find_collection,
+    find_field,
+    read_values,
+)
 from sidekin.living_ui.querying import Question, answer
 from sidekin.living_ui.spec import Collection, Spec
 from sidekin.living_ui.spec_file import spec_text
@@ -63,7 +69,11 @@ class AppActions:
         return self._reading(perform)
 
     def add(self, given: Arguments) -> Action:
-        collection = find_collection(self._spec, self._list, given)
+        if self._list.strip():
+            collection = find_collection(self._spec, self._list)
+        else:
+            with self._app.reading() as (spec, store):
+                collection = collection_to_add_to(spec, Words(spec, store, self._now), given)
 
         def write(writing: Writing, words: Words) -> str:
             values, unknown = read_values(words, collection, given, is_new=True)
@@ -93,7 +103,8 @@ class AppActions:
         def remove(writing: Writing, words: Words) -> list[str]:
             for each in self._spec.collections:  # Their names are needed once they are gone.
                 words.titles(each.name)
-            writing.delete([words.record_named(self._holder(writing, n), n) for n in names])
+            ids = [words.record_named(self._holder(writing, n), n, whole=True) for n in names]
+            writing.delete(ids)
             return [words.summary(old) for old, new in writing.finish() if old and not new]
 
         def write(writing: Writing, words: Words) -> str:

@@ -6,6 +6,7 @@ import { app, rule } from "../data/store.js";
 import { plural } from "../data/wording.js";
 import { el, redraw, sideways, withKey, words } from "../parts/dom.js";
 import { button, icon, iconButton } from "../parts/icons.js";
+import { selectionSwitch } from "./selection.js";
 import { showShortcuts } from "./shortcuts.js";
 
 const COUNTED = ["table", "board"];
@@ -37,7 +38,7 @@ export class Header {
     this.#input.select();
   }
 
-  refresh(current, collection) {
+  refresh(current, collection, canSelect) {
     const { title, description, views } = app.spec;
     const heading = words(title, "h1");
     const undoing = { onclick: undo, disabled: !canUndo(), "data-key": "undo" };
@@ -49,6 +50,7 @@ export class Header {
       el("div.titles", {}, heading, description ? words(description, "p.muted") : null),
       rule("shortcuts") && iconButton("keyboard", "Keyboard shortcuts", helping),
       rule("undo") && iconButton("undo", "Undo the last change", undoing),
+      canSelect && selectionSwitch(),
       button(`Add ${collection.item}`, this.#page.add, adding),
     );
     document.title = title;

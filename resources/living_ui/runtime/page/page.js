@@ -72,7 +72,8 @@ function refresh() {
   const collection = collectionNamed(view.collection);
   applyTheme();
   refreshBanners();
-  header.refresh(view, collection);
+  const canSelect = SELECTABLE.includes(view.type);
+  header.refresh(view, collection, canSelect);
   const named = (name) => fieldNamed(collection, name);
   const found = searched(recordsIn(view), collection, header.query);
   const shown = {
@@ -81,7 +82,7 @@ function refresh() {
     fields: view.fields.length ? view.fields.map(named) : collection.fields,
     records: sorted(found, named(view.sort), view.descending),
   };
-  followSelection(SELECTABLE.includes(view.type) ? shown : { collection, records: [] });
+  followSelection(canSelect ? shown : { collection, records: [] });
   panel.ariaLabel = view.label;
   redraw(above, figures(view, collection), emptyState(shown, header.query, commands));
   arrange(stage, [partFor(view).element]);

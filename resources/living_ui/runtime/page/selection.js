@@ -11,6 +11,24 @@ import { button, iconButton } from "../parts/icons.js";
 const selected = new Set();
 let listed = [];
 let anchor = null;
+let isSelecting = false;
+// With no pointer to bring it up, a box would always show, and an empty one reads as "not done".
+const isHandheld = matchMedia("(hover: none), (max-width: 640px)");
+isHandheld.addEventListener("change", () => changed());
+
+export function showsSelectors() {
+  return rule("bulk") && (isSelecting || !isHandheld.matches);
+}
+
+/** The button that shows and hides the boxes, where they are not always there. */
+export function selectionSwitch() {
+  if (!rule("bulk") || !isHandheld.matches) return null;
+  function toggle() {
+    isSelecting = !isSelecting;
+    selectAll(false);
+  }
+  return button(isSelecting ? "Cancel" : "Select", toggle, { "data-key": "selecting" });
+}
 
 export const selectionBar = el("div.selection-bar", { role: "toolbar", "aria-label": "Selection" });
 
@@ -45,6 +63,7 @@ export function selectAll(isOn) {
 
 export function select(records, isOn) {
   for (const { id } of records) isOn ? selected.add(id) : selected.delete(id);
+  if (selected.size) isSelecting = true;
   changed();
 }
 

@@ -4,7 +4,7 @@ import { isFresh, rule, valueOf } from "../data/store.js";
 import { textOf, titleOf } from "../data/wording.js";
 import { display, timestamp } from "../fields/display.js";
 import { editRecord } from "../fields/editor.js";
-import { isSelected, selector } from "../page/selection.js";
+import { isSelected, selector, showsSelectors } from "../page/selection.js";
 import { el, words } from "../parts/dom.js";
 import { followDrag } from "../parts/drag.js";
 import { icon } from "../parts/icons.js";
@@ -43,7 +43,7 @@ export function card(record, { collection, fields }, { without, among, aim, nudg
       tick && display(record, tick),
       el("button.card-title", { "data-key": `card ${record.id}`, dir: "auto" }, label),
       canMove && el("span.grip", {}, icon("grip")),
-      among && rule("bulk") && selector(record, among),
+      among && showsSelectors() && selector(record, among),
     ),
     details.length > 0 &&
       el(

@@ -4,7 +4,7 @@ import { isFresh, rule } from "../data/store.js";
 import { titleOf } from "../data/wording.js";
 import { display, timestamp } from "../fields/display.js";
 import { editRecord } from "../fields/editor.js";
-import { allSelector, isSelected, selector } from "../page/selection.js";
+import { allSelector, isSelected, selector, showsSelectors } from "../page/selection.js";
 import { el, words } from "../parts/dom.js";
 import { icon, iconButton } from "../parts/icons.js";
 
@@ -31,7 +31,7 @@ export function columnsOf({ collection, fields }, canReorder) {
     iconButton("open", `Open ${titleOf(record)}`, { onclick: () => editRecord(record) });
   return [
     canReorder && fixed("grip", 1.5, "Order", () => icon("grip")),
-    rule("bulk") && fixed("select", 2, null, selector),
+    showsSelectors() && fixed("select", 2, null, selector),
     ...fields.map((field) => fieldColumn(field, kindOf(field))),
     rule("timestamps") && fixed("changed", 11, "Changed", timestamp),
     fixed("open", 2.75, "Open", opener),
