@@ -6,8 +6,6 @@ happens is announced as events.
 
 import asyncio
 from collections.abc import Callable
-from copy import copy
-from dataclasses import replace
 from pathlib import Path
 
 from sidekin.agent.approvals.asking import Approvals
@@ -140,10 +138,9 @@ class Assistant:
         self._runner = Runner(services)
         self.tasks = services.tasks = Tasks(services, self._runner)
         self.chat = Chat(services, self._runner)
-        for_user = copy(services)  # Only the user sees the old words of a forgotten message.
+        # Only the user sees the old words of a forgotten message.
         shown = ConversationStore(self._database, clock, for_user=True)
-        for_user.records = replace(records, store=shown)
-        self.conversations = Conversations(for_user, self._runner, self.chat)
+        self.conversations = Conversations(services, self._runner, self.chat, shown)
         self.scheduler = Scheduler(services, self._runner, self.conversations)
         self.listen(self.scheduler.handle)
         self.calendar = Calendar(services, self.scheduler, self._database)

@@ -11,6 +11,7 @@ from sidekin.context import engine
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import StatusChanged
 from sidekin.home.settings import LocalProfile
+from sidekin.memory.tables import INDEX_FILE
 from tests.support.waiting import soon
 
 
@@ -72,7 +73,8 @@ async def test_neither_an_unsent_draft_nor_a_deleted_chat_stays_in_the_cache(use
     await user.chat.drafts.update(Draft("unsent", "A private thought. " * 60))
     await user.chat.drafts._reading
     await user.assistant.set_paused(True)
-    assert {path.name.split("-")[1] for path in paths.cache.iterdir()} == {"prefix"}
+    states = (path for path in paths.cache.iterdir() if not path.name.startswith(INDEX_FILE))
+    assert {path.name.split("-")[1] for path in states} == {"prefix"}
 
 
 async def test_a_crash_is_named_in_the_chat_and_nothing_restarts_the_worker(user):

@@ -262,3 +262,10 @@ async def test_a_name_is_not_mistaken_for_a_little_word(agent):
     assert [each.text for each in await agent.assistant.index.search("Ines")] == [
         "Ines likes tulips"
     ]
+
+
+async def test_a_forgotten_memory_does_not_return_in_the_words_that_it_was_made_from(agent):
+    said = "My dog, by the way, is called Biscuit."
+    await agent.chat(("remember", {"fact": "The user's dog is called Biscuit"}), say=said)
+    await agent.assistant.forgetting.forget_passage(remembered(agent)[0].id)
+    assert await agent.assistant.index.search("Biscuit") == []

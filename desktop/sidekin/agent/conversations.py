@@ -18,6 +18,7 @@ from sidekin.core.events import (
 )
 from sidekin.core.messages import Conversation, Message
 from sidekin.home.disk import write_atomically
+from sidekin.store.conversations import ConversationStore
 
 # Few enough to draw without holding up the window, which fetches more as it needs them.
 PAGE = 6
@@ -34,9 +35,11 @@ class Opened:
 
 
 class Conversations:
-    def __init__(self, services: Services, runner: Runner, chat: Chat) -> None:
+    def __init__(
+        self, services: Services, runner: Runner, chat: Chat, store: ConversationStore
+    ) -> None:
         self._services = services
-        self._store = services.records.store
+        self._store = store
         self._files = services.records.files
         self._runner = runner
         self._chat = chat

@@ -49,7 +49,9 @@ class Consolidating(QWidget):
 
     def _handle(self, event: events.Event) -> None:
         match event:
-            case events.ScheduleChanged() if self._open_run or self.parentWidget().isVisible():
+            case events.ScheduleChanged() if (
+                self._open_run or (self.parentWidget() or self).isVisible()
+            ):
                 self.look()
             case events.RunStarted(chat_id):
                 self._bridge.call(self, lambda a: a.conversations.open(chat_id), self._recognise)

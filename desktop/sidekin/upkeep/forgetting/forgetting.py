@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from datetime import date
+from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sidekin.agent.services import Services
@@ -11,6 +11,7 @@ from sidekin.agent.transcript import Transcript
 from sidekin.core import events
 from sidekin.core.errors import SidekinError, unexpected
 from sidekin.home.settings import RemoteProfile
+from sidekin.memory.comparing import OBSERVED_FROM, share_within
 from sidekin.models.local.snapshots import wipe_snapshots
 from sidekin.upkeep.forgetting.gate import GatedClaims
 from sidekin.upkeep.forgetting.traces import Traces
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+MOST_TURNS = 10
+SAME_EXCHANGE = timedelta(minutes=10)
 EXPORTS = "Out of reach: exports, other backups of this computer, and files in its trash."
 _log = logging.getLogger(__name__)
 
@@ -54,7 +57,14 @@ class Forgetting:
         if self._gate.was_cut_short:  # The passage may be gone, with the index not yet wiped.
             await self._services.index.purge()
         passage = await self._passage(id)
-        return await asyncio.shield(self._begin(self._forget(*passage, everywhere)))
+        turns = [await self._passage(each) for each in await self._made_from(id)]
+
+        async def forget_all() -> Traces:
+            for turn in turns:
+                await self._forget(*turn, everywhere)
+            return await self._forget(*passage, everywhere)
+
+        return await asyncio.shield(self._begin(forget_all()))
 
     def after_run(self, conversation_id: str, forget: Callable[[], Awaitable[Traces]]) -> None:
         """For a tool. Its run ends by itself first, and a notice then says what was done."""
@@ -91,6 +101,21 @@ class Forgetting:
         if not (passage := await self._services.index.get(id.strip())):
             raise SidekinError("Nothing that is remembered has that id. It may be gone already.")
         return Quotation(passage.text), passage.source
+
+    async def _made_from(self, id: str) -> list[str]:
+        """The turns that said a memory in other words, and would bring it back."""
+        index = self._services.index
+        memory = await index.get(id.strip())
+        if not memory or not memory.when or memory.kind not in ("memory", "note"):
+            return []
+        return [
+            turn.id
+            for turn in await index.search(memory.text, MOST_TURNS, ("said", "reply"))
+            if turn.when
+            and abs(turn.when - memory.when) <= SAME_EXCHANGE
+            and memory.text.casefold() not in turn.text.casefold()
+            and share_within(memory.text, turn.text) >= OBSERVED_FROM
+        ]
 
     async def _forget(self, phrase: "Phrase", original: str, everywhere: bool) -> Traces:
         services = self._services
