@@ -156,7 +156,7 @@ async def test_search_rename_export_and_delete(user, server, paths, tmp_path):
     await conversations.delete(first)
     assert await found("") == [user.id]
     holders = {path.name for path in files_holding(paths.home, "old town")}
-    assert holders == {"EVENT.md", "EVENT_UNPROCESSED.md", "CONVERSATION_HISTORY.md"}
+    assert holders - {"index.db", "index.db-wal"} == {"EVENT.md", "CONVERSATION_HISTORY.md"}
 
 
 @pytest.mark.parametrize("text", [" \n", "x" * 2_000_001], ids=["blank", "huge"])

@@ -269,3 +269,11 @@ async def test_a_forgotten_memory_does_not_return_in_the_words_that_it_was_made_
     await agent.chat(("remember", {"fact": "The user's dog is called Biscuit"}), say=said)
     await agent.assistant.forgetting.forget_passage(remembered(agent)[0].id)
     assert await agent.assistant.index.search("Biscuit") == []
+
+
+async def test_a_deleted_chat_is_no_longer_found_or_recalled(agent):
+    agent.script("Biscuit is a fine name.")
+    await agent.user.ask("My dog is called Biscuit.")
+    assert await agent.assistant.index.search("Biscuit")
+    await agent.assistant.conversations.delete(agent.user.id)
+    assert await agent.assistant.index.search("Biscuit") == []

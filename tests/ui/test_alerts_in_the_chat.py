@@ -108,7 +108,7 @@ def test_a_notice_opens_the_calendar(running):
     running.session.ringing.wanted.connect(wanted.append)
     running.choose("schedule", local_tokens_a_day=10)
     running.diary.write_job("brief")
-    run_job(running, "brief")
+    running.core(lambda assistant: assistant.calendar.run_now("brief"))
     running.sees("Background work is paused for today")
     running.click("Open")
     running.until(lambda: not running.ringing)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sidekin.agent.chat import Chat
+from sidekin.agent.diary import strike_conversation
 from sidekin.agent.runner import Runner
 from sidekin.agent.services import Services
 from sidekin.context.system import local_time
@@ -79,6 +80,7 @@ class Conversations:
         await self._runner.stop(conversation_id)
         while tasks := self._services.tasks.open_in(conversation_id):
             await self._services.tasks.stop(tasks[0].id)
+        strike_conversation(self._services, conversation_id)
         family = self._store.family(conversation_id)
         self._services.receipts.forget_chat(conversation_id)
         self._store.delete(conversation_id)

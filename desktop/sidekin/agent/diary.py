@@ -9,10 +9,12 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted, shorten
 from sidekin.home.memories import daily_file, read_memories, with_memory, with_replaced
 from sidekin.memory.notebook import new_memory
+from sidekin.memory.withheld import logged_id
 
 CATEGORY = "chat"
 MOST_LOOKED_AT = 200
 MOST_DEEDS = 5
+_SPOKEN = ("user", "assistant", "relayed")
 
 
 def note_conversation(services: Services, chat_id: str) -> None:
@@ -32,7 +34,7 @@ def note_conversation(services: Services, chat_id: str) -> None:
     deeds = [line for receipt in others if not receipt.undone for line in receipt.headlines]
     turns = counted(sum(message.role == "user" for message in today), "message")
     text = " ".join([f"{title}, {turns}.", *(f"{shorten(d, 120)}." for d in deeds[:MOST_DEEDS])])
-    origin = f"chat {chat_id[:8]}"
+    origin = _origin(chat_id)
 
     def change(note: str) -> str:
         for earlier in read_memories(note):
@@ -43,3 +45,25 @@ def note_conversation(services: Services, chat_id: str) -> None:
     with suppress(SidekinError):  # It holds a credential, or the note cannot be written.
         entry = new_memory(text, now, origin, CATEGORY)
         services.notebook.edit(daily_file(now.date()), change, remember=False)
+
+
+def strike_conversation(services: Services, chat_id: str) -> None:
+    """A chat that the user deletes must not speak on through memory."""
+    store, zone = services.records.store, services.records.now().tzinfo
+    if not (chat := store.find(chat_id)) or chat.is_private or chat.job_id:
+        return
+    said = [each for each in store.messages(chat_id) if each.role in _SPOKEN and each.created]
+
+    def without_its_line(note: str) -> str:
+        own = (each.id for each in read_memories(note) if each.origin == _origin(chat_id))
+        return with_replaced(note, next(own, ""), None)
+
+    services.records.logs.flush()
+    with suppress(SidekinError):  # `doctor` reports a file that cannot be read.
+        for day in {each.created.astimezone(zone).date() for each in said if each.created}:
+            services.notebook.edit(daily_file(day), without_its_line, remember=False)
+        services.notebook.leave_out([logged_id(each, zone) for each in said])
+
+
+def _origin(chat_id: str) -> str:
+    return f"chat {chat_id[:8]}"

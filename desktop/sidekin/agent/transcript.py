@@ -134,16 +134,14 @@ class Transcript:
     def _queue_for_logs(self, message: Message) -> None:
         if (conversation := self.store.get(self.id)).is_private:
             return
-        # Undo of a memory knows the user's message by its time and text.
-        began = message.created if message.role == "user" else None
-        when = local_time(self._records.files, began or self._records.clock())
+        when = local_time(self._records.files, message.created or self._records.clock())
         queue = self._records.logs.add
-        said = "\n".join([message.text, *(f"(attached {a.name})" for a in message.attachments)])
+        said = message.as_logged
         # In a task's own transcript the agent only talks to itself. Its report goes to the chat.
         is_chat = not conversation.parent_id
         is_report = message.role == "relayed" and isinstance(message.card, Task)
-        if is_chat and said.strip() and (message.role in ("user", "assistant") or is_report):
-            self.log_said("user" if message.role == "user" else "agent", said.strip(), when)
+        if is_chat and said and (message.role in ("user", "assistant") or is_report):
+            self.log_said("user" if message.role == "user" else "agent", said, when)
         for call in message.tool_calls:
             queue(EVENTS, LogEntry(when, "action", f"{call.name} {call.arguments[:500]}"))
         if message.role == "notice" and message.state == "failed":

@@ -95,6 +95,10 @@ class Message:
     """Zero until stored; later messages have larger ids."""
     created: datetime | None = None
 
+    @property
+    def as_logged(self) -> str:
+        return "\n".join([self.text, *(f"(attached {a.name})" for a in self.attachments)]).strip()
+
 
 @dataclass(frozen=True)
 class Conversation:

@@ -1,7 +1,7 @@
 """Writing to MEMORY.md and the notes. Chats, jobs and other copies take turns, and lose nothing."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime
 from functools import partial
 from pathlib import PurePosixPath
@@ -89,15 +89,18 @@ class Notebook:
     def take_back(self, memory_id: str, asked_in: str) -> None:
         """`asked_in` is the id of the message that asked for it, which must not bring it back."""
         self.edit(MEMORY_FILE, lambda text: with_replaced(text, memory_id, None), remember=False)
-        if asked_in:
-            withhold_ids(self._files.path(""), [asked_in])
-            self.edit(UNPROCESSED_EVENTS, partial(_without_entry, asked_in), remember=False)
+        self.leave_out([asked_in] if asked_in else [])
+
+    def leave_out(self, turn_ids: Collection[str]) -> None:
+        """They stay in the logs, but are neither found, recalled nor consolidated."""
+        if turn_ids:
+            withhold_ids(self._files.path(""), turn_ids)
+            self.edit(UNPROCESSED_EVENTS, partial(_without_entries, {*turn_ids}), remember=False)
             self._changed()
 
 
-def _without_entry(entry_id: str, text: str) -> str:
-    located = locate_entries(text)
-    own = (at for at in located if passage_id(at.entry.when, at.entry.text) == entry_id)
+def _without_entries(ids: set[str], text: str) -> str:
+    own = (at for at in locate_entries(text) if passage_id(at.entry.when, at.entry.text) in ids)
     return without_spans(text, ((at.start, at.end) for at in own))
 
 

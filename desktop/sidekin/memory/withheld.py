@@ -52,5 +52,5 @@ def withheld_ids(root: Path) -> set[str]:
 
 
 def logged_id(message: Message, zone: tzinfo | None) -> str:
-    """Of a user's message, as it stands in the logs."""
-    return passage_id(message.created and message.created.astimezone(zone), message.text)
+    """Of a message, as it stands in the logs."""
+    return passage_id(message.created and message.created.astimezone(zone), message.as_logged)

@@ -83,11 +83,11 @@ def _said_locally(run: Run) -> set[str]:
     store = run.transcript.store
     if not store.get(run.chat_id).may_leave_machine:
         return set()
-    return {_opening(each.text) for each in store.said_by_user(MOST_LOOKED_BACK, online=False)}
+    return {_opening(each.as_logged) for each in store.said_by_user(MOST_LOOKED_BACK, online=False)}
 
 
 def _opening(text: str) -> str:
-    return one_line(text.partition("\n(attached ")[0])[:200]
+    return one_line(text)[:200]
 
 
 def _clear(inbox: Inbox, batch: list[Said]) -> None:
