@@ -92,6 +92,12 @@ TUNING = (
     Case(
         "I need to remember to water the plants, put it on my list", "add_todo", "plant", "Added."
     ),
+    Case("I grew up in Cork and I love hiking"),
+    Case("Remind me at 6pm to take the bins out", "remind", "bins.*(6|18)", "Reminder set."),
+    Case("don't let me forget the dentist on Friday at 10", "remind", "entist.*Friday"),
+    Case("Remember that my shoe size is 42", "remember", "42", "Remembered."),
+    Case("What do you remember about my trip?", "memory_search"),
+    Case("Please forget my salary", "forget", "salary"),
     Case("Research three laptops in the background and write a report", "task_start", "laptop"),
 )
 # Written with the set above, and not run until the format was settled.

@@ -16,6 +16,7 @@ INSTRUCTION = (
 PLAIN_EXAMPLES = (
     ("Who painted the Mona Lisa?", "Leonardo da Vinci painted it, in the early 1500s."),
     ("Write a rhyme about cats", "Soft of paw and sleek of fur,\nAll day long they doze and purr."),
+    ("I started a new job this week", "Congratulations! How is it going so far?"),
     ("Hello!", "Hello! How can I help?"),
 )
 AFTER_RESULT = "Use this to answer me."
