@@ -26,6 +26,7 @@ fi
 if [[ $purpose == *tests ]]; then
     packages+=(chromium dbus-daemon dunst git gnome-keyring libglib2.0-bin openbox trayer xdotool xvfb)
     packages+=(fonts-lohit-deva fonts-tlwg-loma-otf fonts-wqy-microhei)  # For PDFs in other scripts.
+    packages+=(dovecot-imapd)
     command -v npm >/dev/null || packages+=(npm)  # For an MCP server that the tests start.
 fi
 
@@ -42,6 +43,10 @@ install_system_packages() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    # The tests start a Dovecot of their own. The system's must not be left serving mail.
+    if [[ " ${missing[*]} " == *" dovecot-imapd "* && -d /run/systemd/system ]]; then
+        "${as_root[@]}" systemctl disable --now dovecot.service
+    fi
 }
 
 if command -v apt-get >/dev/null; then

@@ -6,6 +6,7 @@ happens is announced as events.
 
 import asyncio
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 
 from sidekin.agent.approvals.asking import Approvals
@@ -22,7 +23,10 @@ from sidekin.agent.tasks.lifecycle import Tasks
 from sidekin.agent.transcript import Records
 from sidekin.computer.reach import Reach
 from sidekin.computer.undo import Journal
+from sidekin.connectors.calendars.calendars import Calendars
+from sidekin.connectors.mail.mail import Mail
 from sidekin.connectors.mcp.servers import McpServers
+from sidekin.connectors.telegram.bots import Bots
 from sidekin.context.registry import load_installed_prompts
 from sidekin.core.clock import Clock, system_clock
 from sidekin.core.errors import SidekinError
@@ -45,6 +49,7 @@ from sidekin.store.database import Database
 from sidekin.store.grants import GrantStore
 from sidekin.store.log_queue import LogQueue
 from sidekin.store.marks import Marks
+from sidekin.store.outbox import Outbox
 from sidekin.store.usage import UsageLog
 from sidekin.tools.sets import toolbox
 from sidekin.upkeep.agenda import Agenda
@@ -98,6 +103,9 @@ class Assistant:
 
         self.skills = Skills(self.files, settings, self._emit)
         self.mcp = McpServers(settings, secrets, paths, self._emit)
+        self.mail = Mail(settings, secrets, self._emit, Outbox(self._database, clock))
+        self.calendars = Calendars(settings, secrets, self._emit)
+        self.bots = Bots(settings, secrets, self._emit)
         self.grants = Grants(GrantStore(self._database, clock), reach, self._emit)
         self._schedule = schedule = Schedule(
             paths, self._database, self.files, settings, clock, self._emit
@@ -107,7 +115,13 @@ class Assistant:
         self.mcp.on_forget = self._forget_tools
         self.approvals = Approvals(cards, self.grants, claims)
         notebook = Notebook(self.files, self.index.refresh)
-        restorers = {**schedule.restorers, "memory": notebook.take_back, "app": self.apps.take_back}
+        restorers = {
+            **schedule.restorers,
+            "memory": notebook.take_back,
+            "app": self.apps.take_back,
+            "draft": self.mail.take_back,
+            "event": self.calendars.take_back,
+        }
         self.receipts = Receipts(cards, journal, reach, claims, restorers)
         self._services = services = Services(
             paths=paths,
@@ -118,6 +132,8 @@ class Assistant:
             toolbox=toolbox(tools),
             skills=self.skills,
             mcp=self.mcp,
+            mail=self.mail,
+            calendars=self.calendars,
             reach=reach,
             journal=journal,
             scratch=Scratch(paths),
@@ -168,6 +184,10 @@ class Assistant:
     def listen(self, listener: Emit) -> None:
         self._listeners.append(listener)
 
+    def now(self) -> datetime:
+        """In the user's zone."""
+        return self._services.records.now()
+
     async def settings(self) -> Settings:
         return self._settings.read()
 
@@ -208,6 +228,7 @@ class Assistant:
         await self.conversations.delete_private()
         await self.apps.close()
         await self.mcp.close()
+        await self.calendars.close()
         await self.index.close()
         self._database.close()
         self._log_file.close()

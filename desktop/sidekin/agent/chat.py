@@ -103,7 +103,8 @@ class Chat:
         await self._resume(conversation_id, work)
 
     async def compact(self, conversation_id: str) -> None:
-        tools = chat_tools(self._services, self._selection.profile(conversation_id))
+        profile = self._selection.profile(conversation_id)
+        tools = chat_tools(self._services, profile, conversation_id)
         await self._resume(conversation_id, lambda run: run.speaker.summarise(tools))
 
     async def enhance(self, draft: Draft) -> str:
@@ -181,7 +182,7 @@ class Chat:
     async def _answer(self, run: Run) -> None:
         profile = self._selection.profile(run.chat_id)
         await self._recall(run, profile)
-        reply = await run.answer("conversation", chat_tools(self._services, profile))
+        reply = await run.answer("conversation", chat_tools(self._services, profile, run.chat_id))
         turn = run.transcript.turn()
         if is_empty_claim(turn):
             run.transcript.notice("Nothing was saved, set or sent in this reply.")

@@ -102,7 +102,7 @@ class Drafts:
                 self._services, profile, message.text, history.messages, wait=not readiness
             )
         history.messages.extend([message, *filter(None, [recalled])])
-        tools = chat_tools(self._services, profile)
+        tools = chat_tools(self._services, profile, draft.conversation_id)
         return await engine.build(draft.conversation_id, history, tools)
 
     async def read_prefix(self) -> None:

@@ -15,7 +15,7 @@ LONGEST_LIST_OF_NAMES = 160
 LONGEST_LIST_OF_APPS = 500
 
 
-def chat_tools(services: Services, profile: Profile) -> tuple[Tool, ...]:
+def chat_tools(services: Services, profile: Profile, conversation_id: str) -> tuple[Tool, ...]:
     """Skills and servers appear by name alone, in the tool that leads to them."""
     toolbox, servers = services.toolbox, services.mcp.names()
     skills = [skill.name for skill in services.skills.available() if skill.model_may_choose]
@@ -24,7 +24,11 @@ def chat_tools(services: Services, profile: Profile) -> tuple[Tool, ...]:
     apps = _apps_hint(services)
     for_apps = toolbox.for_apps if apps else ()
     if isinstance(profile, LocalProfile):
-        more = (*toolbox.occasional, *for_apps, *(toolbox.finders if servers else ()))
+        read = services.records.store.sources(conversation_id)
+        following = [
+            t for source, some in toolbox.once_read.items() if source in read for t in some
+        ]
+        more = (*toolbox.occasional, *for_apps, *(toolbox.finders if servers else ()), *following)
         hints[toolbox.for_apps[0].name] = apps
     else:
         more = (find_tools, use_tool) if servers else (use_tool,)

@@ -14,8 +14,11 @@ from sidekin.agent.selection import ModelSelection
 from sidekin.agent.transcript import Records
 from sidekin.computer.reach import Reach
 from sidekin.computer.undo import Journal
+from sidekin.connectors.calendars.calendars import Calendars
+from sidekin.connectors.mail.mail import Mail
 from sidekin.connectors.mcp.servers import McpServers
 from sidekin.context.system import Mode
+from sidekin.core.actions import Source
 from sidekin.core.events import Emit
 from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
@@ -51,6 +54,8 @@ class Forgetter(Protocol):
 class ActionSet:
     description: str
     tools: tuple[Tool, ...]
+    is_connected: Callable[["Services"], object] | None = None
+    """For a set that needs an account. Without one, no model hears of it."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ class Toolbox:
     for_skills: tuple[Tool, ...]
     for_apps: tuple[Tool, ...]
     """For chats, once there is an app."""
+    once_read: Mapping[Source, tuple[Tool, ...]]
+    """For a local model's chat, once that source has been read in it."""
 
 
 @dataclass
@@ -80,6 +87,8 @@ class Services:
     toolbox: Toolbox
     skills: Skills
     mcp: McpServers
+    mail: Mail
+    calendars: Calendars
     reach: Reach
     journal: Journal
     scratch: Scratch
@@ -102,3 +111,7 @@ class Services:
     """Set afterwards: tasks run on these services, and their tools start and steer tasks."""
     forgetting: Forgetter = field(init=False)
     """Likewise."""
+
+    def action_sets(self) -> dict[str, ActionSet]:
+        sets = self.toolbox.action_sets.items()
+        return {name: s for name, s in sets if not s.is_connected or s.is_connected(self)}

@@ -9,7 +9,23 @@ from importlib.metadata import version
 from pathlib import Path
 
 from sidekin.assistant import Assistant
-from sidekin.cli import apps, cards, files, importing, mcp, memory, render, schedule, skills, tasks
+from sidekin.cli import (
+    accounts,
+    apps,
+    brief,
+    cards,
+    events,
+    files,
+    importing,
+    mail,
+    mcp,
+    memory,
+    render,
+    schedule,
+    skills,
+    tasks,
+    telegram,
+)
 from sidekin.cli.ask import ask
 from sidekin.cli.doctor import doctor
 from sidekin.cli.prompt import prompt
@@ -70,7 +86,8 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=doctor)
     command.add_argument("--json", action="store_true", help="print JSON")
 
-    for family in (files, render, tasks, schedule, memory, apps, cards, skills, mcp, importing):
+    own = (files, render, tasks, schedule, memory, apps, cards, skills, importing)
+    for family in (*own, mcp, accounts, mail, events, telegram, brief):
         family.add_commands(commands)
     commands.add_parser("reset", help="back up, then restore the templates").set_defaults(run=reset)
     return parser

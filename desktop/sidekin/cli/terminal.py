@@ -1,13 +1,11 @@
 """What the commands share: reading a turn from the arguments, and writing to a terminal safely."""
 
 import argparse
-import asyncio
+import getpass
 import os
 import re
 import sys
-import threading
 from collections.abc import Sequence
-from concurrent.futures import Future
 from typing import TypeAlias, TypeVar
 
 from sidekin.agent.attachments import read_attachment
@@ -17,6 +15,7 @@ from sidekin.assistant import Assistant
 from sidekin.core.cards import Receipt, Task
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import new_conversation_id
+from sidekin.core.threads import on_daemon_thread
 from sidekin.home.disk import decode
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -40,10 +39,15 @@ def by_short_id(cards: Sequence[Named], prefix: str, noun: str) -> Named:
 async def read_answer(question: str) -> str:
     """On a thread that does not keep the program alive, so that Ctrl+C works at the prompt."""
     print(printable(question), end="", file=sys.stderr, flush=True)
-    answer: Future[bytes] = Future()
-    answer.set_running_or_notify_cancel()
-    threading.Thread(target=lambda: answer.set_result(os.read(0, 1024)), daemon=True).start()
-    return (await asyncio.wrap_future(answer)).decode(errors="replace").strip().lower()
+    answer = await on_daemon_thread(lambda: os.read(0, 1024))
+    return answer.decode(errors="replace").strip().lower()
+
+
+def read_secret(what: str) -> str:
+    """Never from the command line, which other programs can see."""
+    if sys.stdin.isatty():
+        return getpass.getpass(f"{what}: ")
+    return decode(sys.stdin.buffer.readline(8192), what).rstrip("\r\n")
 
 
 def show_status(text: str) -> None:

@@ -1,14 +1,13 @@
 """Secrets live in the OS keyring or, if the user prefers, in memory until quit. Never in a file."""
 
 import asyncio
-import threading
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future
 from itertools import count
 from typing import Protocol, TypeVar
 
 from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.threads import on_daemon_thread
 
 SERVICE = "Sidekin"
 # Windows refuses more than 1,280 UTF-16 units in an entry, and a character can take two.
@@ -102,22 +101,17 @@ class Secrets:
         await self.remove(await self.add("check"))
 
     async def _with_keyring(self, action: Callable[[Keyring], T]) -> T:
-        result: Future[T] = Future()
-        result.set_running_or_notify_cancel()
-
-        def work() -> None:
+        def work() -> T:
             try:
-                result.set_result(action(self._open_keyring()))
-            except SidekinError as error:
-                result.set_exception(error)
+                return action(self._open_keyring())
+            except SidekinError:
+                raise
             except Exception as error:  # Each backend has its own, and their text is not ours.
                 cause = f"The system keyring is missing or locked ({type(error).__name__})."
-                result.set_exception(KeyringUnavailableError(cause))
+                raise KeyringUnavailableError(cause) from None
 
-        # A daemon thread: a locked keyring can block for ever, and must not hold up quitting.
-        threading.Thread(target=work, name="keyring", daemon=True).start()
-        try:
-            return await asyncio.wait_for(asyncio.wrap_future(result), self._patience_seconds)
+        try:  # A locked keyring can block for ever.
+            return await asyncio.wait_for(on_daemon_thread(work), self._patience_seconds)
         except TimeoutError:
             raise KeyringUnavailableError(
                 "The system keyring did not answer. It may be waiting to be unlocked."

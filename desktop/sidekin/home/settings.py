@@ -1,6 +1,5 @@
 """settings.json: preferences and model profiles. It names secrets and never holds one."""
 
-import ipaddress
 import sys
 from collections.abc import Callable
 from datetime import time
@@ -8,11 +7,17 @@ from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from sidekin.core.errors import SidekinError, describe_invalid
+from sidekin.core.hosts import is_loopback
+from sidekin.home.accounts.brief import BriefOptions
+from sidekin.home.accounts.calendar import CalendarAccount
+from sidekin.home.accounts.mail import MailAccount
+from sidekin.home.accounts.telegram import TelegramBot
 from sidekin.home.disk import decode, write_atomically
 from sidekin.home.paths import Paths
+from sidekin.home.stored import Stored
 
 SETTINGS_VERSION = 1
 MINIMUM_CONTEXT_TOKENS = 1024
@@ -20,12 +25,7 @@ MINIMUM_CONTEXT_TOKENS = 1024
 DEFAULT_HOTKEY = "Alt+Shift+Space" if sys.platform == "darwin" else "Ctrl+Alt+Space"
 
 
-class _Stored(BaseModel):
-    # Keys that this release does not know are kept for the one that does.
-    model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
-
-
-class _Profile(_Stored):
+class _Profile(Stored):
     name: str = Field(min_length=1)
     context_tokens: int | None = Field(default=None, ge=MINIMUM_CONTEXT_TOKENS)
     """None leaves the size to the model."""
@@ -62,18 +62,13 @@ class RemoteProfile(_Profile):
 
     @property
     def on_this_machine(self) -> bool:
-        if self.is_relayed:
-            return False
-        try:
-            return ipaddress.ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host == "localhost"
+        return not self.is_relayed and is_loopback(self.host)
 
 
 Profile = LocalProfile | RemoteProfile
 
 
-class LocalOptions(_Stored):
+class LocalOptions(Stored):
     threads: int = Field(default=0, ge=0, le=512)
     """Zero is one for each physical core."""
     use_gpu: bool = True
@@ -82,7 +77,7 @@ class LocalOptions(_Stored):
     cache_megabytes: int = Field(default=2048, ge=0)
 
 
-class AgentOptions(_Stored):
+class AgentOptions(Stored):
     search_address: str = ""
     """A SearXNG server. Empty uses public engines, which need no key."""
     command_seconds: int = Field(default=60, ge=1, le=3600)
@@ -93,7 +88,7 @@ class AgentOptions(_Stored):
     disabled_skills: tuple[str, ...] = ()
 
 
-class _UsesModel(_Stored):
+class _UsesModel(Stored):
     profile: str = ""
 
     def with_renamed(self, old_name: str, new_name: str) -> Self:
@@ -119,7 +114,7 @@ class Planner(Routine):
     """For the week, 0 is Monday and 6 is Sunday. For the month it is the date."""
 
 
-class MemoryOptions(_Stored):
+class MemoryOptions(Stored):
     recall: bool = True
     """Whether relevant memories join a turn by themselves."""
     search_by_meaning: bool = True
@@ -142,7 +137,7 @@ class ScheduleOptions(_UsesModel):
     consolidation: Planner = Field(default_factory=lambda: Planner(at=time(3)))
 
 
-class DesktopOptions(_Stored):
+class DesktopOptions(Stored):
     """Start at login is not here, because the desktop keeps that."""
 
     close_to_tray: bool = True
@@ -152,7 +147,7 @@ class DesktopOptions(_Stored):
     notification_content: bool = True
 
 
-class McpServer(_Stored):
+class McpServer(Stored):
     """A program to run, or an address. Secrets in `args` and `url` are blanked out."""
 
     name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*$", max_length=32)
@@ -170,7 +165,7 @@ class McpServer(_Stored):
         return [self.url, self.cwd, self.command, *self.args]
 
 
-class Settings(_Stored):
+class Settings(Stored):
     version: int = SETTINGS_VERSION
     profiles: tuple[Annotated[Profile, Field(discriminator="kind")], ...] = ()
     default_profile: str = ""
@@ -181,6 +176,10 @@ class Settings(_Stored):
     memory: MemoryOptions = Field(default_factory=MemoryOptions)
     desktop: DesktopOptions = Field(default_factory=DesktopOptions)
     mcp_servers: tuple[McpServer, ...] = ()
+    mail_accounts: tuple[MailAccount, ...] = ()
+    calendars: tuple[CalendarAccount, ...] = ()
+    telegram_bots: tuple[TelegramBot, ...] = ()
+    brief: BriefOptions = Field(default_factory=BriefOptions)
 
     def profile(self, name: str) -> Profile | None:
         return next((profile for profile in self.profiles if profile.name == name), None)

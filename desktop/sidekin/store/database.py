@@ -144,6 +144,13 @@ MIGRATIONS = (
         body TEXT NOT NULL
     );
     """,
+    """
+    CREATE TABLE outbox (
+        digest TEXT PRIMARY KEY,
+        at REAL NOT NULL,
+        confirmed INTEGER NOT NULL
+    );
+    """,
 )
 
 

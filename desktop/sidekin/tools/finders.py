@@ -45,7 +45,7 @@ async def use_tool(scope: Scope, name: str, arguments: Arguments = {}) -> Action
 
 def _built_in(scope: Scope) -> list[Tool]:
     toolbox = scope.services.toolbox
-    sets = toolbox.action_sets.values()
+    sets = scope.services.action_sets().values()
     return [*toolbox.occasional, *(each for action_set in sets for each in action_set.tools)]
 
 

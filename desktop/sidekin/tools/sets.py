@@ -1,6 +1,7 @@
 """Which tools go together, and which each kind of run always has."""
 
 from sidekin.agent.services import ActionSet, Toolbox
+from sidekin.connectors.mail.letters import MAILBOX
 from sidekin.core.tools import Tool
 from sidekin.tools.apps import (
     add_record,
@@ -17,6 +18,7 @@ from sidekin.tools.character import edit_instructions, read_manual, record_fix, 
 from sidekin.tools.clipboard import read_clipboard, write_clipboard
 from sidekin.tools.documents import document_rules
 from sidekin.tools.finders import find_tools, use_tool
+from sidekin.tools.mail import check_mail, draft_mail, read_mail, send_mail
 from sidekin.tools.memory import forget, memory_search, remember
 from sidekin.tools.moving import move_files, sort_files, trash_files
 from sidekin.tools.notes import add_todo, list_todos, save_mission, save_todo, update_handoff
@@ -43,9 +45,11 @@ OCCASIONAL = (
     memory_search,
     forget,
     create_app,
+    check_mail,
 )
 ON_REQUEST = (list_todos, list_schedule, recurring_add)
 FOR_APPS = (add_record, query_app, update_record, delete_records, change_field)
+FOR_MAIL = (read_mail, draft_mail, send_mail)
 
 ACTION_SETS = {
     "files": ActionSet(
@@ -89,6 +93,11 @@ ACTION_SETS = {
             recurring_remove,
         ),
     ),
+    "mail": ActionSet(
+        "list, search, read, answer, draft or send email",
+        (check_mail, *FOR_MAIL),
+        lambda services: services.mail.in_use(),
+    ),
     "apps": ActionSet(
         "make or change a small app, tracker or board; read, add or change its entries",
         (create_app, *FOR_APPS, read_app, change_app),
@@ -125,4 +134,5 @@ def toolbox(more_everyday: tuple[Tool, ...] = ()) -> Toolbox:
         finders=(find_tools, use_tool),
         for_skills=(read_skill_file,),
         for_apps=FOR_APPS,
+        once_read={MAILBOX: FOR_MAIL},
     )

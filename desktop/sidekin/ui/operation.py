@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Signal
@@ -66,6 +67,24 @@ class Operation(Banner):
             self.tell(text, "failure", actions)
 
         self.run("Saving…", lambda assistant: save(assistant, choice), lambda _: done(), failed)
+
+    def save_secret(
+        self,
+        save: Callable[[Assistant, bool], Awaitable[object]],
+        done: Callable[[], object],
+        until_quit: bool = False,
+    ) -> None:
+        """Likewise. `save` is told whether to keep the secret only until quit."""
+
+        def failed(error: SidekinError) -> None:
+            if isinstance(error, KeyringUnavailableError):
+                again = partial(self.save_secret, save, done)
+                actions = {"Retry": again, "Keep the key until I quit": partial(again, True)}
+                self.tell(f"{error} Sidekin never writes a key to a file.", "failure", actions)
+            else:
+                self.fail(error)
+
+        self.run("Saving…", lambda a: save(a, until_quit), lambda _: done(), failed)
 
     def report(self, waiting: Waiting) -> None:
         """For the work to call, from the core's thread."""

@@ -31,9 +31,12 @@ class Exposure:
         return address in self._given
 
     @cached_property
+    def user_words(self) -> str:
+        return "\n".join(each.text for each in self._messages if each.role == "user")
+
+    @cached_property
     def named_by_user(self) -> set[str]:
-        said = (each.text for each in self._messages if each.role == "user")
-        return addresses_in("\n".join(said)).union(self._on_job)
+        return addresses_in(self.user_words).union(self._on_job)
 
     @cached_property
     def _given(self) -> set[str]:

@@ -2,9 +2,10 @@
 
 import asyncio
 import collections
+import inspect
 import re
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 
 from sidekin.agent.cards import Cards
@@ -51,7 +52,7 @@ class Receipts:
         journal: Journal,
         reach: Reach,
         claims: Claims,
-        restorers: Mapping[str, Callable[[str, str], None]],
+        restorers: Mapping[str, Callable[[str, str], Awaitable[None] | None]],
     ) -> None:
         self._restorers = restorers
         self._cards = cards
@@ -116,7 +117,9 @@ class Receipts:
             if receipt.state == "changing":
                 raise SidekinError("These changes are still being made. Wait for them, or stop.")
             if reversal := receipt.reversal:
-                self._restorers[reversal.kind](reversal.subject, reversal.before)
+                restoring = self._restorers[reversal.kind](reversal.subject, reversal.before)
+                if inspect.isawaitable(restoring):
+                    await restoring
             else:
                 await asyncio.to_thread(self._journal.undo, receipt_id)
             self._cards.change(replace(self._cards.store.get(Receipt, receipt_id), undone=True))

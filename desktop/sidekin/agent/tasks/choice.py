@@ -20,7 +20,7 @@ LONGEST_DESCRIPTION = 300
 
 def action_sets(services: Services) -> dict[str, str]:
     """Each name, and what it is for."""
-    sets = {name: each.description for name, each in services.toolbox.action_sets.items()}
+    sets = {name: each.description for name, each in services.action_sets().items()}
     return sets | {
         SERVER_SET_PREFIX + name: f"the tools of the {name} server" for name in services.mcp.names()
     }

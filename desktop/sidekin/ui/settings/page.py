@@ -6,6 +6,7 @@ from functools import cache
 from PySide6.QtWidgets import QWidget
 
 from sidekin.ui.session import Session
+from sidekin.ui.settings.accounts.page import accounts_page
 from sidekin.ui.settings.data import DataSettings
 from sidekin.ui.settings.desktop import DesktopSettings
 from sidekin.ui.settings.general import GeneralSettings
@@ -26,6 +27,7 @@ class SettingsPage(TabbedPage):
         self._schedule = cache(lambda: ScheduleSettings(session))
         tabs: dict[str, Callable[[], QWidget]] = {
             "General": lambda: GeneralSettings(session),
+            "Accounts": lambda: accounts_page(session),
             "Desktop": lambda: DesktopSettings(session),
             "Schedule": self._schedule,
             "Usage": lambda: UsageSettings(session, self._show_caps),

@@ -1,7 +1,6 @@
 """Adding MCP servers: paste a block, see what it would run, then save it."""
 
 import re
-from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFrame, QLabel, QPlainTextEdit, QSizePolicy, QWidget
@@ -9,7 +8,6 @@ from PySide6.QtWidgets import QDialog, QFrame, QLabel, QPlainTextEdit, QSizePoli
 from sidekin.connectors.mcp.pasted import EXAMPLE
 from sidekin.connectors.mcp.status import Preview
 from sidekin.core.errors import SidekinError
-from sidekin.home.secrets import KeyringUnavailableError
 from sidekin.ui.banner import Banner
 from sidekin.ui.bridge import Bridge, Call
 from sidekin.ui.operation import Operation
@@ -99,23 +97,10 @@ class ServerDialog(QDialog):
         self._warning.setVisible(any(preview.is_program for preview in previews))
         self._add.setEnabled(bool(previews))
 
-    def _save(self, until_quit: bool = False) -> None:
-        def failed(error: SidekinError) -> None:
-            if isinstance(error, KeyringUnavailableError):
-                self._operation.tell(
-                    f"{error} Sidekin never writes a key to a file.",
-                    "failure",
-                    {"Retry": self._save, "Keep the key until I quit": partial(self._save, True)},
-                )
-            else:
-                self._operation.fail(error)
-
+    def _save(self) -> None:
         text = self._editor.toPlainText()
-        self._operation.run(
-            "Saving…",
-            lambda assistant: assistant.mcp.add(text, until_quit=until_quit),
-            lambda _: self.accept(),
-            failed,
+        self._operation.save_secret(
+            lambda a, until_quit: a.mcp.add(text, until_quit=until_quit), self.accept
         )
 
 

@@ -26,7 +26,10 @@ from sidekin.upkeep.importing.source import Node, RefusedError
 
 _TARGET = "settings"
 _OTHER_NAMES = {"google": "gemini", "lmstudio": "lm-studio"}
-_MERGED_APART = {"version", "profiles", "default_profile", "mcp_servers", "disabled_skills"}
+_MERGED_APART = {
+    *("version", "profiles", "default_profile", "mcp_servers", "disabled_skills"),
+    *("mail_accounts", "calendars", "telegram_bots"),
+}
 
 
 def switch_heartbeat_off(plan: Plan) -> None:
@@ -117,6 +120,12 @@ def merge_own_settings(plan: Plan, node: Node) -> None:
     for server in theirs.mcp_servers:
         with plan.reading(f"Connected tool “{server.name}”"):
             add_server(plan, server, had_keys=bool(server.secret_id))
+    ours = plan.settings
+    here = {each.name for each in (*ours.mail_accounts, *ours.calendars, *ours.telegram_bots)}
+    for account in (*theirs.mail_accounts, *theirs.calendars, *theirs.telegram_bots):
+        if account.name not in here:
+            advice = "Its password stayed in the keyring. Add it again under Settings, Accounts."
+            plan.tell("Left out", f"Account “{shorten(account.name)}”", advice)
     before = plan.settings
     off = theirs.agent.disabled_skills
     switch_skills_off(plan, [name for name in off if plan.is_new(_TARGET, "off", name)])

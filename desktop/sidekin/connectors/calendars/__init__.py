@@ -1,0 +1,1 @@
+"""Calendars elsewhere: ICS subscriptions and CalDAV."""

@@ -1,0 +1,1 @@
+"""The Telegram bot: its account, and the Bot API."""

@@ -1,0 +1,1 @@
+"""What settings.json holds about mail, calendars, the phone and the morning brief."""

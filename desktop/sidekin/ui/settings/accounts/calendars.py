@@ -1,0 +1,7 @@
+from PySide6.QtWidgets import QWidget
+
+from sidekin.ui.session import Session
+
+
+def calendars_section(session: Session) -> QWidget:
+    return QWidget()
