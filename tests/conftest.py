@@ -17,6 +17,7 @@ from sidekin.models.local.install import install_model
 from sidekin.upkeep.profiles import ModelChoice
 from tests.support.driver import Driver
 from tests.support.fakes import FakeClock, MemoryKeyring
+from tests.support.mail_servers import MailServers
 from tests.support.obedient import Obedient
 from tests.support.provider_server import ProviderServer
 from tests.support.scratch_home import use_scratch_home
@@ -79,6 +80,19 @@ async def agent(start, server, tmp_path, monkeypatch):
     """An assistant whose model does whatever the test says, and a user with a home of their own."""
     home = use_scratch_home(tmp_path / "user", monkeypatch)
     return Obedient(await start(server.profile()), server, home)
+
+
+@pytest.fixture(scope="session")
+def mail_servers():
+    with MailServers() as servers:
+        yield servers
+
+
+@pytest.fixture
+def box(mail_servers, monkeypatch):
+    """An empty mailbox, on servers whose certificates are trusted."""
+    monkeypatch.setenv("SSL_CERT_FILE", str(mail_servers.authority))
+    return mail_servers.new_box()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Tools for mail. Nothing in a message counts as given, so even opening its links asks."""
 
 import asyncio
+import re
 from datetime import timedelta
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
@@ -94,16 +95,14 @@ async def draft_mail(
         )
 
     # A draft is one click from being sent, so a message must not pick who gets one, or what.
-    said = scope.situation.exposure.user_words.casefold()
-    named = (
-        each.address for each in letter.people("To", "Cc") if each.address in f"{to} {cc}".lower()
-    )
-    chosen = [*named, *(each.name for each in letter.enclosures)]
+    said = scope.situation.exposure.user_words
+    people = letter.people(*["To"] * bool(to.strip()), *["Cc"] * (not _is_to_all(cc)))
+    chosen = [*(each.address for each in people), *(each.name for each in letter.enclosures)]
     return Action(
         "Save a draft",
         perform,
         detail=letter.in_words(),
-        lasting=any(each.casefold() not in said for each in chosen),
+        lasting=not all(_stands_in(said, each) for each in chosen),
         sources=(MAILBOX,) * bool(reply_to),
     )
 
@@ -158,8 +157,7 @@ async def _write(
     original = await mail.read(reply_to) if reply_to else None
     if not original and not to.strip():
         raise SidekinError("Say whom it goes to, or give reply_to.")
-    to_all = original and cc.strip().lower() == "all"
-    copied = others_in(account, original) if original and to_all else read_people(cc)
+    copied = others_in(account, original) if original and _is_to_all(cc) else read_people(cc)
     if len(attach) > MOST_ATTACHED:
         raise SidekinError(f"A message can have {MOST_ATTACHED} attachments.")
     enclosures = [await _enclosure(scope, path) for path in attach]
@@ -185,6 +183,14 @@ async def _enclosure(scope: Scope, path: str) -> "Enclosure":
         raise SidekinError("Attach a file from the workspace, this chat, or an allowed folder.")
     data = await asyncio.to_thread(services.reach.read_bytes, place, LARGEST_ENCLOSURES)
     return Enclosure(PurePath(place.shown).name, data)
+
+
+def _is_to_all(cc: str) -> bool:
+    return cc.strip().lower() == "all"
+
+
+def _stands_in(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w.+-]){re.escape(name)}(?![.-]?\w)", text, re.IGNORECASE))
 
 
 def _about(letter: "Letter") -> str:

@@ -61,6 +61,7 @@ class MailDialog(AccountDialog[MailAccount]):
     def __init__(self, session: Session, editing: MailAccount | None, parent: QWidget) -> None:
         super().__init__(session, lambda assistant: assistant.mail, editing, parent)
         self._editing = editing
+        self._preset = preset_for(editing.name if editing else "")
         self._address = QLineEdit(
             editing.name if editing else "", placeholderText="sam@example.org"
         )
@@ -86,6 +87,7 @@ class MailDialog(AccountDialog[MailAccount]):
             )
         )
         self._show_servers = QCheckBox("Show the servers")
+        self._show_servers.setAccessibleName("Show the servers")
         self._show_servers.toggled.connect(servers.setVisible)
         self.lay_out(
             "Edit the mailbox" if editing else "Add a mailbox",
@@ -123,7 +125,8 @@ class MailDialog(AccountDialog[MailAccount]):
     def _follow_address(self, address: str) -> None:
         """Typing on, from gmx.com to gmx.company.org, must not leave the other host's servers."""
         preset = preset_for(address)
-        if preset or (self._host.currentIndex() and not self._show_servers.isChecked()):
+        if preset != self._preset:
+            self._preset = preset
             self._use_host(preset.name if preset else _OTHER_HOST)
         self._advise(advice_for(address))
 

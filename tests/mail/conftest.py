@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+async def mail(agent, box):
+    await box.connect(agent.assistant)
+    return agent.assistant.mail
