@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -210,7 +210,7 @@ def _heading(id: str, received: datetime, fetched: Mapping[bytes, Any]) -> Headi
         "unknown sender",
         "",
         "(damaged)",
-        received,
+        received.astimezone(UTC),
         is_unread=b"\\Seen" not in flags,
         is_answered=b"\\Answered" in flags,
     )

@@ -6,7 +6,7 @@ import mimetypes
 import re
 from dataclasses import dataclass, field
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import MIMEPart
 from email.utils import getaddresses
 from functools import cached_property
 
@@ -113,7 +113,7 @@ class Letter:
         values = (value for key, value in self.message.raw_items() if key.lower() == name.lower())
         return one_line(", ".join(values))[:LONGEST_HEADER]
 
-    def _read(self, part: EmailMessage) -> str:
+    def _read(self, part: MIMEPart) -> str:
         kind, name = part.get_content_type(), part.get_filename()
         if kind == "message/rfc822":
             inner = Letter(part.get_content().as_bytes(policy=policy.compat32))

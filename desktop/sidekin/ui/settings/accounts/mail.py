@@ -73,10 +73,10 @@ class MailDialog(AccountDialog[MailAccount]):
             self._user.setText(editing.username)
         self._host = Dropdown([_OTHER_HOST, *(preset.name for preset in PRESETS)])
         self._imap = _ServerField(
-            "Incoming server (IMAP)", "imap.example.org", editing and editing.imap
+            "Incoming server (IMAP)", "imap.example.org", editing.imap if editing else None
         )
         self._smtp = _ServerField(
-            "Outgoing server (SMTP)", "smtp.example.org", editing and editing.smtp
+            "Outgoing server (SMTP)", "smtp.example.org", editing.smtp if editing else None
         )
         self._address_field = Field("Mail address", self._address)
         self._password_field = Field("Password", self._password)
@@ -94,7 +94,7 @@ class MailDialog(AccountDialog[MailAccount]):
             *(self._address_field, self._password_field, self._advice),
             Field("Your name, as recipients see it", self._sender),
             *(self._show_servers, servers),
-            height=720,
+            height=660,
         )
         servers.hide()
         self._show_servers.setChecked(bool(editing))
