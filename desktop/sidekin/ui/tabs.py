@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from sidekin.ui.widgets import STRETCH, Button, Part, centred, column, frame, label, scrolling
 
-PAGE_WIDTH = 680
+PAGE_WIDTH = 760
 _TAB_GAP = 2
 
 
