@@ -5,7 +5,7 @@ happens is announced as events.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 from pathlib import Path
 
@@ -50,10 +50,12 @@ from sidekin.store.grants import GrantStore
 from sidekin.store.log_queue import LogQueue
 from sidekin.store.marks import Marks
 from sidekin.store.outbox import Outbox
+from sidekin.store.phone import PhoneStore
 from sidekin.store.usage import UsageLog
 from sidekin.tools.sets import toolbox
 from sidekin.upkeep.agenda import Agenda
 from sidekin.upkeep.apps import Apps
+from sidekin.upkeep.brief.briefs import Briefs
 from sidekin.upkeep.calendar import Calendar
 from sidekin.upkeep.doctor import Doctor
 from sidekin.upkeep.editing import Editing
@@ -81,6 +83,8 @@ class Assistant:
         self.paths = paths
         self._clock = clock
         self._listeners: list[Emit] = []
+        self.on_close: list[Callable[[], Awaitable[None]]] = []
+        """For an interface that runs on this loop, and must end first."""
         paths.create()
         try:
             self.files = AgentFiles(paths, clock)
@@ -106,6 +110,7 @@ class Assistant:
         self.mail = Mail(settings, secrets, self._emit, Outbox(self._database, clock))
         self.calendars = Calendars(settings, secrets, self._emit)
         self.bots = Bots(settings, secrets, self._emit)
+        self.phone = PhoneStore(self._database, clock)
         self.grants = Grants(GrantStore(self._database, clock), reach, self._emit)
         self._schedule = schedule = Schedule(
             paths, self._database, self.files, settings, clock, self._emit
@@ -161,6 +166,7 @@ class Assistant:
         self.listen(self.scheduler.handle)
         self.calendar = Calendar(services, self.scheduler, self._database)
         self.reminders = Reminders(services)
+        self.brief = Briefs(services)
         self.memory = Remembering(services)
         self.agenda = Agenda(self.files, paths.workspace, clock)
         self.editing = Editing(paths, self.files, self._emit)
@@ -220,6 +226,8 @@ class Assistant:
             await self._pool.close()
 
     async def close(self) -> None:
+        for stop in self.on_close:
+            await stop()
         self.editing.close()
         self.tasks.is_quitting = True
         await self.scheduler.stop()

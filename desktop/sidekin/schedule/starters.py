@@ -4,14 +4,15 @@ from datetime import time
 
 from sidekin.home.proactive.job import Job, Timing
 
+MORNING_BRIEF = Job(
+    "",
+    "Morning brief",
+    "Tell me what matters most today, and what to do first.",
+    Timing("daily", time(7, 30), conditions=("weekdays_only",)),
+    action="brief",
+)
 STARTERS = {
-    "morning-brief": Job(
-        "",
-        "Morning brief",
-        "From my reminders and my to-do list, tell me in a few lines what is on today and what to "
-        "do first.",
-        Timing("daily", time(7, 30), conditions=("weekdays_only",)),
-    ),
+    "morning-brief": MORNING_BRIEF,
     "weekly-review": Job(
         "",
         "Weekly review",

@@ -1,5 +1,6 @@
 """Tools for the jobs in PROACTIVE.md. Only a plain recurring reminder changes without approval."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
@@ -8,7 +9,7 @@ from sidekin.agent.scope import Scope
 from sidekin.core.actions import Action, Effect, Kind, Result
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
-from sidekin.core.wording import shorten
+from sidekin.core.wording import one_line, shorten
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS
 from sidekin.schedule.describing import describe, when_in_words
@@ -16,10 +17,15 @@ from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import resolve_when
 from sidekin.tools.places import Texts
 from sidekin.tools.reminders import mark
+from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.jobs.permits import checked_permit
+from sidekin.web.addresses import addresses_in
 
 Tier = Literal[0, 1, 2, 3]
 _TIERS = ("Runs silently", "Runs, then tells you", "Asks before each run", "Asks, with its plan")
+_OF_THE_DAY = r"(?:my|a|the|morning|daily|day|weekdays?|work(?:day)?|weekend|am|at|[\d:.]+(?:am)?)"
+_BRIEF_TITLE = re.compile(rf"(?:{_OF_THE_DAY}[ _-])*brief(?:ing)?(?: {_OF_THE_DAY})*", re.I)
+_NEEDS_TOOLS = re.compile(r"\b(?:search|research|web|online|files?|folders?|save)\b|~/", re.I)
 
 
 @tool(
@@ -43,11 +49,14 @@ async def recurring_add(
 ) -> Action:
     """Schedule work that you do again and again. when: the user's own words. watch: a page whose
     change starts it. folders, hosts, tools: what it may read. tier: 0 silent, 2 asks first.
+    The title "Morning brief" gathers the calendar, mail, to-dos, weather and feeds by itself.
     """
     book, timing = scope.services.schedule.book, _timing(scope, when)
     job = Job(book.fresh_id(title), title, instruction, timing, permission_tier=tier)
     job = replace(job, watch=watch.strip(), attached_skills=tuple(skills))
     permit = checked_permit(scope.services, job, Permit(*map(tuple, (folders, hosts, tools))))
+    if not permit and _is_brief(job):
+        job = replace(job, action="brief")
     book.check(job)
     return _changing(scope, "Add", "Added", [job], permit, lambda: book.add(job, permit))
 
@@ -129,6 +138,7 @@ def _changing(
         when_in_words(job.timing, scope.now) if job.enabled else "Paused",
         job.watch and f"Only when this has changed: {job.watch}",
         "" if is_reminder else _TIERS[job.permission_tier],
+        *([WHAT_IT_DOES, who_reads_it(scope.services.settings.read())] * (job.action == "brief")),
         *(f"Follows the skill {name}" for name in job.attached_skills),
         *permit.lines,
         f"\n{job.instruction.strip()}",
@@ -141,6 +151,13 @@ def _changing(
         kinds=(Kind.REMINDERS,),
         lasting=True,
     )
+
+
+def _is_brief(job: Job) -> bool:
+    """By its title: small models never set a flag, and one would lengthen every prompt."""
+    is_other_work = _NEEDS_TOOLS.search(job.instruction) or addresses_in(job.instruction)
+    is_plain = not (job.watch or job.attached_skills or is_other_work)
+    return is_plain and bool(_BRIEF_TITLE.fullmatch(one_line(job.title)))
 
 
 def _timing(scope: Scope, when: str, before: Timing | None = None) -> Timing:

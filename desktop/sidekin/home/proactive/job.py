@@ -54,7 +54,7 @@ class Job:
     enabled: bool = True
     priority: int = 50
     permission_tier: int = 1
-    action: Literal["task", "injection"] = "task"
+    action: Literal["task", "injection", "brief"] = "task"
     attached_skills: tuple[str, ...] = ()
     watch: str = ""
     if_missed: Literal["run_once", "skip"] = "run_once"

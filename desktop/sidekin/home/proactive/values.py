@@ -175,7 +175,7 @@ _READERS: dict[str, Callable[[Value], Any]] = {
     "enabled": _switch,
     "priority": _number(1, 100),
     "permission_tier": _number(0, 3),
-    "action": _choice("task", "injection"),
+    "action": _choice("task", "injection", "brief"),
     "attached_skills": _skills,
     "watch": _watch,
     "if_missed": _choice("run_once", "skip"),

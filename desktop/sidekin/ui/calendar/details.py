@@ -21,6 +21,8 @@ from sidekin.ui.calendar.rows import LINE_HEIGHT, Row, RowList
 from sidekin.ui.calendar.start import TIERS
 from sidekin.ui.labels import Glyph, Paragraph
 from sidekin.ui.widgets import STRETCH, Action, Button, Part, column, frame, label, row, scrolling
+from sidekin.upkeep.brief.briefs import WHAT_IT_DOES
+from sidekin.upkeep.brief.layout import as_plain
 from sidekin.upkeep.calendar import JobDetails, Overview, PastRun
 
 LONGEST_SHOWN = 1500
@@ -116,7 +118,9 @@ class Details(QWidget):
         parts: list[Part] = [row(Glyph(look.icon, look.colour), status)]
         if run.result and entry.kind != "reminder":
             kind = {"failed": "failure", "waiting": "attention"}.get(entry.status, "card")
-            parts.append(frame(column(_text(run.result), margins=(12, 10)), kind))
+            is_brief = details and details.job.action == "brief" and entry.status == "done"
+            result = as_plain(run.result) if is_brief else run.result
+            parts.append(frame(column(_text(result), margins=(12, 10)), kind))
         elif run.result and entry.status in ("missed", "failed"):
             parts.append(_text(run.result, "small"))
         actions: dict[str, Action] = {}
@@ -161,7 +165,9 @@ class Details(QWidget):
                 actions["Skip the next run"] = partial(self._skip_and_show, coming)
         parts.append(_buttons(actions))
         terms = [f"Watches {job.watch}"] * bool(job.watch)
-        terms += [TIERS[job.permission_tier]] * (job.action == "task" and not is_routine(job.id))
+        terms += [WHAT_IT_DOES] * (job.action == "brief")
+        if job.action != "injection" and not is_routine(job.id):
+            terms.append(TIERS[job.permission_tier])
         terms += [f"Follows the skill {name}" for name in job.attached_skills]
         terms += [] if details.is_permit_void else details.permit.lines
         told = _PURPOSES.get(job.id, job.instruction)

@@ -26,6 +26,7 @@ from sidekin.ui.forms import Switch
 from sidekin.ui.labels import Paragraph
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import STRETCH, Button, column, frame, label, reveal, row, scrolling
+from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.calendar import Overview
 from sidekin.web.addresses import parse_address
 
@@ -35,6 +36,7 @@ _PURPOSES = {
     JOB: "Work that your assistant does again and again.",
     WATCH: "Checks a page or a feed, and acts only when it has changed.",
 }
+_BRIEF = f"{WHAT_IT_DOES} Connect things under Settings, Accounts."
 _HINTS = {
     REMINDER: "Water the plants",
     JOB: "What to do, where to look, and what to tell you",
@@ -57,6 +59,7 @@ class JobForm(QDialog):
         self.setObjectName("calendar-form")
         self._bridge, self._start, job = session.bridge, start, start.job
         self._now, self._model, self._kind = overview.now, overview.model, start.kind
+        self._brief_terms = who_reads_it(session.settings)
         self._title, self._address = Line(), Line("https://example.com/page")
         self._text = Prose(fewest_lines=2)
         self._title.show_text(job.title)
@@ -132,7 +135,6 @@ class JobForm(QDialog):
         is_saved = start.job.id or start.reminder_id
         self._heading.setText(f"{'Edit' if is_saved else 'New'} {kind.lower()}")
         self.setWindowTitle(self._heading.text())
-        self._purpose.setText(_PURPOSES[kind])
         self._address_field.setVisible(kind == WATCH)
         self._text.setPlaceholderText(_HINTS[kind])
         self._text_field.rename("Remind me to" if kind == REMINDER else "Instruction")
@@ -152,7 +154,8 @@ class JobForm(QDialog):
 
     def _preview(self) -> None:
         self._forgive()
-        is_once = self._when.is_once
+        is_once, is_brief = self._when.is_once, self._more.is_brief
+        self._purpose.setText(_BRIEF if is_brief else _PURPOSES[self._kind])
         self._title_field.setVisible(not is_once)
         self._fold.setVisible(not is_once)
         if is_once:
@@ -172,7 +175,11 @@ class JobForm(QDialog):
             f"Runs on {self._model}." if self._model else "It needs a model, and none is set up."
         )
         approved = [shorten(visible(line), 200) for line in self._more.permit.lines]
-        terms = [model, *["Saving approves:"] * bool(approved), *approved]
+        terms = [
+            self._brief_terms if is_brief else model,
+            *["Saving approves:"] * bool(approved),
+            *approved,
+        ]
         self._terms.setText("\n".join(terms) if self._more.uses_model else "Uses no model.")
 
     def _checked_when(self) -> datetime | Timing:

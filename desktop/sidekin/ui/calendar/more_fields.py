@@ -12,7 +12,7 @@ from sidekin.connectors.mcp.naming import tool_name
 from sidekin.home.proactive.job import Job
 from sidekin.schedule.permits import Permit
 from sidekin.ui.calendar.controls import FormField, Picker, tick
-from sidekin.ui.calendar.start import REMINDER, TIERS, WATCH, Start
+from sidekin.ui.calendar.start import JOB, REMINDER, TIERS, WATCH, Start
 from sidekin.ui.editors.controls import Prose
 from sidekin.ui.forms import Dropdown, NumberBox
 from sidekin.ui.session import Session
@@ -24,6 +24,7 @@ _CONDITIONS = {
     "market_hours_only": "Only in market hours (weekdays, 09:30 to 16:00)",
     "user_available": "Wait until I am at the computer",
 }
+_AS_A_BRIEF = "Make it a brief of my day, gathered from what is connected"
 _PERMIT = "Saving approves these. For anything else, a run stops and waits for your answer."
 
 
@@ -44,6 +45,7 @@ class MoreFields(QWidget):
         self._priority.setValue(job.priority)
         is_fixed = start.kind == WATCH and job.action == "injection"
         self._is_fixed = tick("On a change, show my text as it is, with no model", is_fixed)
+        self._is_brief = tick(_AS_A_BRIEF, job.action == "brief")
         self._skills = Picker(job.attached_skills, session.skills)
         self._folders = Prose("One on each line", 1)
         self._folders.show_text("\n".join(start.permit.folders))
@@ -66,9 +68,9 @@ class MoreFields(QWidget):
         heading = column(
             label("May use without asking", "heading"), label(_PERMIT, "small"), spacing=2
         )
-        self._for_the_model = frame(
+        self._tier_field = FormField("When it is due", self._tier)
+        self._for_tools = frame(
             column(
-                FormField("When it is due", self._tier),
                 FormField("Skills to follow", self._skills),
                 4,
                 heading,
@@ -76,11 +78,12 @@ class MoreFields(QWidget):
                 spacing=12,
             )
         )
-        ticks = column(self._enabled, *self._conditions.values(), self._is_fixed)
+        ticks = column(self._enabled, *self._conditions.values(), self._is_fixed, self._is_brief)
         self.timing = frame(column(ticks, timing, spacing=12))
-        self.setLayout(column(self.timing, self._for_the_model, spacing=12))
+        self.setLayout(column(self.timing, self._tier_field, self._for_tools, spacing=12))
         self._kind = start.kind
-        for box in (self._enabled, self._is_fixed, *self._conditions.values()):
+        self._is_watching_brief = job.action == "brief" and bool(job.watch)
+        for box in (self._enabled, self._is_fixed, self._is_brief, *self._conditions.values()):
             box.toggled.connect(lambda _: self._note_change())
         for signal in (self._folders.edited, self._hosts.textChanged):
             signal.connect(lambda _: self.changed.emit())
@@ -89,6 +92,10 @@ class MoreFields(QWidget):
     @property
     def uses_model(self) -> bool:
         return self._kind != REMINDER and not (self._kind == WATCH and self._is_fixed.isChecked())
+
+    @property
+    def is_brief(self) -> bool:
+        return self.uses_model and self._is_brief.isChecked() and not self._is_brief.isHidden()
 
     @property
     def is_enabled(self) -> bool:
@@ -102,7 +109,7 @@ class MoreFields(QWidget):
 
     @property
     def permit(self) -> Permit:
-        if not self.uses_model:
+        if not self.uses_model or self.is_brief:
             return Permit()
         folders = filter(None, map(str.strip, self._folders.text().splitlines()))
         hosts = filter(None, re.split(r"[,\s]+", self._hosts.text()))
@@ -111,6 +118,8 @@ class MoreFields(QWidget):
     def show_kind(self, kind: str) -> None:
         self._kind = kind
         self._is_fixed.setVisible(kind == WATCH)
+        # Only PROACTIVE.md can make a brief wait for a page to change.
+        self._is_brief.setVisible(kind == JOB or (kind == WATCH and self._is_watching_brief))
         self._note_change()
 
     def applied_to(self, job: Job) -> Job:
@@ -120,13 +129,14 @@ class MoreFields(QWidget):
             enabled=self.is_enabled,
             priority=self._priority.value(),
             permission_tier=self._tier.currentIndex(),
-            action="task" if self.uses_model else "injection",
+            action="brief" if self.is_brief else "task" if self.uses_model else "injection",
             attached_skills=self._skills.chosen,
             if_missed="skip" if self._if_missed.currentIndex() else "run_once",
         )
 
     def _note_change(self) -> None:
-        self._for_the_model.setVisible(self.uses_model)
+        self._tier_field.setVisible(self.uses_model)
+        self._for_tools.setVisible(self.uses_model and not self.is_brief)
         self.changed.emit()
 
     def _ask_for_folder(self) -> None:

@@ -28,7 +28,7 @@ _TARGET = "settings"
 _OTHER_NAMES = {"google": "gemini", "lmstudio": "lm-studio"}
 _MERGED_APART = {
     *("version", "profiles", "default_profile", "mcp_servers", "disabled_skills"),
-    *("mail_accounts", "calendars", "telegram_bots"),
+    *("mail_accounts", "calendars", "telegram_bots", "place", "feeds"),
 }
 
 
@@ -126,6 +126,7 @@ def merge_own_settings(plan: Plan, node: Node) -> None:
         if account.name not in here:
             advice = "Its password stayed in the keyring. Add it again under Settings, Accounts."
             plan.tell("Left out", f"Account “{shorten(account.name)}”", advice)
+    _name_addresses_left_out(plan, theirs)
     before = plan.settings
     off = theirs.agent.disabled_skills
     switch_skills_off(plan, [name for name in off if plan.is_new(_TARGET, "off", name)])
@@ -133,6 +134,17 @@ def merge_own_settings(plan: Plan, node: Node) -> None:
     _change(plan, _preferences(plan, (), added, *dumps))
     if plan.settings != before:
         plan.tell("Merged", "Settings", "Any that you have changed here stay as they are.")
+
+
+def _name_addresses_left_out(plan: Plan, theirs: Settings) -> None:
+    """Sidekin would contact each of these unasked, so only the user may enter them."""
+    new, own = theirs.brief, plan.settings.brief
+    if (new.place and not own.place) or not {*new.feeds} <= {*own.feeds}:
+        advice = "Enter them again under Settings, Accounts."
+        plan.tell("Left out", "The morning brief’s place and feeds", advice)
+    if theirs.agent.search_address and not plan.settings.agent.search_address:
+        advice = "Searches use public engines until you enter it again in Settings."
+        plan.tell("Left out", "Your search server", advice)
 
 
 def _add_local_model(plan: Plan, profile: LocalProfile) -> bool:
@@ -165,7 +177,7 @@ def _preferences(
     for key, value in theirs.items():
         own, default = ours.get(key), usual.get(key)
         # A setting that this release does not know may hold anything, or switch anything on.
-        if key in _MERGED_APART or key not in usual or key.endswith("secret_id"):
+        if key in _MERGED_APART or key not in usual or key.endswith(("secret_id", "_address")):
             continue
         if isinstance(default, dict) and isinstance(value, dict) and isinstance(own, dict):
             changes[key] = _preferences(plan, (*path, key), models, value, own, default)

@@ -40,6 +40,9 @@ class Ending:
     blame: Literal["job", "model", "page"] = "job"
 
 
+NOT_ALLOWED = Ending("skipped", "It was stopped, or not allowed to run.")
+
+
 class Endings:
     def __init__(self, services: Services, conversations: Conversations) -> None:
         self.last_ended = datetime.min.replace(tzinfo=UTC)
@@ -102,7 +105,8 @@ class Endings:
 
     def end(self, slot: Slot, job: Job, ending: Ending) -> None:
         self.last_ended = self._services.records.clock()
-        if ending.blame == "model" and self._try_again_later(slot, job):
+        if ending.blame == "model" and self._may_mend(slot, job):
+            self.try_again_later(slot, job)
             return
         with self._ledger.transaction():
             if not self._close(slot, ending.state, ending.result):
@@ -119,25 +123,41 @@ class Endings:
                     self._tell(slot, job, "news", job.title, self._with_unread(job, ending.result))
             elif ending.state == "interrupted" and job.permission_tier and not is_routine(job.id):
                 self._tell(slot, job, "trouble", f"Interrupted: {job.title}", ending.result)
-        if ending.state in ("done", "failed", "interrupted"):
+        if ending.state == "done" and job.action == "brief":  # Mail stays out of PROACTIVE.md.
+            self._record(job, "Gave you the brief", success=True)
+        elif ending.state in ("done", "failed", "interrupted"):
             self._record(job, ending.result, success=ending.state == "done")
 
-    def _try_again_later(self, slot: Slot, job: Job) -> bool:
-        """Nothing was done yet. The cap will lift, and a laptop wakes before its network does."""
+    def is_just_awake(self, slot: Slot) -> bool:
+        """A laptop wakes before its network does."""
+        is_first_try = not self._ledger.note(slot.job_id, "retry").startswith(f"{slot.key}|")
+        return bool(slot.late) and is_first_try and not slot.is_extra
+
+    def try_again_later(self, slot: Slot, job: Job) -> None:
         now = self._services.records.now()
-        is_first_try = not self._ledger.note(job.id, "retry").startswith(f"{slot.key}|")
-        is_just_awake = slot.late and is_first_try and not slot.is_extra
-        if not is_just_awake and not self._schedule.holds.cap_reached(job.id, now):
-            return False
         self._ledger.set_note(job.id, "retry", f"{slot.key}|{now.timestamp() + RETRY_SECONDS}")
         self._ledger.change(slot, slot._replace(state="queued", chat_id=""))
         self._schedule.bell.announce()
-        return True
+
+    def go_on(self, slot: Slot) -> bool:
+        """From waiting. False if the slot has been ended meanwhile."""
+        if has_won := self._ledger.change(slot, slot._replace(state="running")):
+            self._schedule.alerts.remove(f"{slot.job_id}:waiting")
+            self._schedule.bell.announce()
+        return has_won
+
+    async def wait_for_approval(self, slot: Slot, job: Job, question: str) -> None:
+        await self._wait(slot, job, f"Approval needed: {job.title}", question)
+
+    def _may_mend(self, slot: Slot, job: Job) -> bool:
+        """Nothing was done yet, and the network will come or the cap will lift."""
+        now = self._services.records.now()
+        return self.is_just_awake(slot) or bool(self._schedule.holds.cap_reached(job.id, now))
 
     def _with_unread(self, job: Job, text: str) -> str:
         """Each run of a watch or a frequent job has news of its own, and replaces none."""
         unread = self._schedule.alerts.find(f"{job.id}:news")
-        if unread and (job.watch or is_frequent(job.timing)):
+        if unread and job.action != "brief" and (job.watch or is_frequent(job.timing)):
             return f"{text}\n\n{unread.text}"[:LONGEST_NEWS]
         return text
 
@@ -160,11 +180,10 @@ class Endings:
 
     async def _follow(self, slot: Slot, job: Job, task: Task) -> None:
         for card in self._store.cards.newest(Approval, chat_id=slot.chat_id, state="waiting"):
-            await self._wait(slot, job, f"Approval needed: {job.title}", card.proposals[0].title)
+            await self.wait_for_approval(slot, job, card.proposals[0].title)
             return
-        if slot.state == "waiting" and self._ledger.change(slot, slot._replace(state="running")):
-            self._schedule.alerts.remove(f"{job.id}:waiting")
-            self._schedule.bell.announce()
+        if slot.state == "waiting":
+            self.go_on(slot)
 
     async def _wait(self, slot: Slot, job: Job, title: str, text: str) -> None:
         if slot.state == "waiting":
@@ -246,4 +265,4 @@ def _ending(task: Task) -> Ending:
             return Ending("done", task.summary or "Nothing to tell.")
         case "failed":
             return Ending("failed", task.summary, blame=blame(task.usage))
-    return Ending("skipped", "It was stopped, or not allowed to run.")
+    return NOT_ALLOWED

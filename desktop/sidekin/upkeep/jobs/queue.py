@@ -105,8 +105,9 @@ class Queue:
 
     def _is_held(self, slot: Slot, job: Job) -> bool:
         holds = self._services.schedule.holds
-        is_held = bool(holds.pause) or holds.is_held(job)
-        return is_held and job.action == "task" and not slot.is_extra
+        # A brief has its facts to give, whatever has become of the model.
+        is_held = (bool(holds.pause) and job.action == "task") or holds.is_held(job)
+        return is_held and job.action != "injection" and not slot.is_extra
 
     def _is_user_present(self, now: datetime) -> bool:
         said = self._services.records.store.said_by_user(1)

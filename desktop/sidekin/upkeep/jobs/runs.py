@@ -1,4 +1,4 @@
-"""Beginning a slot's run: a chat of its own, and in it a background task or a routine."""
+"""Beginning a slot's run: a chat of its own, and in it a background task, a brief or a routine."""
 
 import asyncio
 import json
@@ -12,7 +12,7 @@ from sidekin.agent.loop import Run
 from sidekin.agent.runner import Runner
 from sidekin.agent.services import Services
 from sidekin.agent.tasks.choice import action_sets
-from sidekin.core.actions import Grant, Source
+from sidekin.core.actions import Action, Grant, Source
 from sidekin.core.cards import Errand, Proposal
 from sidekin.core.errors import SidekinError, unexpected
 from sidekin.core.events import Outcome
@@ -25,8 +25,10 @@ from sidekin.schedule.ledger import Slot
 from sidekin.schedule.permits import Permit, digest
 from sidekin.schedule.routines import CONSOLIDATION, PLANNERS, profile_for
 from sidekin.store.usage import Purpose
+from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.consolidation.run import consolidate
-from sidekin.upkeep.jobs.endings import Ending, Endings, blame
+from sidekin.upkeep.jobs.briefing import Briefing
+from sidekin.upkeep.jobs.endings import NOT_ALLOWED, Ending, Endings, blame
 from sidekin.upkeep.jobs.planning import plan
 from sidekin.upkeep.jobs.watching import BrokenWatchError, look
 from sidekin.web.addresses import addresses_in, parse_address
@@ -47,14 +49,17 @@ class Runs:
         self._runner = runner
         self._endings = endings
         self._ended = ended
-        self._beginning: set[asyncio.Task[None]] = set()
+        self._beginning: dict[asyncio.Task[None], str] = {}
+        """With the chat of each."""
         self._own: deque[str] = deque(maxlen=MOST_REMEMBERED)
 
     @property
     def is_working(self) -> bool:
         """In this process."""
         running = self._schedule.ledger.in_state("running")
-        return bool(self._beginning) or any(slot.chat_id in self._own for slot in running)
+        waiting = {slot.chat_id for slot in self._schedule.ledger.in_state("waiting")}
+        is_beginning = not waiting.issuperset(self._beginning.values())
+        return is_beginning or any(slot.chat_id in self._own for slot in running)
 
     def begin(self, queued: Slot, job: Job) -> None:
         """The chat's claim shows other copies that the run is alive, until its task has one."""
@@ -70,10 +75,11 @@ class Runs:
 
         def done(task: asyncio.Task[None]) -> None:
             claim.close()
-            self._beginning.discard(task)
+            del self._beginning[task]
             self._ended()
 
-        self._beginning.add(task := asyncio.create_task(self._run(slot, job, claim)))
+        task = asyncio.create_task(self._run(slot, job, claim))
+        self._beginning[task] = chat_id
         task.add_done_callback(done)
 
     async def stop(self) -> None:
@@ -88,6 +94,8 @@ class Runs:
                 self._endings.end_quietly(slot, news.text)
             elif job.action == "injection":
                 self._endings.deliver(slot, job)
+            elif job.action == "brief":
+                await self._run_brief(slot, job)
             elif job.id in _ROUTINES:
                 self._open_chat(slot, job)
                 await self._run_routine(slot, job, claim.pop_all())
@@ -105,10 +113,37 @@ class Runs:
     def _open_chat(self, slot: Slot, job: Job) -> None:
         services = self._services
         chosen = profile_for(services.settings.read(), job.id)
+        if not chosen and job.action == "brief":  # Its facts need no model.
+            self._store.create(slot.chat_id, shorten(job.title, 200), "", job.id)
+            return
         profile = services.selection.profile(slot.chat_id, chosen.name if chosen else "")
         with self._store.transaction():
             self._store.create(slot.chat_id, shorten(job.title, 200), profile.name, job.id)
             services.selection.switch(slot.chat_id, profile.name, agreed=True)
+
+    async def _run_brief(self, slot: Slot, job: Job) -> None:
+        asked = _question(job, Permit())
+        if asked and not await self._may_brief(slot, job, asked):
+            return
+        briefing = Briefing(self._services, slot, job)
+        facts = await briefing.gather()
+        if not asked:
+            if facts.seem_offline and self._endings.is_just_awake(slot):
+                self._endings.try_again_later(slot, job)
+                return
+            self._open_chat(slot, job)
+        await briefing.deliver(facts)
+
+    async def _may_brief(self, slot: Slot, job: Job, asked: Proposal) -> bool:
+        """It has no task to ask through, so its slot is put to wait here."""
+        self._open_chat(slot, job)
+        await self._endings.wait_for_approval(slot, job, asked.title)
+        detail = f"{asked.detail}\n{WHAT_IT_DOES}\n{who_reads_it(self._services.settings.read())}"
+        action, waiting = Action(asked.title, str, detail=detail), slot._replace(state="waiting")
+        if await self._services.approvals.ask(slot.chat_id, "", [(action, "")], in_chat=False):
+            return self._endings.go_on(waiting)
+        self._endings.end(waiting, job, NOT_ALLOWED)
+        return False
 
     async def _run_routine(self, slot: Slot, job: Job, claim: ExitStack) -> None:
         summary, budget = "", None

@@ -1,0 +1,64 @@
+"""What the interfaces do with the brief: look at its facts, and choose its place and feeds."""
+
+from contextlib import suppress
+
+from sidekin.agent.services import Services
+from sidekin.connectors.weather.places import find_places
+from sidekin.core.errors import SidekinError
+from sidekin.core.events import SettingsChanged
+from sidekin.home.accounts.brief import MOST_FEEDS, BriefOptions, Place
+from sidekin.home.markdown import Markdown
+from sidekin.home.settings import Settings
+from sidekin.home.user import USER_FILE, read_user
+from sidekin.schedule.routines import profile_for
+from sidekin.upkeep.brief.facts import Facts
+from sidekin.upkeep.brief.gathering import gather, gather_from_the_web
+from sidekin.web.addresses import parse_address
+
+WHAT_IT_DOES = (
+    "Gathers today’s events, reminders and to-dos, unread mail, headlines and the weather, from "
+    "whatever is connected. The model adds a few words, and can use no tool."
+)
+
+
+class Briefs:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    async def facts(self) -> Facts:
+        return await gather(self._services)
+
+    async def own_location(self) -> str:
+        """What USER.md says. It is only offered, and is sent nowhere until the user takes it."""
+        with suppress(SidekinError):
+            return read_user(Markdown(self._services.records.files.read(USER_FILE).text)).location
+        return ""
+
+    async def find_places(self, typed: str) -> list[Place]:
+        return await find_places(self._services.settings.read().brief.geocoding_address, typed)
+
+    async def test(self, options: BriefOptions) -> Facts:
+        """The weather and the headlines, as these options would give them."""
+        return await gather_from_the_web(options, self._services.records.now())
+
+    async def save(self, options: BriefOptions) -> None:
+        self._services.settings.update(lambda now: now.model_copy(update={"brief": options}))
+        self._services.emit(SettingsChanged())
+
+
+def clean_feeds(typed: list[str]) -> tuple[str, ...]:
+    feeds = tuple(dict.fromkeys(parse_address(each).url for each in typed if each.strip()))
+    if len(feeds) > MOST_FEEDS:
+        raise SidekinError(f"A brief can have up to {MOST_FEEDS} feeds.")
+    return feeds
+
+
+def who_reads_it(settings: Settings) -> str:
+    if not (profile := profile_for(settings)):
+        return "No model is set up, so it gives the facts alone."
+    if profile.on_this_machine:
+        return f"Runs on {profile.name}, on this computer."
+    return (
+        f"Sends your events, reminders, to-dos and the senders and subjects of your mail to "
+        f"{profile.name}, an online model."
+    )
