@@ -108,7 +108,7 @@ class Assistant:
         self.skills = Skills(self.files, settings, self._emit)
         self.mcp = McpServers(settings, secrets, paths, self._emit)
         self.mail = Mail(settings, secrets, self._emit, Outbox(self._database, clock))
-        self.calendars = Calendars(settings, secrets, self._emit)
+        self.calendars = Calendars(settings, secrets, self._emit, clock)
         self.bots = Bots(settings, secrets, self._emit)
         self.phone = PhoneStore(self._database, clock)
         self.grants = Grants(GrantStore(self._database, clock), reach, self._emit)

@@ -12,6 +12,8 @@ from sidekin.home.places import clean_zone, system_zone
 from sidekin.home.problems import Problem
 
 USER_FILE = "USER.md"
+MESSAGING_PLATFORMS = {"This computer": "This computer", "Telegram": "Telegram (pair in Settings)"}
+"""Those by which Sidekin can reach the user, and how a form offers each."""
 
 _LABELS = {
     "full_name": ("Identity", "Full Name"),

@@ -151,6 +151,19 @@ MIGRATIONS = (
         confirmed INTEGER NOT NULL
     );
     """,
+    """
+    CREATE TABLE phone_notes (
+        key TEXT PRIMARY KEY,
+        value TEXT NOT NULL
+    );
+    CREATE TABLE phone_posts (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        key TEXT NOT NULL,
+        chat_id TEXT REFERENCES conversations ON DELETE CASCADE,
+        body TEXT,
+        message_id INTEGER
+    );
+    """,
 )
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from sidekin.assistant import Assistant
 from sidekin.core.errors import SidekinError
 from sidekin.home.paths import Paths
+from sidekin.telegram.phone import Phone
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.clipboard import WindowClipboard
 from sidekin.ui.desktop.alert_announcer import AlertAnnouncer
@@ -57,7 +58,7 @@ class Shell(QObject):
         self._stage.user_came.connect(lambda: bridge.call(self, _saw_user))
         session.refresh()
         clipboard = WindowClipboard(bridge)
-        bridge.call(self, lambda assistant: assistant.take_charge(clipboard))
+        bridge.call(self, lambda assistant: _take_charge(assistant, clipboard))
         keep_index_fresh(bridge, self)
 
     def request(self, what: str) -> None:
@@ -133,6 +134,11 @@ class Shell(QObject):
             QApplication.exit(1)
         elif not self._stage.window_is_open:
             self._quit_if_unreachable()
+
+
+async def _take_charge(assistant: Assistant, clipboard: WindowClipboard) -> None:
+    await assistant.take_charge(clipboard)
+    Phone(assistant).start()
 
 
 async def _saw_user(assistant: Assistant) -> None:

@@ -10,7 +10,7 @@ from sidekin.home.languages import language_choices
 from sidekin.home.markdown import Markdown
 from sidekin.home.places import zone_names
 from sidekin.home.soul import Soul
-from sidekin.home.user import UserProfile, user_fields, with_user_value
+from sidekin.home.user import MESSAGING_PLATFORMS, UserProfile, user_fields, with_user_value
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.editors.controls import Control, Line, Pick, Prose
 from sidekin.ui.editors.form import Form, grid, group
@@ -38,7 +38,7 @@ class UserForm(Form):
             ask("Your work", "Job", Line()),
             ask("Email", "Email", Line()),
         )
-        reach = Pick(["This computer", "Telegram", "Email"])
+        reach = Pick(MESSAGING_PLATFORMS)
         talk = (
             ask("Language", "Language", Pick(dict(language_choices()))),
             ask("Tone", "Preferred Tone", Pick(["warm", "casual", "formal", "blunt"])),

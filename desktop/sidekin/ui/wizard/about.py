@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 from sidekin.core.errors import SidekinError
 from sidekin.home.languages import language_choices
 from sidekin.home.places import clean_zone, zone_for_location, zone_names
+from sidekin.home.user import MESSAGING_PLATFORMS
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.forms import Dropdown, Field
 from sidekin.upkeep.onboarding import Answers
@@ -23,7 +24,8 @@ class AboutPage(QWidget):
         self._bridge = bridge
         self._initial = user = answers.user
         self._zone_chosen_by_hand = False
-        self._languages = dict(language_choices())
+        languages = dict(language_choices())
+        self._titles = {"language": languages, "messaging_platform": MESSAGING_PLATFORMS}
         self._lines = {
             "full_name": QLineEdit(user.full_name),
             "preferred_name": QLineEdit(
@@ -35,15 +37,15 @@ class AboutPage(QWidget):
         }
         self._lists = {
             "timezone": Dropdown(editable=True),
-            "language": Dropdown(self._languages.values(), editable=True),
+            "language": Dropdown(languages.values(), editable=True),
             "response_style": Dropdown(["Brief", "Balanced", "Detailed"], editable=True),
-            "messaging_platform": Dropdown(["This computer", "Telegram", "Email"], editable=True),
+            "messaging_platform": Dropdown(MESSAGING_PLATFORMS.values(), editable=True),
         }
         self._texts = {"life_goals": QPlainTextEdit(), "personality": QPlainTextEdit()}
         for name, box in self._lists.items():
             box.setCurrentIndex(-1)
-            box.setEditText(getattr(user, name))
-        self._lists["language"].setEditText(self._languages.get(user.language, user.language))
+            value = getattr(user, name)
+            box.setEditText(self._titles.get(name, {}).get(value, value))
         for name, text in self._texts.items():
             text.setPlainText(getattr(user, name))
             text.setTabChangesFocus(True)
@@ -108,8 +110,9 @@ class AboutPage(QWidget):
         for name, text in self._texts.items():
             if text.document().isModified():
                 values[name] = text.toPlainText().strip()
-        codes = {shown: code for code, shown in self._languages.items()}
-        values["language"] = codes.get(values["language"], values["language"])
+        for name, titles in self._titles.items():
+            by_title = {title: value for value, title in titles.items()}
+            values[name] = by_title.get(values[name], values[name])
         return replace(answers, user=replace(answers.user, **values))
 
     def _list_zones(self, names: list[str]) -> None:

@@ -170,6 +170,7 @@ class Forgetting:
         for name in sorted({each.profile for each in spent if each.is_remote}):
             profile = self._services.settings.read().profile(name)
             names.append(f"{name} ({profile.host})" if isinstance(profile, RemoteProfile) else name)
+        names += ["Telegram"] * bool(self._services.settings.read().telegram_bots)
         online = f"Out of reach: whatever was sent to {', '.join(names)}, which may keep a copy."
         return [online, EXPORTS] if names else [EXPORTS]
 
