@@ -3,9 +3,9 @@
 from datetime import date
 from typing import Annotated
 
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import Field, FiniteFloat
 
-from sidekin.connectors.weather.service import ask
+from sidekin.connectors.weather.service import Said, ask
 from sidekin.core.errors import SidekinError
 from sidekin.home.accounts.brief import Place, Units
 
@@ -54,7 +54,7 @@ _OneValue = Annotated[tuple[FiniteFloat | None], Field(default=(None,))]
 """Null where the weather model for that place has none."""
 
 
-class _Daily(BaseModel):
+class _Daily(Said):
     time: tuple[date]
     weather_code: _OneValue
     temperature_2m_min: _OneValue
@@ -63,7 +63,7 @@ class _Daily(BaseModel):
     wind_speed_10m_max: _OneValue
 
 
-class _Forecast(BaseModel):
+class _Forecast(Said):
     daily: _Daily
 
 

@@ -1,8 +1,8 @@
 """From the name of a town to where it is."""
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from sidekin.connectors.weather.service import ask
+from sidekin.connectors.weather.service import Said, ask
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line, shorten
 from sidekin.home.accounts.brief import Place
@@ -11,7 +11,7 @@ MOST_PLACES = 10
 LONGEST_NAME = 200
 
 
-class _Match(BaseModel):
+class _Match(Said):
     """The service leaves out whatever is empty or zero."""
 
     name: str = Field(min_length=1)
@@ -22,8 +22,8 @@ class _Match(BaseModel):
     country: str = ""
 
 
-class _Matches(BaseModel):
-    results: list[_Match] = []
+class _Matches(Said):
+    results: tuple[_Match, ...] = ()
 
 
 async def find_places(service: str, typed: str) -> list[Place]:
@@ -38,7 +38,7 @@ async def find_places(service: str, typed: str) -> list[Place]:
     raise SidekinError(f"No place named “{shorten(typed)}” was found. Try a larger town nearby.")
 
 
-def _places(matches: list[_Match]) -> list[Place]:
+def _places(matches: tuple[_Match, ...]) -> list[Place]:
     places: dict[str, Place] = {}
     for match in matches:
         name = _joined(match.name, match.admin1, match.country)

@@ -3,14 +3,21 @@
 from typing import TypeVar
 from urllib.parse import urlencode
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from sidekin.core.errors import SidekinError
 from sidekin.core.hosts import is_loopback
 from sidekin.web.addresses import parse_address
 from sidekin.web.download import download
 
-Answer = TypeVar("Answer", bound=BaseModel)
+
+class Said(BaseModel):
+    """An answer, or a part of one."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+Answer = TypeVar("Answer", bound=Said)
 
 
 async def ask(service: str, answer: type[Answer], **query: object) -> Answer:

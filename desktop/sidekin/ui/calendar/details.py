@@ -119,8 +119,9 @@ class Details(QWidget):
         if run.result and entry.kind != "reminder":
             kind = {"failed": "failure", "waiting": "attention"}.get(entry.status, "card")
             is_brief = details and details.job.action == "brief" and entry.status == "done"
-            result = as_plain(run.result) if is_brief else run.result
-            parts.append(frame(column(_text(result), margins=(12, 10)), kind))
+            # A brief is shown whole, since it ends with what is missing from it.
+            result = Paragraph(as_plain(run.result), "finding") if is_brief else _text(run.result)
+            parts.append(frame(column(result, margins=(12, 10)), kind))
         elif run.result and entry.status in ("missed", "failed"):
             parts.append(_text(run.result, "small"))
         actions: dict[str, Action] = {}

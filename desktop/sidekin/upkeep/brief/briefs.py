@@ -56,9 +56,7 @@ def clean_feeds(typed: list[str]) -> tuple[str, ...]:
 def who_reads_it(settings: Settings) -> str:
     if not (profile := profile_for(settings)):
         return "No model is set up, so it gives the facts alone."
+    notes = "your events, reminders, to-dos and the senders and subjects of your mail"
     if profile.on_this_machine:
-        return f"Runs on {profile.name}, on this computer."
-    return (
-        f"Sends your events, reminders, to-dos and the senders and subjects of your mail to "
-        f"{profile.name}, an online model."
-    )
+        return f"Runs on {profile.name}, on this computer. An online model would be sent {notes}."
+    return f"Sends {notes} to {profile.name}, an online model."

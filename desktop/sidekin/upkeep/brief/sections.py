@@ -27,7 +27,6 @@ MOST_MAILS = 8
 MOST_HEADLINES = 3
 MAILS_LOOKED_AT = 200
 
-_CALENDAR = Source("your calendar", private=True)
 # An entry, as `list_entries` writes it.
 _HEADLINE = re.compile(
     r"^\d+\. (?:(?P<day>\d{4}-\d\d-\d\d) )?(?:\[(?P<linked>.*)\]\((?P<link>\S+)\)|(?P<bare>.+))$",
@@ -38,10 +37,10 @@ _HEADLINE = re.compile(
 async def events(services: Services, now: datetime) -> Section:
     start = datetime.combine(now.date(), time(), now.tzinfo)
     found = await services.calendars.events(start, start + timedelta(days=1))
-    lines = tuple(_event(each, start) for each in found.events[:MOST_EVENTS])
-    is_free = not found.events and not found.problems
-    remark = "No events today." if is_free else _more(found.events, lines)
-    return Section("Calendar", lines, remark, found.problems, (_CALENDAR,))
+    going = [each for each in found.events if not each.is_declined]
+    lines = tuple(_event(each, start) for each in going[:MOST_EVENTS])
+    remark = _more(going, lines) if going or found.problems else "No events today."
+    return Section("Calendar", lines, remark, found.problems, found.sources)
 
 
 async def reminders(services: Services, now: datetime) -> Section:

@@ -84,6 +84,7 @@ class Scheduler:
 
     async def run_due(self) -> None:
         """Until all that is due has ended, or waits for the user."""
+        await asyncio.sleep(0)  # An approval that was just answered must reach its run first.
         while True:
             self._stirred.clear()
             await self.step()
