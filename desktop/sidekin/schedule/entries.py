@@ -47,8 +47,8 @@ _REMINDER_STATUSES: dict[str, Status] = {"set": "upcoming", "ringing": "waiting"
 @dataclass(frozen=True)
 class Entry:
     id: str
-    """Of its job, or of the one-off reminder."""
-    kind: Literal["job", "reminder", "routine"]
+    """Of its job, of the one-off reminder, or of the event."""
+    kind: Literal["job", "reminder", "routine", "event"]
     title: str
     at: datetime
     """In the user's zone."""
@@ -60,6 +60,9 @@ class Entry:
     """Above one it stands for all of a frequent job's day, with the most urgent status."""
     is_extra: bool = False
     """A run outside its job's own times."""
+    end: datetime | None = None
+    """Only an event has one. It makes an entry for each of its days, whose date is the slot."""
+    all_day: bool = False
 
 
 @dataclass(frozen=True)

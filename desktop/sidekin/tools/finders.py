@@ -46,7 +46,8 @@ async def use_tool(scope: Scope, name: str, arguments: Arguments = {}) -> Action
 def _built_in(scope: Scope) -> list[Tool]:
     toolbox = scope.services.toolbox
     sets = scope.services.action_sets().values()
-    return [*toolbox.occasional, *(each for action_set in sets for each in action_set.tools)]
+    named = (*toolbox.occasional, *toolbox.on_request)
+    return [*named, *(each for action_set in sets for each in action_set.tools)]
 
 
 def _named(tools: Iterable[Tool], name: str) -> Tool | None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
+from operator import itemgetter
 
 from sidekin.agent.scope import Scope
 from sidekin.core.actions import Action, Effect, Kind, Result, Reversal
@@ -13,14 +14,12 @@ from sidekin.core.wording import one_line, shorten
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS, new_reminder
 from sidekin.schedule.describing import in_words, when_in_words
-from sidekin.schedule.entries import Entries
+from sidekin.schedule.entries import Entries, Entry
 from sidekin.schedule.permits import Permit
-from sidekin.schedule.phrases import AmbiguousTime, find_when, resolve_when
+from sidekin.schedule.stretches import bounds, days_meant
+from sidekin.tools.times import When, all_readings, meant, readings_of
 
-MOST_DAYS = 366
 MOST_LISTED = 60
-
-When = datetime | Timing
 
 
 @tool(
@@ -30,18 +29,18 @@ When = datetime | Timing
 async def remind(scope: Scope, text: str, when: str) -> Action:
     """Set a reminder. when: the user's own words."""
     schedule, reminder = scope.services.schedule, new_reminder(text, scope.now)
-    readings = _readings(scope, when)
+    readings = readings_of(scope, when, all_readings)
 
     async def perform() -> Result:
-        meant = await _meant(scope, reminder.title, readings)
+        at = await _meant(scope, reminder.title, readings)
         mark(scope, reminder.title)
-        if isinstance(meant, Timing):
-            job = Job("", shorten(reminder.title), reminder.title, meant, action="injection")
+        if isinstance(at, Timing):
+            job = Job("", shorten(reminder.title), reminder.title, at, action="injection")
             reversal = Reversal("job", schedule.book.add(job, Permit()).id, "")
         else:
             reversal = schedule.reminder_as_it_is(reminder.id)
-            schedule.alerts.put(replace(reminder, at=meant))
-        done = f"Reminder set: {one_line(reminder.title)}. {when_in_words(meant, scope.now)}"
+            schedule.alerts.put(replace(reminder, at=at))
+        done = f"Reminder set: {one_line(reminder.title)}. {when_in_words(at, scope.now)}"
         return Result(f"{done}.", receipt=done, reversal=reversal)
 
     times = " or\n".join(when_in_words(each, scope.now) for each in readings)
@@ -54,7 +53,7 @@ async def change_reminder(
 ) -> Action:
     """Move or cancel a one-off reminder, named by its id or its words."""
     schedule, found = scope.services.schedule, _pending(scope, reminder)
-    readings = () if cancel else _readings(scope, when)
+    readings = () if cancel else readings_of(scope, when, all_readings)
     if any(isinstance(each, Timing) for each in readings):
         raise SidekinError("To make it recur, cancel it and set a new one.")
 
@@ -74,24 +73,22 @@ async def change_reminder(
     return _change(title, perform, "\n".join([found.title, *times]))
 
 
-@tool(Effect.READS, ("What's on today?", {}))
-async def list_schedule(scope: Scope, days: int = 1) -> Result:
-    """The reminders and jobs of today and the days after."""
-    if not 1 <= days <= MOST_DAYS:
-        raise SidekinError(f"Give from 1 to {MOST_DAYS} days.")
-    today = scope.now.date()
+@tool(Effect.READS, ("What's on tomorrow?", {"day": "tomorrow"}))
+async def list_schedule(scope: Scope, day: str = "", days: int = 1) -> Result:
+    """The events, reminders and jobs of a day. day: the user's own words."""
+    dates = days_meant(day, days, scope.now.date())
     entries = Entries(scope.services.schedule, scope.now)
-    listed = entries.days(today, today + timedelta(days=days - 1), most=MOST_LISTED)
-    found = [entry for day in listed for entry in day.entries if entry.kind != "routine"]
-    lines = [
-        f"{each.at:%a %d %b %H:%M} {each.kind} {each.id}: {one_line(each.title)} ({each.status}"
-        + (f", {each.count} times)" if each.count > 1 else ")")
-        for each in found[:MOST_LISTED]
-    ]
-    more = sum(day.total - len(day.entries) for day in listed) + len(found) - len(lines)
+    listed = entries.days(dates[0], dates[-1], most=MOST_LISTED)
+    found = [entry for each in listed for entry in each.entries if entry.kind != "routine"]
+    theirs = await scope.services.calendars.events(*bounds(dates[0], dates[-1], scope.now.tzinfo))
+    timed = [(each.start.timestamp(), each.in_words()) for each in theirs.events[:MOST_LISTED]]
+    timed += [(each.at.timestamp(), _line(each)) for each in found[:MOST_LISTED]]
+    lines = [*theirs.problems, *(line for _, line in sorted(timed, key=itemgetter(0)))]
+    more = sum(each.total - len(each.entries) for each in listed)
+    more += len(found) + len(theirs.events) - len(timed)
     lines += [f"And {more:,} more."] if more else []
     sources = scope.services.marks.sources(MARKS, "\n".join(each.title for each in found))
-    return Result("\n".join(lines) or "Nothing is scheduled.", sources)
+    return Result("\n".join(lines) or "Nothing is scheduled.", (*sources, *theirs.sources))
 
 
 def mark(scope: Scope, *texts: str) -> None:
@@ -100,38 +97,18 @@ def mark(scope: Scope, *texts: str) -> None:
     scope.services.marks.add(MARKS, "", written, scope.situation.exposure.sources)
 
 
+def _line(entry: Entry) -> str:
+    status = f"{entry.status}, {entry.count} times" if entry.count > 1 else entry.status
+    return f"{entry.at:%a %d %b %H:%M} {entry.kind} {entry.id}: {one_line(entry.title)} ({status})"
+
+
 def _change(title: str, perform: Callable[[], Awaitable[Result]], detail: str) -> Action:
     return Action(title, perform, Effect.UNDOABLE, detail, kinds=(Kind.REMINDERS,), lasting=True)
 
 
-def _readings(scope: Scope, when: str) -> tuple[When, ...]:
-    """Small models clip and garble a time. If the user named just one, their words mend that."""
-    said = scope.run.transcript.store.messages(scope.run.chat_id, last=1, role="user")
-    sentence = said[0].text[:1000] if said and not scope.run.unattended else ""
-    typed = find_when(sentence) or ""
-    if typed and find_when(sentence.replace(typed, " | ", 1)):
-        typed = ""
-    is_clipped = one_line(when).casefold() in typed.casefold()
-    failure: SidekinError | None = None
-    for words in filter(None, [typed if is_clipped else "", when.strip() or "?", typed]):
-        try:
-            return (resolve_when(words, scope.now),)
-        except AmbiguousTime as ambiguous:
-            return ambiguous.choices
-        except SidekinError as error:
-            failure = failure or error
-    assert failure
-    raise failure
-
-
 async def _meant(scope: Scope, text: str, readings: tuple[When, ...]) -> When:
-    if len(readings) == 1:
-        return readings[0]
-    options = [when_in_words(each, scope.now) for each in readings]
-    picked = await scope.run.choose(f"When should I remind you? “{shorten(text, 200)}”", options)
-    if picked is None:
-        raise SidekinError(f"Nothing was set. Ask the user when: {', or '.join(options)}?")
-    return readings[picked]
+    question = f"When should I remind you? “{shorten(text, 200)}”"
+    return await meant(scope, question, readings, lambda each: when_in_words(each, scope.now))
 
 
 def _pending(scope: Scope, words: str) -> Alert:

@@ -1,6 +1,7 @@
 """Which tools go together, and which each kind of run always has."""
 
 from sidekin.agent.services import ActionSet, Toolbox
+from sidekin.connectors.calendars.event import CALENDARS
 from sidekin.connectors.mail.letters import MAILBOX
 from sidekin.core.tools import Tool
 from sidekin.tools.apps import (
@@ -17,6 +18,7 @@ from sidekin.tools.arithmetic import calculate
 from sidekin.tools.character import edit_instructions, read_manual, record_fix, save_skill
 from sidekin.tools.clipboard import read_clipboard, write_clipboard
 from sidekin.tools.documents import document_rules
+from sidekin.tools.events import add_event, find_free_time, move_event
 from sidekin.tools.finders import find_tools, use_tool
 from sidekin.tools.mail import check_mail, draft_mail, read_mail, send_mail
 from sidekin.tools.memory import forget, memory_search, remember
@@ -47,9 +49,10 @@ OCCASIONAL = (
     create_app,
     check_mail,
 )
-ON_REQUEST = (list_todos, list_schedule, recurring_add)
+ON_REQUEST = (list_todos, list_schedule, add_event, recurring_add)
 FOR_APPS = (add_record, query_app, update_record, delete_records, change_field)
 FOR_MAIL = (read_mail, draft_mail, send_mail)
+FOR_EVENTS = (list_schedule, find_free_time, add_event, move_event)
 
 ACTION_SETS = {
     "files": ActionSet(
@@ -93,6 +96,11 @@ ACTION_SETS = {
             recurring_remove,
         ),
     ),
+    "events": ActionSet(
+        "appointments and meetings in the calendar: list, add or move them, find free time",
+        FOR_EVENTS,
+        lambda services: services.calendars.in_use(),
+    ),
     "mail": ActionSet(
         "list, search, read, answer, draft or send email",
         (check_mail, *FOR_MAIL),
@@ -134,5 +142,5 @@ def toolbox(more_everyday: tuple[Tool, ...] = ()) -> Toolbox:
         finders=(find_tools, use_tool),
         for_skills=(read_skill_file,),
         for_apps=FOR_APPS,
-        once_read={MAILBOX: FOR_MAIL},
+        once_read={MAILBOX: FOR_MAIL, CALENDARS: FOR_EVENTS},
     )

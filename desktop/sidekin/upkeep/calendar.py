@@ -20,8 +20,10 @@ from sidekin.schedule.holds import cap_in_words
 from sidekin.schedule.ledger import Slot, extra_key
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.routines import PLANNERS, is_routine, profile_for, routines, wants_help
+from sidekin.schedule.stretches import bounds
 from sidekin.schedule.suggestions import Suggestion
 from sidekin.store.database import Database
+from sidekin.upkeep.events import with_events
 from sidekin.upkeep.jobs.permits import checked_permit
 from sidekin.upkeep.jobs.scheduler import Scheduler
 
@@ -47,6 +49,7 @@ class Overview:
     wants_help: bool
     model: str
     has_reminders: bool
+    has_calendars: bool
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,7 @@ class Calendar:
             wants_help=wants_help(self._services.records.files),
             model=profile.name if profile else "",
             has_reminders=bool(self._schedule.alerts.pending()),
+            has_calendars=bool(self._services.calendars.in_use()),
         )
 
     async def now(self) -> datetime:
@@ -97,11 +101,18 @@ class Calendar:
         return self._now()
 
     async def days(self, first: date, last: date, most: int) -> list[Day]:
-        """With at most that many entries in each."""
+        """With at most that many entries in each. It waits for no calendar's server."""
         entries = self._entries()
         today = entries.now.date()
         past = entries.past_days(self._database, first, min(last, today - timedelta(days=1)), most)
-        return past + (entries.days(max(first, today), last, most) if last >= today else [])
+        days = past + (entries.days(max(first, today), last, most) if last >= today else [])
+        found = await self._services.calendars.at_hand(*bounds(first, last, entries.now.tzinfo))
+        return with_events(days, found.events, most)
+
+    async def problems(self, first: date, last: date) -> tuple[str, ...]:
+        """Why events may be missing from those days."""
+        span = bounds(first, last, self._now().tzinfo)
+        return (await self._services.calendars.at_hand(*span)).problems
 
     async def runs_on(self, job_id: str, day: date) -> list[Entry]:
         return self._entries().runs_on(job_id, day)
@@ -168,9 +179,9 @@ class Calendar:
         job, now = self._job(job_id), self._now()
         if any(slot.job_id == job_id for slot in self._ledger.in_state("running")):
             raise SidekinError("It is running already.")
-        if job.action == "task" and (cap := self._schedule.holds.cap_reached(job_id, now)):
+        if job.action != "injection" and (cap := self._schedule.holds.cap_reached(job_id, now)):
             raise SidekinError(cap_in_words(cap))
-        if job.action == "task" and self._scheduler.queue.is_paused:
+        if job.action != "injection" and self._scheduler.queue.is_paused:
             raise SidekinError("Sidekin is paused. Resume it from the tray icon first.")
         self._ledger.add(Slot(job_id, extra_key(now), now.timestamp(), job.title, "queued"))
         self._schedule.bell.announce()

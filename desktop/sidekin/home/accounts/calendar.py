@@ -4,10 +4,15 @@ from typing import Literal
 
 from sidekin.home.accounts.account import Account
 
+CalendarKind = Literal["caldav", "ics"]
+
 
 class CalendarAccount(Account):
-    kind: Literal["caldav", "ics"]
+    kind: CalendarKind
     host: str
+    username: str = ""
+    add_to: str = ""
+    """Which of a CalDAV account's calendars gets new events. With none, the first that can."""
 
     @property
     def target(self) -> tuple[object, ...]:

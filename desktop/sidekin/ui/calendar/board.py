@@ -25,6 +25,7 @@ from sidekin.ui.calendar.view import View
 from sidekin.ui.widgets import tooltip
 
 _MOST_SPOKEN = 5
+_ROOM_FOR_A_WORD = 56
 
 
 class Spot(NamedTuple):
@@ -213,7 +214,8 @@ class Board(View):
         self.update()
 
     def _paint_spot(self, ink: Ink, spot: Spot, fill: str = "") -> None:
-        is_hovered = spot == self._hovered and not self._dragged
+        hovered = None if self._dragged else self._hovered
+        is_hovered = hovered and hovered.area.bottomLeft() == spot.area.bottomLeft()
         if spot.entry:
             own = identity(spot.entry)
             is_dragged = self._dragged and identity(self._dragged) == own
@@ -227,7 +229,8 @@ class Board(View):
             self._paint_more(ink, spot)
 
     def _paint_more(self, ink: Ink, spot: Spot) -> None:
-        ink.text(spot.area.adjusted(4, 0, 0, 0), f"+{spot.more:,} more", size=11, bold=True)
+        words = f"+{spot.more:,}{' more' * (spot.area.width() >= _ROOM_FOR_A_WORD)}"
+        ink.text(spot.area.adjusted(4, 0, 0, 0), words, size=11, bold=True)
 
 
 def chip_area(left: int, top: int, width: int) -> QRect:

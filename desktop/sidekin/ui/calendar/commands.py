@@ -23,7 +23,7 @@ from sidekin.schedule.recurrence import DEFAULT_TIME, at_wall_clock
 from sidekin.schedule.routines import is_routine
 from sidekin.schedule.starters import STARTERS, WATCH_STARTER
 from sidekin.schedule.suggestions import Suggestion
-from sidekin.ui.calendar.looks import can_move, moment_name
+from sidekin.ui.calendar.looks import can_move, is_event, moment_name
 from sidekin.ui.calendar.start import JOB, REMINDER, WATCH, Start
 from sidekin.ui.calendar.strip import Strip
 from sidekin.ui.session import Session
@@ -87,7 +87,7 @@ class Commands(QObject):
 
         if is_routine(id_of(subject)):
             self.open_settings()
-        else:
+        elif not is_event(subject):
             self.run(prepare, self._open_form)
 
     def delete(self, subject: Entry | str) -> None:
@@ -102,7 +102,7 @@ class Commands(QObject):
             self.gone.emit(id_of(subject))
             self._tell(f"Deleted {_named(title)}.", lambda a: a.calendar.undo(reversal))
 
-        if not is_routine(id_of(subject)):
+        if not (is_routine(id_of(subject)) or is_event(subject)):
             self.run(delete, deleted)
 
     def move(self, entry: Entry, to: datetime | None = None) -> None:

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from PySide6.QtCore import QLocale, QObject, Qt, QTimer, Signal
 
 from sidekin.assistant import Assistant
+from sidekin.connectors.calendars.cache import FRESH
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import Event, ScheduleChanged, SettingsChanged
 from sidekin.schedule.entries import Day
@@ -22,6 +23,8 @@ class Snapshot:
     span: Span
     overview: Overview
     days: list[Day]
+    problems: tuple[str, ...] = ()
+    """With the user's own calendars."""
 
 
 class Feed(QObject):
@@ -74,7 +77,10 @@ class Feed(QObject):
             overview = await assistant.calendar.overview()
             span = Span(view, day or overview.now.date(), first_weekday)
             days = await assistant.calendar.days(span.first, span.last, span.most)
-            return Snapshot(span, overview, days)
+            if not overview.has_calendars:
+                return Snapshot(span, overview, days)
+            problems = await assistant.calendar.problems(span.first, span.last)
+            return Snapshot(span, overview, days, problems)
 
         self._settling.stop()
         if self._loading:
@@ -102,7 +108,8 @@ class Feed(QObject):
         if not (self._is_seen and self.snapshot):
             return
         then = self.snapshot.overview.now
-        if (now.date(), now.utcoffset()) != (then.date(), then.utcoffset()):
+        has_aged = self.snapshot.overview.has_calendars and now - then >= FRESH
+        if has_aged or (now.date(), now.utcoffset()) != (then.date(), then.utcoffset()):
             self.load()
         self.ticked.emit(now)
         self._minute.start(1000 * (60 - now.second))

@@ -43,6 +43,10 @@ _LOOKS: dict[Status, Look] = {
 def look_of(entry: Entry) -> Look:
     look = _LOOKS[entry.status]
     match entry:
+        case Entry(kind="event", status="skipped"):
+            look = look._replace(words="Declined", icon="calendar-dots")
+        case Entry(kind="event"):
+            look = Look("Event", "calendar-dots", "accent_text", "text", "selected")
         case Entry(kind="reminder", status="waiting"):
             look = look._replace(icon="bell-ringing")
         case Entry(status="upcoming", count=count) if count > 1:
@@ -63,11 +67,18 @@ def brief(title: str) -> str:
 
 
 def when(entry: Entry) -> str:
+    if entry.all_day:
+        return "All day"
     return f"{entry.count:,} runs" if entry.count > 1 else f"{entry.at:%H:%M}"
 
 
+def from_to(entry: Entry) -> str:
+    has_length = entry.end and entry.end != entry.at and not entry.all_day
+    return f"{entry.at:%H:%M}–{entry.end:%H:%M}" if has_length else when(entry)
+
+
 def spoken(entry: Entry) -> str:
-    return f"{brief(entry.title)}, {when(entry)}, {look_of(entry).words}"
+    return f"{brief(entry.title)}, {from_to(entry)}, {look_of(entry).words}"
 
 
 def day_name(day: date, today: date, *, short: bool = False) -> str:
@@ -88,12 +99,17 @@ def identity(entry: Entry) -> tuple[str, object]:
 
 
 def in_order(entries: list[Entry]) -> list[Entry]:
-    """By time, and then the frequent jobs, which have no one time."""
-    return sorted(by_time(entries), key=lambda entry: entry.count > 1)
+    """What lasts all day, the rest by time, and then the frequent jobs, which have no one time."""
+    return sorted(by_time(entries), key=lambda entry: (entry.count > 1) - entry.all_day)
 
 
 def can_move(entry: Entry) -> bool:
-    return entry.count == 1 and (not entry.slot or entry.status == "upcoming")
+    is_ours = entry.kind != "event"
+    return is_ours and entry.count == 1 and (not entry.slot or entry.status == "upcoming")
+
+
+def is_event(subject: object) -> bool:
+    return isinstance(subject, Entry) and subject.kind == "event"
 
 
 class Ink:
@@ -151,13 +167,17 @@ class Ink:
             look = look._replace(fill=look.fill or "selected")
         if look.fill or fill:
             self.box(area, look.fill or fill, "accent_text" if chosen else "")
-        words = QRect(area.left() + 19, area.top(), area.width() - 21, CHIP_HEIGHT - 1)
-        self.glyph(area.left() + 3, words.center().y() + 1, look.icon, look.colour)
-        if area.height() >= TALL_CHIP:
-            self.text(
-                words.translated(0, 15), when(entry), look.text if look.fill else "muted", size=11
-            )
-        elif area.width() >= _ROOM_FOR_A_TIME:
+        indent = 9 if entry.kind == "event" else 19
+        words = QRect(area.left() + indent, area.top(), area.width() - indent - 2, CHIP_HEIGHT - 1)
+        if entry.kind == "event":  # A bar shows how long it lasts, and leaves room for its title.
+            bar = QRect(area.left() + 2, area.top() + 3, 3, area.height() - 6)
+            self.box(bar, look.colour, radius=1)
+        else:
+            self.glyph(area.left() + 3, words.center().y() + 1, look.icon, look.colour)
+        if area.height() >= TALL_CHIP and words.width() >= self.width(when(entry), 11):
+            time = from_to(entry) if words.width() >= _ROOM_FOR_DOTS else when(entry)
+            self.text(words.translated(0, 15), time, look.text if look.fill else "muted", size=11)
+        elif area.width() >= _ROOM_FOR_A_TIME and not entry.all_day:
             end = f"×{entry.count}" if entry.count > 1 else when(entry)
             self.text(
                 words.adjusted(0, 0, -2, 0), end, look.text if look.fill else "muted", RIGHT, 11

@@ -1,11 +1,12 @@
 """What the page says above its view: that work is paused, a task is broken, or nothing is here."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from sidekin.core.errors import SidekinError
-from sidekin.core.wording import counted, shorten
+from sidekin.core.wording import counted, shorten, visible
 from sidekin.home.proactive.job import PROACTIVE_FILE
 from sidekin.schedule.starters import STARTERS
 from sidekin.ui.calendar.commands import Commands
@@ -29,7 +30,7 @@ class Notices(QWidget):
         self.setLayout(self._notices)
         self.hide()
 
-    def refresh(self, overview: Overview) -> None:
+    def refresh(self, overview: Overview, calendar_problems: Sequence[str]) -> None:
         commands, written = self._commands, overview.written
         notices: dict[str, dict[str, Action]] = {}
         if overview.pause:
@@ -40,7 +41,14 @@ class Notices(QWidget):
         if written.problems:
             text = f"{PROACTIVE_FILE} has {counted(len(written.problems), 'problem')}."
             notices[text] = {"Show": self._show_jobs}
-        is_empty = not (written.jobs or overview.has_reminders or notices)
+        if calendar_problems:  # One strip for all: offline, every calendar has the same to say.
+            first, *others = calendar_problems
+            more = f" ({counted(len(others), 'more problem')})" if others else ""
+            notices[visible(first) + more] = {
+                "Try again": partial(commands.run, lambda a: a.calendars.read_again()),
+                "Open Settings": partial(commands.go_to, "settings:Accounts"),
+            }
+        is_empty = not (written.jobs or overview.has_reminders or overview.has_calendars or notices)
         self._say(notices, "attention", welcome=is_empty)
 
     def fail(self, error: SidekinError) -> None:

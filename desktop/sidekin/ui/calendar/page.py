@@ -152,7 +152,7 @@ class CalendarPage(QWidget):
         return self._views[name]
 
     def _show(self, snapshot: Snapshot) -> None:
-        self._notices.refresh(snapshot.overview)
+        self._notices.refresh(snapshot.overview, snapshot.problems)
         had_focus = self.view.hasFocus()
         self.view = self._view(snapshot.span.view)
         self._stack.setCurrentWidget(self.view)

@@ -11,6 +11,7 @@ from sidekin.schedule.entries import Entry
 from sidekin.ui.bridge import Bridge
 from sidekin.ui.calendar.commands import Commands, id_of
 from sidekin.ui.calendar.details import Details
+from sidekin.ui.calendar.event_sheet import EventSheet
 from sidekin.ui.calendar.goals import Goals
 from sidekin.ui.calendar.ideas import Ideas
 from sidekin.ui.calendar.lists import DayList, JobList, ProblemDetails
@@ -21,7 +22,7 @@ from sidekin.upkeep.calendar import Overview
 Subject = Entry | str | date | Problem
 """A text is the id of a job."""
 _Tab = Goals | Ideas | JobList
-_Sheet = Details | DayList | ProblemDetails
+_Sheet = Details | EventSheet | DayList | ProblemDetails
 
 
 class SidePanel(QFrame):
@@ -53,7 +54,7 @@ class SidePanel(QFrame):
     @property
     def subject(self) -> Entry | str | None:
         top = self._sheets[-1] if self._sheets else None
-        return top.subject if isinstance(top, Details) else None
+        return top.subject if isinstance(top, Details | EventSheet) else None
 
     @property
     def has_sheet(self) -> bool:
@@ -90,6 +91,9 @@ class SidePanel(QFrame):
             sheet.chosen.connect(self._push)
         elif isinstance(subject, Problem):
             sheet = ProblemDetails(self._commands, subject)
+            sheet.vanished.connect(self._leave_sender)
+        elif isinstance(subject, Entry) and subject.kind == "event":
+            sheet = EventSheet(self._commands, subject)
             sheet.vanished.connect(self._leave_sender)
         else:
             sheet = Details(self._commands, subject)

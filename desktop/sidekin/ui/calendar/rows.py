@@ -39,6 +39,8 @@ class Row(NamedTuple):
 def entry_row(entry: Entry, below: str = "") -> Row:
     look = look_of(entry)
     status = "" if entry.status == "upcoming" else look.words
+    if entry.end and not status and not entry.all_day and entry.end != entry.at:
+        status = f"until {entry.end:%H:%M}"
     start = when(entry) if entry.count == 1 else f"×{entry.count}"
     return Row(entry, brief(entry.title), look, start, status, below, identity(entry))
 
@@ -124,7 +126,7 @@ def _paint_row(ink: Ink, line: QRect, row: Row) -> None:
     look = row.look
     if row.start:
         ink.text(line, row.start)
-        line.adjust(42, 0, 0, 0)
+        line.adjust(46, 0, 0, 0)
     if look:
         ink.glyph(line.left(), line.center().y() + 1, look.icon, look.colour, 16)
         line.adjust(24, 0, 0, 0)

@@ -1,8 +1,10 @@
 """The week view. Its hours are those of the clock on the wall, also on a day when that changes."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QBrush, QWheelEvent
@@ -13,13 +15,25 @@ from sidekin.schedule.entries import Day, Entry, by_time
 from sidekin.schedule.recurrence import at_wall_clock
 from sidekin.ui.calendar.board import Board, Place, Spot, chip_area
 from sidekin.ui.calendar.feed import Snapshot
+from sidekin.ui.calendar.lanes import side_by_side
 from sidekin.ui.calendar.looks import CENTRE, CHIP_HEIGHT, RIGHT, TALL_CHIP, Ink
 from sidekin.ui.calendar.month import paint_number
 
 _GUTTER, _HEADER, _BAR = 48, 36, 10
 _LOWEST_HOUR, _HOURS_IN_SIGHT, _FIRST_IN_SIGHT = 2 * CHIP_HEIGHT + 4, 14, 6.7
-_MOST_FREQUENT = 2
+_MOST_ABOVE = 2
+_ABOVE_THE_HOURS: dict[str, Callable[[Entry], bool]] = {
+    "All day": lambda entry: entry.all_day,
+    "Often": lambda entry: entry.count > 1,
+}
 _DRAG_MINUTES, _CLICK_MINUTES, _LAST_MINUTE = 15, 30, 24 * 60 - 1
+
+
+class _Row(NamedTuple):
+    name: str
+    top: int
+    lines: int
+    entries: dict[date, list[Entry]]
 
 
 class WeekView(Board):
@@ -35,6 +49,7 @@ class WeekView(Board):
         self._hour_height: int = _LOWEST_HOUR
         self._cursor_hour = 9
         self._fixed: list[Spot] = []
+        self._rows: list[_Row] = []
         self._scrolled_at_start = 0
         self._skipped: list[tuple[date, time, time]] = []
 
@@ -96,9 +111,12 @@ class WeekView(Board):
         self._bar.setValue(min(max(self._bar.value(), least), max(top - self._hour_height, 0)))
 
     def _lay_out(self, days: list[Day]) -> list[Spot]:
-        frequent = {day.date: [each for each in day.ranked if each.count > 1] for day in days}
-        lines = min(max(map(len, frequent.values())), _MOST_FREQUENT + 1)
-        top = _HEADER + (lines * CHIP_HEIGHT + 3 if lines else 0)
+        self._rows, top = [], _HEADER
+        for name, belongs in _ABOVE_THE_HOURS.items():
+            entries = {day.date: [*filter(belongs, day.ranked)] for day in days}
+            if lines := min(max(map(len, entries.values())), _MOST_ABOVE + 1):
+                self._rows.append(_Row(name, top, lines, entries))
+                top += lines * CHIP_HEIGHT + 3
         self._hours = QRect(0, top, self.width() - _BAR, self.height() - top)
         self._hour_height = max(self._hours.height() // _HOURS_IN_SIGHT, _LOWEST_HOUR)
         self._bar.setGeometry(self._hours.right() + 1, top, _BAR, self._hours.height())
@@ -109,19 +127,40 @@ class WeekView(Board):
         for day, left, right in zip(days, lefts, lefts[1:], strict=False):
             self._columns[day.date] = QRect(left, top, right - left, self._hours.height())
             self._fixed.append(Spot(QRect((left + right) // 2 + 2, 6, 24, 24), day.date))
-            self._fixed += self._stack(day.date, frequent[day.date], lines, [_HEADER] * lines)
-            by_hour: dict[int, list[Entry]] = defaultdict(list)
-            for entry in (each for each in day.ranked if each.count == 1):
-                by_hour[entry.at.hour].append(entry)
-            for hour, entries in by_hour.items():
-                spots = self._hour(day.date, hour, entries)
-                next_top = self.y_of(time(hour)) + self._hour_height * (
-                    1 + (hour + 1 not in by_hour)
-                )
-                if len(entries) == 1 and spots[0].area.top() + TALL_CHIP < next_top and hour < 23:
-                    spots[0].area.setHeight(TALL_CHIP)
-                scrolling += spots
+            for row in self._rows:
+                tops = [row.top] * row.lines
+                self._fixed += self._stack(day.date, row.entries[day.date], row.lines, tops)
+            scrolling += self._timed(day)
         return self._fixed + scrolling
+
+    def _timed(self, day: Day) -> list[Spot]:
+        by_hour: dict[int, list[Entry]] = defaultdict(list)
+        events, others = list[Spot](), list[Spot]()
+        for entry in (each for each in day.ranked if each.count == 1 and not each.all_day):
+            if entry.end:
+                events.append(self._event(day.date, entry, entry.end))
+            else:
+                by_hour[entry.at.hour].append(entry)
+        for hour, entries in by_hour.items():
+            spots = self._hour(day.date, hour, entries)
+            next_top = self.y_of(time(hour)) + self._hour_height * (1 + (hour + 1 not in by_hour))
+            tall = QRect(spots[0].area)
+            tall.setHeight(TALL_CHIP)
+            has_room = tall.top() + TALL_CHIP < next_top and hour < 23
+            if len(entries) == 1 and has_room and not any(tall.intersects(e.area) for e in events):
+                spots[0].area.setHeight(TALL_CHIP)
+            others += spots
+        return side_by_side(events + others) if events else others
+
+    def _event(self, day: date, entry: Entry, end: datetime) -> Spot:
+        """As tall as it is long, and at least a line."""
+        column, midnight = self._columns[day], self.y_of(time()) + 24 * self._hour_height
+        top = min(self.y_of(entry.at.time()) + 1, midnight - CHIP_HEIGHT)
+        area = chip_area(column.left(), top, column.width())
+        area.setBottom(
+            max(area.bottom(), (self.y_of(end.time()) if end.date() == day else midnight) - 1)
+        )
+        return Spot(area, day, entry)
 
     def _hour(self, day: date, hour: int, entries: list[Entry]) -> list[Spot]:
         """Each stands as near to its minute as the others leave room for, within its hour."""
@@ -155,14 +194,14 @@ class WeekView(Board):
                 name = spot.area.adjusted(-42, 0, -26 - 2 * (spot.day == now.date()), 0)
                 ink.text(name, WEEKDAYS[spot.day.weekday()][:3], "muted", RIGHT)
                 paint_number(ink, spot, now.date(), "text", is_hovered=spot == self._hovered)
-        if self._hours.top() > _HEADER:
-            ink.text(QRect(0, _HEADER, _GUTTER - 6, CHIP_HEIGHT), "Often", "muted", RIGHT, 11)
+        for row in self._rows:
+            ink.text(QRect(0, row.top, _GUTTER - 6, CHIP_HEIGHT), row.name, "muted", RIGHT, 11)
         ink.fill(QRect(0, self._hours.top() - 1, self.width(), 1), "border")
         ink.painter.setClipRect(self._hours)
         self._paint_hours(ink, now)
         for spot in self.spots[len(self._fixed) :]:
             if spot.area.intersects(self._hours):
-                self._paint_spot(ink, spot, "bubble")
+                self._paint_spot(ink, self._in_sight(spot), "bubble")
         self._paint_now(ink, now)
         if self._shows_cursor and self.hasFocus() and self.day in self._columns:
             ink.box(self._band(self.day, time(self._cursor_hour), 60), edge="accent_text")
@@ -174,6 +213,12 @@ class WeekView(Board):
             area.setHeight(TALL_CHIP)
             ink.chip(area, moved, chosen=True)
             self._paint_time(ink, clock)
+
+    def _in_sight(self, spot: Spot) -> Spot:
+        """A long event keeps its title in view while its start is scrolled away."""
+        area = QRect(spot.area)
+        area.setTop(max(area.top(), min(self._hours.top(), area.bottom() + 1 - TALL_CHIP)))
+        return spot._replace(area=area)
 
     def _paint_hours(self, ink: Ink, now: datetime) -> None:
         is_this_week = now.date() in self._columns

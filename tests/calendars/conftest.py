@@ -1,0 +1,30 @@
+"""It is Monday 4 January 2027, 09:30 UTC."""
+
+import pytest
+
+from tests.support.calendar_server import radicale
+from tests.support.site_server import SiteServer
+
+
+@pytest.fixture
+def site():
+    with SiteServer() as site:
+        yield site
+
+
+@pytest.fixture
+def sam():
+    return radicale().new_user()
+
+
+@pytest.fixture
+async def assistant(start):
+    return (await start()).assistant
+
+
+@pytest.fixture
+async def helper(agent, sam):
+    """An agent with Sam's calendar, whose user allows what is asked."""
+    await agent.assistant.calendars.save(*sam.account())
+    agent.user.answer = "allowed"
+    return agent
