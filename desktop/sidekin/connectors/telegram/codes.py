@@ -7,7 +7,7 @@ import secrets
 from sidekin.home.accounts.telegram import PairingCode
 
 # None that can be mistaken for another.
-_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
+_LETTERS = "ACDEFGHJKLMNPQRTUVWXY23456789"
 _SENT = re.compile(r"(?:/start )?([A-Z2-9]{5})[- ]?([A-Z2-9]{5})", re.IGNORECASE | re.ASCII)
 
 

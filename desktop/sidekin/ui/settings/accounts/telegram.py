@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.connectors.telegram.api import bot_id, clean_api_address
@@ -34,8 +34,8 @@ _STEPS = (
 def telegram_section(session: Session) -> QWidget:
     accounts = AccountSection(session, Bots, lambda assistant: assistant.bots, BotDialog)
     return section(
-        "Phone",
-        "Write to Sidekin from your phone through a Telegram bot of your own, while Sidekin is "
+        "Telegram",
+        "Write to Sidekin from your phone through a bot of your own, while Sidekin is "
         "running here. Telegram can read what is sent through it.",
         column(accounts, Pairing(session)),
     )
@@ -51,6 +51,7 @@ class BotDialog(AccountDialog[TelegramBot]):
         self._address = QLineEdit(editing.api_address if editing else API_ADDRESS)
         self._address_field = Field("Bot API server", self._address)
         own_server = QCheckBox("Use a server of my own")
+        own_server.setAccessibleName(own_server.text())
         self.lay_out(
             "Edit the Telegram bot" if editing else "Add a Telegram bot",
             *([] if editing else [label(_STEPS)]),
@@ -110,7 +111,7 @@ class Pairing(QWidget):
         top = row(self._status, self._pair, self._unpair)
         top.setStretchFactor(self._status, 1)
         parts = (top, self._trouble, self._invited, self._notices, self._others, self._operation)
-        self._card: QFrame = frame(column(*parts, margins=(14, 10)), "card")
+        self._card = frame(column(*parts, margins=(14, 10)), "card")
         self.setLayout(column(self._card))
         self._card.hide()
         self._timer = QTimer(self, singleShot=True, interval=_LOOK_AGAIN_MILLISECONDS)
