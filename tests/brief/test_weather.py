@@ -4,9 +4,9 @@ from datetime import date
 
 import pytest
 
-from sidekin.connectors.weather.forecast import forecast
-from sidekin.connectors.weather.places import find_places
 from sidekin.core.errors import SidekinError
+from sidekin.web.weather.forecast import forecast
+from sidekin.web.weather.places import find_places
 from tests.support.weather_server import BERLIN
 
 MONDAY = date(2027, 1, 4)
@@ -76,7 +76,7 @@ async def test_a_name_stays_a_name(web):
 
 
 async def test_a_service_elsewhere_must_use_https(web, monkeypatch):
-    monkeypatch.setattr("sidekin.connectors.weather.service.is_loopback", lambda host: False)
+    monkeypatch.setattr("sidekin.web.weather.service.is_loopback", lambda host: False)
     with pytest.raises(SidekinError, match="must use https"):
         await today(web)
     assert not web.requests

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from sidekin.agent.services import Services
-from sidekin.connectors.weather.places import find_places
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import SettingsChanged
 from sidekin.home.accounts.brief import MOST_FEEDS, BriefOptions, Place
@@ -14,6 +13,7 @@ from sidekin.schedule.routines import profile_for
 from sidekin.upkeep.brief.facts import Facts
 from sidekin.upkeep.brief.gathering import gather, gather_from_the_web
 from sidekin.web.addresses import parse_address
+from sidekin.web.weather.places import find_places
 
 WHAT_IT_DOES = (
     "Gathers today’s events, reminders and to-dos, unread mail, headlines and the weather, from "

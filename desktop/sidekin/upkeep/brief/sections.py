@@ -7,7 +7,6 @@ from datetime import date, datetime, time, timedelta
 from sidekin.agent.services import Services
 from sidekin.connectors.calendars.event import CalendarEvent
 from sidekin.connectors.mail.letters import MAILBOX, Heading, Query, source_of
-from sidekin.connectors.weather.forecast import CREDIT, CREDIT_ADDRESS, forecast
 from sidekin.core.actions import Source
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten, visible
@@ -18,6 +17,7 @@ from sidekin.schedule.entries import Entries
 from sidekin.upkeep.brief.facts import Line, Section, line
 from sidekin.web.addresses import parse_address
 from sidekin.web.fetch import fetch
+from sidekin.web.weather.forecast import CREDIT, CREDIT_ADDRESS, forecast
 
 MAIL = "Mail"
 MOST_EVENTS = 30

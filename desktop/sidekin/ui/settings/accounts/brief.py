@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
-from sidekin.connectors.weather.forecast import CREDIT
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted, one_line, shorten
 from sidekin.home.accounts.brief import BriefOptions, Place, Units
@@ -28,6 +27,7 @@ from sidekin.ui.widgets import (
 from sidekin.upkeep.brief.briefs import clean_feeds, who_reads_it
 from sidekin.upkeep.brief.facts import Facts
 from sidekin.upkeep.brief.layout import as_plain, lay_out
+from sidekin.web.weather.forecast import CREDIT
 
 _UNITS: dict[str, Units] = {"°C and km/h": "metric", "°F and mph": "imperial"}
 

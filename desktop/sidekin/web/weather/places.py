@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from sidekin.connectors.weather.service import Said, ask
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line, shorten
 from sidekin.home.accounts.brief import Place
+from sidekin.web.weather.service import Said, ask
 
 MOST_PLACES = 10
 LONGEST_NAME = 200

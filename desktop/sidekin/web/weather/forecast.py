@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field, FiniteFloat
 
-from sidekin.connectors.weather.service import Said, ask
 from sidekin.core.errors import SidekinError
 from sidekin.home.accounts.brief import Place, Units
+from sidekin.web.weather.service import Said, ask
 
 CREDIT = "Weather data by Open-Meteo.com, CC BY 4.0"
 CREDIT_ADDRESS = "https://open-meteo.com/"
