@@ -66,6 +66,7 @@ def test_a_series_keeps_its_own_clock_through_both_changes_and_has_its_exception
         ((";VALUE=DATE:16040310", "", "RRULE:FREQ=YEARLY"), "Wed 10 Mar, all day"),
         ((":20270201T100000Z", "", "DURATION:P30D"), "Mon 01 Feb 11:00 to Wed 03 Mar 11:00"),
         ((":20270310T080000", ":20270310T090000"), "Wed 10 Mar 08:00-09:00"),
+        ((":20270310T080000Z ", ":20270310T090000Z\t"), "Wed 10 Mar 09:00-10:00"),
         ((":20270228T230000Z",), "Mon 01 Mar 00:00"),
         ((":20270328T000000Z", ":20270328T020000Z"), "Sun 28 Mar 01:00-04:00"),
         ((";TZID=Pacific Standard Time:20270310T080000",), "Wed 10 Mar 17:00"),

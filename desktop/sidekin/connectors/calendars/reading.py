@@ -44,7 +44,7 @@ class Reader:
         self._deadline = monotonic() + READING_SECONDS
 
     def read(self, text: str, origin: Origin) -> None:
-        text, frame = unfolded(text), Calendar()
+        text, frame = "\n".join(map(str.rstrip, unfolded(text).split("\n"))), Calendar()
         if not origin.address:  # Google's feeds give the zone, and the owner, once at the top.
             if _known_zone(usual_zone := value_of(text, "X-WR-TIMEZONE")):
                 frame["X-WR-TIMEZONE"] = WINDOWS_TO_OLSON.get(usual_zone, usual_zone)
