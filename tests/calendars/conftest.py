@@ -6,6 +6,13 @@ from tests.support.calendar_server import radicale
 from tests.support.site_server import SiteServer
 
 
+@pytest.fixture(autouse=True)
+def no_bundle_of_certificates(monkeypatch):
+    """One that the environment names would be read again for each connection."""
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+
+
 @pytest.fixture
 def site():
     with SiteServer() as site:
