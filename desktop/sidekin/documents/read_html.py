@@ -29,7 +29,7 @@ def html_rows(markup: str) -> list[list[str]]:
 
 def _parse(markup: str) -> "_Page":
     # The standard library's parser takes quadratic time over tags that are never finished.
-    from lxml.etree import HTMLParser  # type: ignore[import-untyped]
+    from lxml.etree import HTMLParser
 
     page = _Page()
     parser = HTMLParser(target=page, encoding="utf-8", huge_tree=True)

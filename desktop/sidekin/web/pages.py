@@ -19,7 +19,7 @@ _FEEDS = "//link[@rel='alternate'][contains(@type, 'rss') or contains(@type, 'at
 
 def read_page(markup: str, url: str) -> tuple[str, str]:
     import trafilatura
-    from lxml.html import tostring  # type: ignore[import-untyped]
+    from lxml.html import tostring
 
     # Without a document type, a short fragment is turned down as not being HTML.
     tree = trafilatura.load_html(f"<!doctype html>{markup}")
