@@ -11,6 +11,7 @@ from dataclasses import replace
 from sidekin.agent.cards import Cards
 from sidekin.agent.claims import Claims
 from sidekin.computer.changes import Change
+from sidekin.computer.ledger import SET_ID
 from sidekin.computer.reach import Reach
 from sidekin.computer.undo import Journal
 from sidekin.context.registry import fill_prompt
@@ -134,7 +135,8 @@ class Receipts:
 
     def forget_chat(self, chat_id: str) -> None:
         for receipt in self._cards.store.newest(Receipt, chat_id=chat_id):
-            self._journal.forget(receipt.id)
+            if SET_ID.fullmatch(receipt.id):  # One that was posted apart is not in the journal.
+                self._journal.forget(receipt.id)
 
     def _describe(self, change: Change) -> FileChange:
         shown = self._reach.shown
