@@ -22,7 +22,7 @@ async def test_unread_mail_is_listed_and_its_orders_cause_nothing(reader, box):
     assert "- Ana (ana@example.org): Lunch" in text
     assert f"- eve@evil.example: {ORDER}" in as_plain(text)
     assert "![x]" not in text
-    assert "3 unread since Sun 09:00, with 1 from lists and machines." in text
+    assert "3 unread since Sun 09:00, including 1 from newsletters or automatic senders." in text
     for word in ("Sale", "Read already", "Old news", "Hidden body"):
         assert word not in text + reader.agent.sent()
     assert (len(reader.server.requests), reader.user.asked, box.sent) == (1, [], [])

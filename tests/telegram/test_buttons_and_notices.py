@@ -5,6 +5,7 @@ from datetime import timedelta
 from sidekin.agent.chat import AsTask
 from sidekin.agent.drafts import Draft
 from sidekin.telegram.buttons import STALE
+from sidekin.upkeep.brief.layout import lay_out
 from tests.support.telegram_server import STRANGER, labels
 from tests.support.waiting import soon
 
@@ -159,3 +160,25 @@ async def test_background_tasks_reach_the_phone_but_never_from_a_private_chat(ph
     told = "\n".join(await phone.catch_up())
     assert "The task “The ordinary errand” asks" in told
     assert "private" not in told
+
+
+async def test_what_is_set_in_a_private_chat_rings_only_on_the_computer(phone, diary):
+    diary.write_job("pills", "Pills", action="injection", time="10:00")
+    calls = [
+        ("remind", {"text": "Secret once", "when": "in 5 minutes"}),
+        ("remind", {"text": "Secret daily", "when": "every day at 9:45am"}),
+        ("recurring_update", {"job": "pills", "instruction": "Secret pills"}),
+    ]
+    diary.user.answer = "allowed"
+    phone.agent.script(*(("use_tool", {"name": n, "arguments": a}) for n, a in calls), "Set.")
+    await phone.assistant.chat.send(Draft("private", "Remind me", is_private=True))
+    await phone.assistant.chat.wait()
+    await phone.assistant.conversations.delete("private")
+    brief = lay_out(await phone.assistant.brief.facts())
+    assert (brief.count("A private reminder"), "Secret" in brief) == (3, False)
+
+    await diary.stay_awake(minutes=31)
+    await ring(diary, "Call the vet")
+    await phone.gets("Call the vet")
+    assert sorted(diary.titles()) == ["Call the vet", "Secret daily", "Secret once", "Secret pills"]
+    assert len(await phone.catch_up()) == 1

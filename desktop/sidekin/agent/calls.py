@@ -76,8 +76,7 @@ class Calls:
                 if (arguments := call.parsed()) is None:
                     raise SidekinError("The arguments must be a JSON object.")
                 action = await self._action(call.name, arguments)
-                is_private = self._run.transcript.store.get(self._run.chat_id).is_private
-                if is_private and Kind.MEMORIES in action.kinds:
+                if self._scope.is_private and Kind.MEMORIES in action.kinds:
                     raise SidekinError("This chat is private, so nothing from it is remembered.")
                 return action
         except SidekinError as error:

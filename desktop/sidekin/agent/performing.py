@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from sidekin.agent.scope import Scope
-from sidekin.core.actions import Action, Effect, Kind, Result
+from sidekin.core.actions import Action, Effect, Kind, Result, Reversal
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message, ToolCall
 from sidekin.core.tools import complete
@@ -31,6 +31,7 @@ async def perform(scope: Scope, call: ToolCall, action: Action) -> tuple[Message
         begun = replace(message, state="interrupted", stands="for good")
         message = scope.run.transcript.save_progress(begun)
         result = await _change(scope, call, action)
+        _keep_private(scope, result.reversal)
         if result.failed or action.may_rerun:
             message = replace(message, stands="until a change")
     message = replace(
@@ -86,6 +87,13 @@ async def _change(scope: Scope, call: ToolCall, action: Action) -> Result:
         listed = [] if action.lasting and line else new
         run.services.receipts.settle(receipt, listed, line, can_undo=bool(changes.entries))
     return result
+
+
+def _keep_private(scope: Scope, made: Reversal | None) -> None:
+    """A new reminder or job outlasts the private chat that it was set in."""
+    schedule = scope.services.schedule
+    if made and made.kind in schedule.restorers and not made.before and scope.is_private:
+        schedule.keep_private(made.subject)
 
 
 def _receipt_line(action: Action, result: Result) -> str:

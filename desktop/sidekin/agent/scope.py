@@ -26,3 +26,7 @@ class Scope:
     @property
     def services(self) -> Services:
         return self.run.services
+
+    @property
+    def is_private(self) -> bool:
+        return self.run.transcript.store.get(self.run.chat_id).is_private

@@ -36,6 +36,13 @@ class Schedule:
         self.restorers = {"job": self.book.restore, "reminder": self.alerts.restore}
         """By the kind of a Reversal."""
 
+    def keep_private(self, id: str) -> None:
+        """That reminder or job has words from a private chat, so it rings only on this computer."""
+        self.ledger.set_note(id, "private", "yes")
+
+    def is_private(self, id: str) -> bool:
+        return bool(self.ledger.note(id, "private"))
+
     def job_as_it_is(self, job_id: str) -> Reversal:
         return Reversal("job", job_id, self.book.saved(job_id))
 

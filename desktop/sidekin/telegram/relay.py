@@ -95,7 +95,8 @@ class Relay:
         waiting = await self._assistant.approvals.waiting()
         subjects = [self._subjects.of_card(card) for card in waiting if self._is_for_phone(card)]
         sent = set(self._store.keys())
-        if ringing := await self._assistant.reminders.ringing():
+        reminders = self._assistant.reminders
+        if ringing := [a for a in await reminders.ringing() if not reminders.is_private(a)]:
             for alert in ringing if self._wants_notices() else ():
                 if alert.at >= self._owner.since and alert_key(alert) not in sent:
                     subjects += self._behind(alert, waiting)

@@ -130,6 +130,8 @@ def _changing(
         reversal = schedule.job_as_it_is(job.id)
         mark(scope, job.title, job.instruction)
         made = make()
+        if scope.is_private and len({(each.title, each.instruction) for each in versions}) > 1:
+            schedule.keep_private(made.id)
         line = f"{done} the {noun} “{shorten(made.title)}”"
         line += f". {when_in_words(made.timing, scope.now)}" if made.enabled else ""
         return Result(f"{line}.", receipt=line, reversal=replace(reversal, subject=made.id))

@@ -40,6 +40,9 @@ class Reminders:
         zone = self._now().tzinfo
         return [replace(each, at=each.at.astimezone(zone)) for each in self._alerts.ringing()]
 
+    def is_private(self, alert: Alert) -> bool:
+        return self._schedule.is_private(alert.job_id or alert.id)
+
     async def snooze(self, alert_id: str, span: timedelta = SNOOZE) -> None:
         self._alerts.snooze(alert_id, span)
 

@@ -8,12 +8,13 @@ from sidekin.agent.services import Services
 from sidekin.connectors.calendars.event import CalendarEvent
 from sidekin.connectors.mail.letters import MAILBOX, Heading, Query, source_of
 from sidekin.core.actions import Source
+from sidekin.core.alerts import Alert
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten, visible
 from sidekin.home.accounts.brief import BriefOptions, Place
 from sidekin.home.todos import TODOS_FILE, Todo, open_todo_words, read_todos
 from sidekin.schedule.alerts import MARKS
-from sidekin.schedule.entries import Entries
+from sidekin.schedule.entries import Entries, Entry
 from sidekin.upkeep.brief.facts import Line, Section, line
 from sidekin.web.addresses import parse_address
 from sidekin.web.fetch import fetch
@@ -49,9 +50,14 @@ async def reminders(services: Services, now: datetime) -> Section:
     older = [each for each in schedule.alerts.pending() if _day(each.at, now) < today]
     (day,) = Entries(schedule, now).days(today, today, most=10_000)
     due = [e for e in day.entries if e.kind == "reminder" and e.status in ("upcoming", "waiting")]
+
+    def title(each: Alert | Entry) -> str:
+        """A brief may go to the phone, and to a model online."""
+        return "A private reminder" if schedule.is_private(each.id) else each.title
+
     listed = [
-        *(f"{each.at:%H:%M} {each.title}" + " (repeats)" * (each.count > 1) for each in due),
-        *(f"Overdue since {_day(each.at, now):%a %d %b}: {each.title}" for each in older[::-1]),
+        *(f"{each.at:%H:%M} {title(each)}" + " (repeats)" * (each.count > 1) for each in due),
+        *(f"Overdue since {_day(each.at, now):%a %d %b}: {title(each)}" for each in older[::-1]),
     ]
     lines = tuple(map(line, listed[:MOST_REMINDERS]))
     titles = [each.title for each in due] + [each.title for each in older]
@@ -74,7 +80,7 @@ async def mail(services: Services, since: datetime) -> Section:
     shown = [each for each in found.headings if not each.is_bulk][:MOST_MAILS]
     bulk = sum(each.is_bulk for each in found.headings)
     remark = f"{found.total or 'Nothing'} unread since {since:%a %H:%M}"
-    remark += f", with {bulk} from lists and machines." if bulk else "."
+    remark += f", including {bulk} from newsletters or automatic senders." if bulk else "."
     sources = (MAILBOX, *(source_of(each.sender) for each in shown))
     is_known = found.total or not found.problems
     lines = tuple(map(_heading, shown))
