@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from unittest.mock import Mock
 
 import pytest
 
@@ -44,6 +45,12 @@ async def test_each_failure_has_a_plain_message(box, mail, mail_servers, monkeyp
     assert "cannot be trusted" in await failure(moved(box, host="localhost"))
     monkeypatch.delenv("SSL_CERT_FILE")
     assert "the password was not sent" in await failure(box.account)
+
+
+def test_an_ordinary_password_goes_by_login_even_where_plain_is_offered():
+    icloud = Mock(has_capability=lambda name: name == "AUTH=PLAIN")
+    signing_in._sign_in(icloud, "sam@icloud.com", "abcd-efgh-ijkl-mnop")
+    assert [name for name, *_ in icloud.method_calls] == ["login"]
 
 
 def test_no_password_leaves_this_computer_unencrypted():

@@ -2,6 +2,7 @@
 
 import base64
 import imaplib
+import re
 import smtplib
 import socket
 import ssl
@@ -38,10 +39,7 @@ def imap(account: MailAccount, password: str) -> Iterator[IMAPClient]:
         try:
             if server.security == "starttls":
                 client.starttls(tls)
-            if client.has_capability("AUTH=PLAIN"):  # LOGIN takes ASCII alone.
-                client.plain_login(account.username, password)
-            else:
-                client.login(account.username, password)
+            _sign_in(client, account.username, password)
             yield client
         finally:
             with suppress(OSError):  # A farewell would wait on a server that has gone silent.
@@ -73,6 +71,17 @@ def smtp(account: MailAccount, password: str) -> Iterator[smtplib.SMTP]:
 def said(reply: bytes | str) -> str:
     text = reply if isinstance(reply, str) else reply.decode(errors="replace")
     return f"It said: {visible(shorten(text, 200))}"
+
+
+def _sign_in(client: IMAPClient, username: str, password: str) -> None:
+    """iCloud offers PLAIN and can then refuse it, so that is only for what LOGIN cannot carry."""
+    fits_login = re.fullmatch(r"[\w.@+-]+\0[ -~]+", f"{username}\0{password}", re.ASCII)
+    if client.has_capability("AUTH=PLAIN") and (
+        not fits_login or client.has_capability("LOGINDISABLED")
+    ):
+        client.plain_login(username, password)
+    else:
+        client.login(username, password)
 
 
 def _authenticate(client: smtplib.SMTP, username: str, password: str) -> None:
