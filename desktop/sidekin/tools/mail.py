@@ -137,7 +137,7 @@ async def send_mail(
         done = f"Mail sent, {_about(letter)}. {left_undone}".strip(". ")
         return Result(f"Sent. {left_undone}".strip(), receipt=done)
 
-    return Action("Send this mail", perform, detail=letter.in_words())
+    return Action("Send this mail", perform, detail=letter.in_full())
 
 
 async def _write(

@@ -22,6 +22,10 @@ LARGEST_ENCLOSURES = 25 * 2**20
 MOST_REFERENCES = 20
 # Headers are set in their final form, and nothing in them is interpreted a second time.
 _AS_SET = policy.SMTP.clone(cte_type="7bit", refold_source="none")
+# A mail app keeps its own notes in a draft's other headers, such as the name of an account.
+_SENT_HEADER = re.compile(
+    r"From|Reply-To|To|Cc|Bcc|Subject|In-Reply-To|References|MIME-Version|Content-.+", re.IGNORECASE
+)
 
 
 def read_people(text: str) -> list[Person]:
@@ -89,13 +93,16 @@ def stamped(letter: Letter, now: datetime) -> tuple[bytes, bytes, str]:
     """With a date and a new id: the user's own copy, what recipients get, and that id."""
     domain = letter.sender.address.rpartition("@")[2]
     message_id = f"<{letter.digest}.{uuid.uuid4().hex[:12]}@{domain}>"
-    message = Letter(letter.raw).message
-    for name, value in (("Date", format_datetime(now)), ("Message-ID", message_id)):
-        del message[name]
-        message.set_raw(name, value)
-    copy = message.as_bytes(policy=_AS_SET)
-    del message["Bcc"]
-    return copy, message.as_bytes(policy=_AS_SET), message_id
+    own = [pair for pair in letter.message.raw_items() if _SENT_HEADER.fullmatch(pair[0])]
+    own += [("Date", format_datetime(now)), ("Message-ID", message_id)]
+    theirs = [(name, value) for name, value in own if name.lower() != "bcc"]
+    body = b"\r\n".join([*letter.raw.splitlines(), b""]).partition(b"\r\n\r\n")[2]
+    return _with_headers(own, body), _with_headers(theirs, body), message_id
+
+
+def _with_headers(headers: Iterable[tuple[str, str]], body: bytes) -> bytes:
+    lines = "".join(f"{name}: {value}\r\n" for name, value in headers)
+    return b"\r\n".join([*lines.encode(errors="surrogateescape").splitlines(), b"", body])
 
 
 def _answered(account: MailAccount, original: Letter) -> list[Person]:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from email import message_from_bytes, policy
 from email.message import MIMEPart
-from email.utils import getaddresses
+from email.utils import getaddresses, unquote
 from functools import cached_property
 
 from sidekin.core.errors import SidekinError
@@ -18,8 +18,17 @@ from sidekin.documents.reading import read_text
 LONGEST_HEADER = 20_000
 # Beside HTML, a plain part shorter than this is often just "view this in your browser".
 SHORTEST_PLAIN_TEXT = 200
-# Mailers name these character sets and then use their larger successors.
-_MEANT = {"us-ascii": "utf-8", "iso-8859-1": "cp1252", "gb2312": "gb18030"}
+# Mailers name these character sets and use their larger successors, or Python lacks the name.
+_MEANT = {
+    "us-ascii": "utf-8",
+    "iso-8859-1": "cp1252",
+    "iso-8859-8-i": "iso-8859-8",
+    "gb2312": "gb18030",
+    "ks_c_5601-1987": "cp949",
+    "shift_jis": "cp932",
+    "windows-874": "cp874",
+}
+_NAME_AND_ADDRESS = re.compile(r"(.*)<([^<>\s]+@[^<>\s]+)>")
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,8 @@ class Letter:
     def __init__(self, raw: bytes) -> None:
         self.raw = raw
         self.enclosures: list[Enclosure] = []
+        self.other_versions: list[str] = []
+        """Alternatives to the text, plain or HTML, that have other words."""
         try:
             self.message = message_from_bytes(raw, policy=policy.default)
             self.text = self._read(self.message).replace("\r\n", "\n").replace("\0", "").strip()
@@ -52,7 +63,7 @@ class Letter:
 
     def people(self, *names: str) -> list[Person]:
         """Addresses are split before names are decoded, so that a name cannot pose as one."""
-        pairs = (pair for name in names for pair in getaddresses([self._raw_header(name)]))
+        pairs = (pair for name in names for pair in self._pairs(name))
         return [
             Person(shorten(_decoded(name), 80), visible(address.encode(errors="replace").decode()))
             for name, address in pairs
@@ -84,7 +95,7 @@ class Letter:
             sorted(each.address.lower() for each in self.people("To", "Cc", "Bcc")),
             self.header("Subject"),
             self.message_ids("In-Reply-To"),
-            one_line(self.text),
+            [one_line(each) for each in (self.text, *self.other_versions)],
             [hashlib.sha256(each.data).hexdigest() for each in self.enclosures],
         ]
         return hashlib.sha256(json.dumps(gist).encode()).hexdigest()[:24]
@@ -103,6 +114,18 @@ class Letter:
             raise SidekinError(f"It has no attachment of that name. It has: {there}.")
         return "\n\n".join(f"[{e.name}]\n{read_text(e.name, e.data)}" for e in fitting)
 
+    def in_full(self) -> str:
+        """For approval: each recipient's mail app picks which version to show."""
+        heading = "\n\n[Another version of it, which some recipients see instead]\n"
+        return heading.join([self.in_words(), *self.other_versions])
+
+    def _pairs(self, name: str) -> list[tuple[str, str]]:
+        """There is one sender, whose name often has a comma or brackets and lacks its quotes."""
+        header = self._raw_header(name)
+        if name == "From" and (found := _NAME_AND_ADDRESS.fullmatch(header)):
+            return [(unquote(found[1].strip()), found[2])]
+        return getaddresses([header])
+
     def _headers_in_words(self) -> str:
         people = {name: self.people(name) for name in ("From", "Reply-To", "To", "Cc", "Bcc")}
         lines = {name: ", ".join(map(str, each)) for name, each in people.items()}
@@ -118,14 +141,17 @@ class Letter:
         if kind == "message/rfc822":
             inner = Letter(part.get_content().as_bytes(policy=policy.compat32))
             self.enclosures += inner.enclosures
+            self.other_versions += inner.other_versions
             return f"[Forwarded message]\n{inner._headers_in_words()}\n\n{inner.text}"
         if part.is_multipart():
             texts = {each: self._read(each) for each in part.iter_parts()}
             if kind != "multipart/alternative":
                 return "\n\n".join(filter(None, texts.values()))
             plain = "".join(t for p, t in texts.items() if p.get_content_type() == "text/plain")
-            others = [text for text in texts.values() if text.strip()]
-            return plain if len(plain) >= SHORTEST_PLAIN_TEXT or not others else others[-1]
+            versions = [text.strip() for text in texts.values() if text.strip()]
+            best = plain if len(plain) >= SHORTEST_PLAIN_TEXT or not versions else versions[-1]
+            self.other_versions += [each for each in versions if each.split() != best.split()]
+            return best
         data = part.get_payload(decode=True)
         assert isinstance(data, bytes)
         if name or part.is_attachment() or kind not in ("text/plain", "text/html"):

@@ -7,6 +7,9 @@ from sidekin.connectors.mail.signing_in import said, smtp
 from sidekin.core.errors import SidekinError
 from sidekin.home.accounts.mail import MailAccount
 
+# A server may scan a large message for long before it answers, and a retry is ruled out by then.
+CONFIRMATION_SECONDS = 120.0
+
 
 class MaybeSentError(SidekinError):
     """The line went dead after the message had left. Any other failure means that it did not."""
@@ -21,13 +24,16 @@ class MaybeSentError(SidekinError):
 def send(account: MailAccount, password: str, recipients: Sequence[str], raw: bytes) -> None:
     host = account.smtp.host
     with smtp(account, password) as server:
-        code, reply = server.mail(account.name)
+        is_8bit = not raw.isascii() and server.has_extn("8bitmime")
+        code, reply = server.mail(account.name, ["BODY=8BITMIME"] * is_8bit)
         if code != 250:
             raise SidekinError(f"{host} takes no mail from {account.name}. {said(reply)}")
         for address in recipients:
             code, reply = server.rcpt(address)
             if code not in (250, 251):
                 raise SidekinError(f"{host} takes no mail for {address}. {said(reply)}")
+        assert server.sock
+        server.sock.settimeout(CONFIRMATION_SECONDS)
         try:
             code, reply = server.data(raw)
         except smtplib.SMTPDataError as error:
