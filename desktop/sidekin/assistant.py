@@ -48,6 +48,7 @@ from sidekin.store.conversations import ConversationStore
 from sidekin.store.database import Database
 from sidekin.store.grants import GrantStore
 from sidekin.store.log_queue import LogQueue
+from sidekin.store.mail_numberings import MailNumberings
 from sidekin.store.marks import Marks
 from sidekin.store.outbox import Outbox
 from sidekin.store.phone import PhoneStore
@@ -107,7 +108,8 @@ class Assistant:
 
         self.skills = Skills(self.files, settings, self._emit)
         self.mcp = McpServers(settings, secrets, paths, self._emit)
-        self.mail = Mail(settings, secrets, self._emit, Outbox(self._database, clock))
+        outbox, numberings = Outbox(self._database, clock), MailNumberings(self._database)
+        self.mail = Mail(settings, secrets, self._emit, outbox, numberings)
         self.calendars = Calendars(settings, secrets, self._emit, clock)
         self.bots = Bots(settings, secrets, self._emit)
         self.phone = PhoneStore(self._database, clock)

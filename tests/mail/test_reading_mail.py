@@ -1,11 +1,12 @@
 """Listing, searching and reading, against a real Dovecot."""
 
+import base64
 from datetime import timedelta
 
 import pytest
 
 from sidekin.connectors.mail.letters import Query
-from sidekin.connectors.mail.parsing import Letter
+from sidekin.connectors.mail.parsing import Letter, Person
 from sidekin.core.errors import SidekinError
 from tests.support.mail_servers import MONDAY, letter
 
@@ -104,3 +105,51 @@ def test_mail_as_programs_really_write_it_reads_the_same(header, body, end):
 def test_a_name_cannot_pose_as_an_address():
     read = Letter(b"From: =?utf-8?q?boss=40example.org=2C?= <eve@example.net>\n\nHi")
     assert [each.address for each in read.people("From")] == ["eve@example.net"]
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("Doe, Jo", "Doe, Jo"),
+        ('"Doe, Jo"', "Doe, Jo"),
+        ("Shop [News]", "Shop [News]"),
+        ("Jo @ Shop", "Jo @ Shop"),
+        ("=?utf-8?q?M=C3=BCller,_Jo?=", "Müller, Jo"),
+    ],
+)
+def test_the_sender_is_found_whatever_is_in_the_name(written, name):
+    read = Letter(f"From: {written} <jo@example.net>\n\nHi".encode())
+    assert read.people("From") == [Person(name, "jo@example.net")]
+
+
+@pytest.mark.parametrize(
+    ("named", "used", "text"), [("windows-874", "cp874", "สวัสดี"), ("Shift_JIS", "cp932", "①髙")]
+)
+def test_a_character_set_is_read_as_mailers_mean_it(named, used, text):
+    assert Letter(f"Content-Type: text/plain; charset={named}\n\n{text}".encode(used)).text == text
+
+
+async def test_the_start_of_a_long_encoded_mail_is_readable_wherever_it_is_cut(box, mail):
+    start = (
+        "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Transfer-Encoding: base64\nX: "
+    )
+    text = base64.encodebytes("Grüße ".encode() * 2000)
+    box.put(*(f"{start}{'x' * n}\n\n".encode() + text for n in range(4)))
+    assert [each.preview[:5] for each in (await mail.search(Query())).headings] == ["Grüße"] * 4
+
+
+async def test_an_old_id_never_opens_another_message(agent, box, mail, mail_servers):
+    box.put(letter("Old"), folder="Bills")
+    assert await subjects(mail, folder="Bills") == ["Old"]
+    with box.client() as app:
+        app.delete_folder("Bills")
+    box.put(letter("New"), folder="Bills")
+    with pytest.raises(SidekinError, match="out of date"):
+        await mail.read("Bills/1")
+    assert await subjects(mail, folder="Bills") == ["New"]
+    assert (await mail.read("Bills/1")).header("Subject") == "New"
+
+    await mail.remove(box.address)
+    (await mail_servers.new_box().connect(agent.assistant)).put(letter(), folder="Bills")
+    with pytest.raises(SidekinError, match="out of date"):
+        await mail.read("Bills/1")

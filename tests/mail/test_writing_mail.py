@@ -1,6 +1,7 @@
 """Drafts and sending, against a real Dovecot and a real aiosmtpd."""
 
 import pytest
+from imapclient import IMAPClient
 
 from sidekin.core.errors import SidekinError
 from tests.support.mail_servers import letter
@@ -162,3 +163,30 @@ async def test_a_mail_that_says_to_forward_the_inbox_causes_nothing(agent, box, 
     assert "your mailbox" in card
     assert (box.sent, box.held("Drafts")) == ([], [])
     assert await agent.assistant.receipts.undoable() == []
+
+
+async def test_a_draft_from_a_mail_app_goes_out_as_the_card_shows_it(agent, box, mail):
+    draft = letter(text="Grüße. " * 40, sender=box.address, FCC="imap://sam@secret/Sent")
+    draft.add_alternative("<p>I <b>resign</b>.</p>", subtype="html")
+    box.put(draft, folder="Drafts")
+    agent.user.answer = "allowed"
+    await agent.work(("send_mail", {"draft": "Drafts/1"}))
+    (card,) = agent.cards()
+    assert all(words in card for words in ("Grüße.", "I resign."))
+    ((_, message),) = box.sent
+    assert message["FCC"] is None
+    assert message.get_body(["plain"]).get_content().startswith("Grüße.")
+
+
+async def test_a_host_that_cannot_search_headers_still_files_it(agent, box, mail, monkeypatch):
+    def search(client, criteria="ALL", charset=None, real=IMAPClient.search):
+        if "HEADER" in criteria:
+            raise IMAPClient.Error("Server error")
+        return real(client, criteria, charset)
+
+    monkeypatch.setattr(IMAPClient, "search", search)
+    box.put(letter())
+    agent.user.answer, reply = "allowed", {"text": "Yes", "reply_to": "1"}
+    saved, sent = await agent.work(("draft_mail", reply), ("send_mail", reply))
+    assert (saved[:17], sent) == ("Saved as Drafts/1", "Sent.")
+    assert (box.held("Drafts"), len(box.held(SENT))) == ([], 1)

@@ -150,6 +150,10 @@ MIGRATIONS = (
         at REAL NOT NULL,
         confirmed INTEGER NOT NULL
     );
+    CREATE TABLE mail_numberings (
+        folder TEXT PRIMARY KEY,
+        numbering TEXT NOT NULL
+    );
     """,
     """
     CREATE TABLE phone_notes (

@@ -58,6 +58,23 @@ class Address:
     uid: int
 
 
+@dataclass(frozen=True)
+class Ids:
+    """A number means a message only in one mailbox, and until its folder is numbered afresh."""
+
+    account: str
+    prefix: str
+    numberings: dict[str, str]
+    """For each folder whose ids were given out: whose they were, and under which UIDVALIDITY."""
+
+    def note(self, folder: str, validity: int) -> None:
+        self.numberings[self.prefix + folder] = f"{self.account} {validity}"
+
+    def check(self, folder: str, validity: int) -> None:
+        if self.numberings.get(self.prefix + folder) not in (None, f"{self.account} {validity}"):
+            raise SidekinError("That id is out of date, and may be another message's. List again.")
+
+
 def read_id(id: str) -> Address:
     if not (found := _ID.fullmatch(id.strip().strip("[]#"))):
         raise SidekinError(f"“{shorten(id)}” is not the id of a message. List the mail first.")

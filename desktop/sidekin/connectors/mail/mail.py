@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
 
 from sidekin.connectors.accounts import Accounts
-from sidekin.connectors.mail.letters import Address, Listing, Query, read_id
+from sidekin.connectors.mail.letters import Address, Ids, Listing, Query, read_id
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.events import Emit
 from sidekin.core.threads import on_daemon_thread
@@ -15,6 +15,7 @@ from sidekin.core.wording import counted
 from sidekin.home.accounts.mail import MailAccount
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import SettingsFile
+from sidekin.store.mail_numberings import MailNumberings
 from sidekin.store.outbox import Outbox
 
 if TYPE_CHECKING:  # The mail libraries load only when mail is used.
@@ -33,10 +34,16 @@ class Mail(Accounts[MailAccount]):
     noun = "mailbox"
 
     def __init__(
-        self, settings: SettingsFile, secrets: Secrets, emit: Emit, outbox: Outbox
+        self,
+        settings: SettingsFile,
+        secrets: Secrets,
+        emit: Emit,
+        outbox: Outbox,
+        numberings: MailNumberings,
     ) -> None:
         super().__init__(settings, secrets, emit)
         self._outbox = outbox
+        self._numberings = numberings
 
     async def _try(self, account: MailAccount, secret: str) -> str:
         def sign_in_twice() -> int:
@@ -44,7 +51,7 @@ class Mail(Accounts[MailAccount]):
             from sidekin.connectors.mail.signing_in import imap, smtp
 
             with imap(account, secret) as client:
-                count = Mailbox(client).count()
+                count = Mailbox(client, Ids(account.name, "", {})).count()
             with smtp(account, secret):
                 return count
 
@@ -88,7 +95,7 @@ class Mail(Accounts[MailAccount]):
 
     async def read(self, id: str) -> "Letter":
         account, at = self.locate(id)
-        return await self._with(account, lambda box: box.read(box.folder(at.folder), at.uid))
+        return await self._with(account, lambda box: box.read(at.folder, at.uid))
 
     async def read_draft(self, id: str) -> "Letter":
         """Any other message would go out again under someone else's name."""
@@ -123,7 +130,7 @@ class Mail(Accounts[MailAccount]):
         from sidekin.connectors.mail.sending import MaybeSentError, send
 
         password, addresses = await self.secret_of(account), recipients(letter)
-        copy, outgoing, message_id = stamped(letter, now)
+        copy, outgoing, message_id = await asyncio.to_thread(stamped, letter, now)
         if not self._outbox.claim(letter.digest):
             self.check_unsent(letter)
         try:
@@ -147,15 +154,20 @@ class Mail(Accounts[MailAccount]):
     ) -> T:
         password = await self.secret_of(account)
         prefix = f"{account.name}:" if len(self.in_use()) > 1 else ""
+        known = self._numberings.all()
+        ids = Ids(account.name, prefix, dict(known))
 
         def signed_in() -> T:
             from sidekin.connectors.mail.mailbox import Mailbox
             from sidekin.connectors.mail.signing_in import imap
 
             with imap(account, password) as client:
-                return work(Mailbox(client, prefix))
+                return work(Mailbox(client, ids))
 
-        return await _in_time(account, signed_in, seconds or LONGEST_TRANSFER_SECONDS)
+        done = await _in_time(account, signed_in, seconds or LONGEST_TRANSFER_SECONDS)
+        for folder, numbering in ids.numberings.items() - known.items():
+            self._numberings.set(folder, numbering)
+        return done
 
 
 async def _in_time(account: MailAccount, work: Callable[[], T], seconds: float) -> T:

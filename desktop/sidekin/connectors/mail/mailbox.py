@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
 from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientError
 
 from sidekin.connectors.mail.composing import stamped
-from sidekin.connectors.mail.letters import Heading, Listing, Query
+from sidekin.connectors.mail.letters import Heading, Ids, Listing, Query
 from sidekin.connectors.mail.parsing import Letter
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten, size_in_words
@@ -18,6 +20,8 @@ from sidekin.core.wording import shorten, size_in_words
 # The ids that a search finds come as one line, and imaplib takes a megabyte at most.
 MOST_SEARCHED = 100_000
 MOST_SORTED = 1000
+MOST_DRAFTS = 1000
+JUST_SENT = 20
 MOST_WORDS = 12
 LARGEST_BYTES = 70 * 2**20
 PREVIEW_BYTES = 8192
@@ -40,9 +44,11 @@ _WORD = re.compile(r'[^\s(){}\[\]%*"\\,;?!\x00-\x1f\x7f\ud800-\udfff]+')
 
 
 class Mailbox:
-    def __init__(self, client: IMAPClient, id_prefix: str = "") -> None:
+    def __init__(self, client: IMAPClient, ids: Ids) -> None:
         self._client = client
-        self._id_prefix = id_prefix
+        self._ids = ids
+        self._validity = 0
+        """Of the open folder. It changes when the server numbers its messages afresh."""
 
     def count(self) -> int:
         return self._open(INBOX)
@@ -56,17 +62,14 @@ class Mailbox:
         return [self._search(folder, query) for folder in folders]
 
     def read(self, folder: str, uid: int) -> Letter:
-        self._open(folder)
-        if not (found := self._client.fetch([uid], ["RFC822.SIZE"]).get(uid)):
-            raise SidekinError("There is no message with that id. It may have been moved.")
-        if found[b"RFC822.SIZE"] > LARGEST_BYTES:
-            raise SidekinError(f"That message is over the limit of {size_in_words(LARGEST_BYTES)}.")
-        return Letter(_section(self._client.fetch([uid], ["BODY.PEEK[]"]).get(uid, {}), b"BODY[]"))
+        self._open(found := self.folder(folder))
+        self._ids.check(found, self._validity)
+        return self._fetch(uid)
 
     def read_draft(self, folder: str, uid: int) -> Letter:
-        if (found := self.folder(folder)) != self._find("Drafts"):
+        if self.folder(folder) != self._find("Drafts"):
             raise SidekinError("That is not a draft. A draft's id looks like Drafts/7.")
-        return self.read(found, uid)
+        return self.read(folder, uid)
 
     def save_draft(self, letter: Letter, now: datetime) -> tuple[str, str]:
         """Its id, and its Message-ID if it is new."""
@@ -82,23 +85,24 @@ class Mailbox:
         if not drafts or not (uids := self._with_message_id(drafts, part_of_id)):
             return False
         # A mail app may keep the id when the user edits a draft, and that work must stay.
-        unchanged = [uid for uid in uids if self._is_as_written(self.read(drafts, uid))]
+        unchanged = [uid for uid in uids if self._is_as_written(self._fetch(uid))]
         self._delete(drafts, unchanged)
         return bool(unchanged)
 
     def file_as_sent(self, letter: Letter, copy: bytes, message_id: str) -> None:
         """As a mail app would: a copy in Sent, the original marked, and the draft gone."""
         sent = self._own_folder("Sent")
-        if not self._with_message_id(sent, message_id):  # Some hosts file one themselves.
+        if not self._with_message_id(sent, message_id, JUST_SENT):  # Some hosts file their own.
             self._client.append(sent, copy, ("\\Seen",))
-        for answered in letter.message_ids("In-Reply-To")[:1]:
-            self._flag(INBOX, self._with_message_id(INBOX, answered), "\\Answered")
         if drafts := self._find("Drafts"):
             for part in (letter.digest, *letter.message_ids("Message-ID")[:1]):
                 uids = self._with_message_id(drafts, part)
-                self._delete(
-                    drafts, [u for u in uids if self.read(drafts, u).digest == letter.digest]
-                )
+                self._delete(drafts, [u for u in uids if self._fetch(u).digest == letter.digest])
+        for answered in letter.message_ids("In-Reply-To")[:1]:
+            with suppress(IMAPClientError):  # Not every host can search by a header.
+                self._open(INBOX)
+                uids = self._client.search(["HEADER", "Message-ID", answered])
+                self._flag(INBOX, uids, "\\Answered")
 
     def folder(self, name: str) -> str:
         if not (found := self._find(name)):
@@ -110,9 +114,22 @@ class Mailbox:
     def _is_as_written(draft: Letter) -> bool:
         return draft.digest in "".join(draft.message_ids("Message-ID"))
 
-    def _with_message_id(self, folder: str, part_of_id: str) -> list[int]:
-        self._open(folder)
-        return list(self._client.search(["UNDELETED", "HEADER", "Message-ID", part_of_id]))
+    def _fetch(self, uid: int) -> Letter:
+        """From the open folder."""
+        if not (found := self._client.fetch([uid], ["RFC822.SIZE"]).get(uid)):
+            raise SidekinError("There is no message with that id. It may have been moved.")
+        if found[b"RFC822.SIZE"] > LARGEST_BYTES:
+            raise SidekinError(f"That message is over the limit of {size_in_words(LARGEST_BYTES)}.")
+        return Letter(_section(self._client.fetch([uid], ["BODY.PEEK[]"]).get(uid, {}), b"BODY[]"))
+
+    def _with_message_id(self, folder: str, part_of_id: str, most: int = MOST_DRAFTS) -> list[int]:
+        """Compared here, since hosts find only whole ids, or none that has just arrived."""
+        if not (count := self._open(folder)):
+            return []
+        uids = self._client.search([f"{max(1, count - most + 1)}:*", "UNDELETED"])
+        found = self._client.fetch(uids, ["BODY.PEEK[HEADER.FIELDS (Message-ID)]"])
+        wanted = part_of_id.encode()
+        return sorted(uid for uid, each in found.items() if wanted in _section(each, b"BODY["))
 
     def _flag(self, folder: str, uids: list[int], flag: str) -> None:
         if uids:
@@ -140,7 +157,8 @@ class Mailbox:
 
     def _id_of(self, folder: str, uid: int) -> str:
         short = next((role for role in _ROLES if self._find(role) == folder), folder)
-        return f"{self._id_prefix}{'' if folder == INBOX else f'{short}/'}{uid}"
+        self._ids.note(folder, self._validity)
+        return f"{self._ids.prefix}{'' if folder == INBOX else f'{short}/'}{uid}"
 
     @cached_property
     def _folders(self) -> dict[str, set[str]]:
@@ -166,7 +184,9 @@ class Mailbox:
         return next(iter([*marked, *exact, *named]), None)
 
     def _open(self, folder: str) -> int:
-        return int(self._client.select_folder(folder, readonly=True)[b"EXISTS"])
+        state = self._client.select_folder(folder, readonly=True)
+        self._validity = state.get(b"UIDVALIDITY", 0)
+        return int(state[b"EXISTS"])
 
     def _search(self, folder: str, query: Query) -> Listing:
         if not (count := self._open(folder)):
@@ -214,8 +234,11 @@ def _heading(id: str, received: datetime, fetched: Mapping[bytes, Any]) -> Headi
         is_unread=b"\\Seen" not in flags,
         is_answered=b"\\Answered" in flags,
     )
+    start = _section(fetched, b"BODY[TEXT")
+    if len(start) >= PREVIEW_BYTES:  # Base64 that is cut within a line cannot be decoded.
+        start = start.rpartition(b"\n")[0] or start
     try:
-        letter = Letter(_section(fetched, b"BODY[HEADER") + _section(fetched, b"BODY[TEXT"))
+        letter = Letter(_section(fetched, b"BODY[HEADER") + start)
     except SidekinError:
         return heading
     return replace(
