@@ -16,7 +16,7 @@ def test_a_mailbox_is_tested_saved_switched_off_and_removed(screen, box, paths):
     screen.find("Mail address").setText(box.address)
     screen.find("Password").setText("wrong")
     screen.click("Save")
-    screen.sees("Choose the host")
+    screen.sees("Choose the provider")
     for name, server in ((INCOMING, box.account.imap), (OUTGOING, box.account.smtp)):
         screen.find(name).setText(f"{server.host}:{server.port}")
     screen.find("Encryption of the outgoing server (smtp)").setCurrentText("STARTTLS")

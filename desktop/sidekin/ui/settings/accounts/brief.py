@@ -62,8 +62,8 @@ class _BriefCard(QWidget):
 
     def _refresh(self) -> None:
         place, feeds = (options := self._session.settings.brief).place, options.feeds
-        self._place.setText(f"Weather for {place.name}" if place else "No place for the weather")
-        self._feeds.setText(counted(len(feeds), "feed") if feeds else "No feeds")
+        self._place.setText(f"Weather for {place.name}" if place else "Weather is not set up")
+        self._feeds.setText(counted(len(feeds), "news feed") if feeds else "No news feeds")
         self._reader.setText(who_reads_it(self._session.settings))
 
     def _preview(self) -> None:
@@ -81,7 +81,7 @@ class BriefDialog(QDialog):
         self._before = before = session.settings.brief
         self._found = [before.place] if before.place else []
         self._looked_up = before.place.name if before.place else ""
-        self._place = QLineEdit(self._looked_up, placeholderText="A town, or nothing for none")
+        self._place = QLineEdit(self._looked_up, placeholderText="A town, or leave it empty")
         self._own_place = Button("Use my location", kind="compact")
         self._matches, self._units = Dropdown(), Dropdown(_UNITS)
         self._units.setCurrentIndex([*_UNITS.values()].index(before.units))
@@ -89,7 +89,7 @@ class BriefDialog(QDialog):
         self._feeds.show_text("\n".join(before.feeds))
         self._place_field = Field("Place for the weather", self._place, self._own_place)
         self._matches_field = Field("Which one?", self._matches)
-        self._feeds_field = Field("Feeds, one on each line", self._feeds)
+        self._feeds_field = Field("News feeds, one on each line", self._feeds)
         self._operation = Operation(session.bridge)
         self._lay_out()
         self._place.textChanged.connect(self._matches_field.hide)

@@ -1,5 +1,6 @@
 """Mailboxes. For a well-known host, the address and a password are all that is asked."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from sidekin.connectors.mail.mail import Mail
@@ -25,7 +26,7 @@ _SECURITY: dict[str, Security | None] = {
     "STARTTLS": "starttls",
     "Unencrypted": "none",
 }
-_OTHER_HOST = "Another host"
+_OTHER_HOST = "Another provider"
 
 
 def mail_section(session: Session) -> QWidget:
@@ -68,7 +69,7 @@ class MailDialog(AccountDialog[MailAccount]):
         self._password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self._password.setPlaceholderText("Unchanged" if editing else "")
         self._sender = QLineEdit(editing.sender_name if editing else "")
-        self._user = QLineEdit(placeholderText="The address")
+        self._user = QLineEdit(placeholderText="Same as the mail address")
         if editing and editing.username != editing.name:
             self._user.setText(editing.username)
         self._host = Dropdown([_OTHER_HOST, *(preset.name for preset in PRESETS)])
@@ -80,10 +81,14 @@ class MailDialog(AccountDialog[MailAccount]):
         )
         self._address_field = Field("Mail address", self._address)
         self._password_field = Field("Password", self._password)
-        self._advice = label(kind="small")
+        self._advice = label(kind="small")  # It may name a page, which is to be copied.
+        self._advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         servers = frame(
             column(
-                Field("Host", self._host), self._imap, self._smtp, Field("User name", self._user)
+                Field("Provider", self._host),
+                self._imap,
+                self._smtp,
+                Field("User name", self._user),
             )
         )
         self._show_servers = QCheckBox("Show the servers")
@@ -94,7 +99,7 @@ class MailDialog(AccountDialog[MailAccount]):
             *(self._address_field, self._password_field, self._advice),
             Field("Your name, as recipients see it", self._sender),
             *(self._show_servers, servers),
-            height=660,
+            height=680,
         )
         servers.hide()
         self._show_servers.setChecked(bool(editing))
@@ -115,7 +120,7 @@ class MailDialog(AccountDialog[MailAccount]):
         for server in (self._imap, self._smtp):
             if not server.address.text().strip():
                 self._show_servers.setChecked(True)
-                server.refuse("Choose the host, or copy this from its help pages.")
+                server.refuse("Choose the provider, or copy this from its help pages.")
                 return None
         typed = (self._imap.typed, self._smtp.typed, self._user.text(), self._sender.text())
         account = new_account(self._address.text(), *typed)

@@ -27,7 +27,7 @@ _LOOK_AGAIN_MILLISECONDS = 20_000
 _STEPS = (
     "1. In Telegram, write /newbot to @BotFather, and choose a name.\n"
     "2. Paste the token that it gives you, and save.\n"
-    "3. Get a pairing code here, and send it to your new bot."
+    "3. Settings then offers a pairing code. Send it to your new bot."
 )
 
 
