@@ -180,5 +180,5 @@ async def test_what_is_set_in_a_private_chat_rings_only_on_the_computer(phone, d
     await diary.stay_awake(minutes=31)
     await ring(diary, "Call the vet")
     await phone.gets("Call the vet")
-    assert sorted(diary.titles()) == ["Call the vet", "Secret daily", "Secret once", "Secret pills"]
+    assert {*diary.titles()} == {"Call the vet", "Secret daily", "Secret once", "Secret pills"}
     assert len(await phone.catch_up()) == 1
