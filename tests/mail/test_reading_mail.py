@@ -130,9 +130,7 @@ def test_a_character_set_is_read_as_mailers_mean_it(named, used, text):
 
 
 async def test_the_start_of_a_long_encoded_mail_is_readable_wherever_it_is_cut(box, mail):
-    start = (
-        "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Transfer-Encoding: base64\nX: "
-    )
+    start = "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Transfer-Encoding: base64"
     text = base64.encodebytes("Grüße ".encode() * 2000)
     box.put(*(f"{start}\nX: {'x' * n}\n\n".encode() + text for n in range(4)))
     assert [each.preview[:5] for each in (await mail.search(Query())).headings] == ["Grüße"] * 4
