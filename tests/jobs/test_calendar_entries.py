@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from sidekin.core.errors import SidekinError
 from sidekin.schedule.entries import Entries
 from sidekin.schedule.ledger import Slot
 
@@ -49,3 +50,15 @@ async def test_where_few_fit_a_repeating_reminder_is_kept_before_a_job_and_a_pla
     diary.write_job("tablets", time="20:00", action="injection")
     (day,) = await diary.calendar.days(date(2027, 1, 5), date(2027, 1, 5), 10)
     assert [entry.title for entry in day.ranked] == ["Tablets", "Brief", "Day planner"]
+
+
+async def test_at_the_cap_run_now_goes_ahead_for_a_brief_alone(diary, monkeypatch):
+    monkeypatch.setattr(diary.assistant._services.schedule.holds, "cap_reached", lambda *_: 50)
+    diary.write_job("news")
+    diary.write_job("day", action="brief")
+    with pytest.raises(SidekinError, match="cap of 50"):
+        await diary.calendar.run_now("news")
+    await diary.assistant.agenda.add_todo("Pay the rent")
+    await diary.calendar.run_now("day")
+    await diary.look()
+    assert any("Pay the rent" in alert.text for alert in diary.rung())

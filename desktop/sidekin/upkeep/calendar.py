@@ -179,7 +179,8 @@ class Calendar:
         job, now = self._job(job_id), self._now()
         if any(slot.job_id == job_id for slot in self._ledger.in_state("running")):
             raise SidekinError("It is running already.")
-        if job.action != "injection" and (cap := self._schedule.holds.cap_reached(job_id, now)):
+        # A brief has its facts to give without the model.
+        if job.action == "task" and (cap := self._schedule.holds.cap_reached(job_id, now)):
             raise SidekinError(cap_in_words(cap))
         if job.action != "injection" and self._scheduler.queue.is_paused:
             raise SidekinError("Sidekin is paused. Resume it from the tray icon first.")
