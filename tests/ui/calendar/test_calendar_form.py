@@ -79,6 +79,7 @@ def test_every_field_reaches_the_file_and_the_permit(user):
     user.pick("Repeat", "Every month")
     user.pick("Day of the month", "Last")
     user.click("More options")
+    user.click("Make it a brief of my day, gathered from what is connected")
     for name in ("Switched on", "Wait until I am at the computer"):
         user.click(name)
     user.pick("If its time is missed", "Leave that run out")
