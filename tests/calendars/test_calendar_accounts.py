@@ -167,6 +167,21 @@ async def test_a_password_follows_no_redirect_to_another_server(assistant, dav_s
         assert "Authorization" not in other.requests[0].headers
 
 
+async def test_a_nextcloud_whose_usual_path_redirects_wrongly_is_found(assistant, sam, monkeypatch):
+    def behind_a_proxy(environ, respond):
+        if environ["PATH_INFO"] in ("/.well-known/caldav", "/"):
+            respond("301 Moved", [("Location", f"{other.url}/remote.php/dav/")])
+            return []
+        path = environ["PATH_INFO"].removeprefix("/remote.php/dav")
+        return application(environ | {"PATH_INFO": path}, respond)
+
+    application = sam.server._application
+    monkeypatch.setattr(sam.server, "_application", behind_a_proxy)
+    with SiteServer() as other:
+        assert (await assistant.calendars.test(*sam.account())).endswith("in Home.")
+        assert not other.requests
+
+
 async def test_an_answer_with_entities_is_not_taken(assistant, dav_site):
     dav_site.page(
         "/dav/",

@@ -9,6 +9,7 @@ from sidekin.connectors.calendars import connection
 from sidekin.core.errors import SidekinError
 from sidekin.home.settings import LocalProfile
 from tests.support.calendar_server import at, event, ics, subscribe
+from tests.support.driver import files_holding
 
 LUNCH = ("add_event", {"title": "Lunch, with Ana; at last", "when": "Friday at 12"})
 DENTIST = event("Dentist", *at(6, "10:00", "10:45"))
@@ -196,6 +197,7 @@ async def test_one_of_a_series_moves_alone_and_keeps_all_else(helper, sam):
     ("written", "when", "expected"),
     [
         ((":20270106T100000", ":20270106T110000"), "Friday", "DTSTART:20270108T100000\n"),
+        ((":20270106T100000Z",), "Friday", "DTSTART:20270108T100000Z\n"),
         (
             (";VALUE=DATE:20270106", "", "RRULE:FREQ=YEARLY"),
             "Friday",
@@ -207,6 +209,7 @@ async def test_a_moved_event_keeps_its_kind_of_time(helper, sam, written, when, 
     sam.put("a", event("It", *written))
     _, listed = await helper.chat(move("It", when), show("this week"))
     assert expected in sam.text()
+    assert "DTEND:20270108T100000Z" not in sam.text()  # An end must be later than the start.
     assert ("Fri 08 Jan" in listed, "Wed 06 Jan" in listed) == (True, False)
 
 
@@ -244,3 +247,30 @@ async def test_a_change_made_elsewhere_is_never_overwritten(helper, sam):
     await helper.chat(show("Thursday"))
     sam.delete("a")
     assert "deleted elsewhere" in (await helper.chat(move("Dentist", "5pm")))[0]
+
+
+async def test_a_move_works_where_compression_alters_the_version(helper, sam, monkeypatch):
+    def as_apache(environ, respond):
+        def altered(status, headers):
+            headers = dict(headers)
+            if environ["REQUEST_METHOD"] == "GET" and headers.get("Content-Encoding"):
+                headers["ETag"] = headers["ETag"][:-1] + '-gzip"'
+            return respond(status, [*headers.items()])
+
+        return application(environ, altered)
+
+    sam.put("a", DENTIST)
+    application = sam.server._application
+    monkeypatch.setattr(sam.server, "_application", as_apache)
+    assert "Event moved" in (await helper.chat(move("Dentist", "2pm")))[0]
+
+
+async def test_forgetting_reaches_the_text_that_is_kept_for_undo(helper, sam):
+    notes = f"DESCRIPTION:{'x' * 55}\\nQuillfeather\\, Zed"  # The server folds it in mid-word.
+    sam.put("a", event("Dentist", *at(6, "10:00", "10:45"), notes))
+    await helper.chat(move("Dentist", "2pm"))
+    home = helper.assistant._services.paths.home
+    assert files_holding(home, "Quillfeather")
+    await helper.assistant.forgetting.forget("Quillfeather, Zed", everywhere=False)
+    assert not files_holding(home, "Quillfeather")
+    assert not any(each.can_undo for each in await helper.receipts())

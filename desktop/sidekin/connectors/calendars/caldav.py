@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import httpx2
 from lxml import etree
 
-from sidekin.connectors.calendars.connection import Answer, Connection, StatusError
+from sidekin.connectors.calendars.connection import Answer, Connection, RedirectError, StatusError
 from sidekin.connectors.calendars.event import Origin
 from sidekin.connectors.calendars.lines import text_of
 from sidekin.core.errors import SidekinError
@@ -111,8 +111,10 @@ class CalDav:
         )
 
     async def get(self, address: str) -> Stored | None:
+        # Apache and nginx alter the ETag of what they compress, and no write would then match it.
+        plain = {"Accept-Encoding": "identity"}
         try:
-            answer = await self._connection.ask("GET", address)
+            answer = await self._connection.ask("GET", address, "", plain)
         except StatusError as error:
             if error.status in (404, 410):
                 return None
@@ -147,12 +149,14 @@ class CalDav:
         typed = self._connection.address
         well_known = "/.well-known/caldav"
         usual = [well_known, ""] if typed.path == "/" else ["", well_known]
-        refusal: StatusError | None = None
+        refusal: SidekinError | None = None
         for path in (*usual, f"{typed.path.rstrip('/')}/remote.php/dav/"):
             try:
                 found, *_ = await self._properties(typed, path, *_OF_A_USER, *_OF_A_CALENDAR)
             except StatusError as error:
                 refusal = error if error.status == 429 or error.status > 501 else refusal
+            except RedirectError as error:  # Behind a proxy, Nextcloud often redirects to http.
+                refusal = refusal or error
             except _NotDavError:
                 continue
             else:

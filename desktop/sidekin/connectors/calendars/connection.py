@@ -48,6 +48,10 @@ class StatusError(SidekinError):
         self.status = status
 
 
+class RedirectError(SidekinError):
+    """The server pointed to where Sidekin does not follow."""
+
+
 class Connection:
     def __init__(self, client: httpx2.AsyncClient, account: CalendarAccount, access: Access):
         self.account = account
@@ -98,11 +102,11 @@ class Connection:
             return self._auth
         sent_on = f"{self.account.host} sent Sidekin on to {shorten(url.host, 100)}"
         if is_loopback(url.host) and not is_loopback(self.address.host):
-            raise SidekinError(f"{sent_on}, which is this computer.")
+            raise RedirectError(f"{sent_on}, which is this computer.")
         if url.scheme != "https" and not (self.address.scheme == "http" and is_loopback(url.host)):
-            raise SidekinError(f"{sent_on} without encryption, so nothing was sent there.")
+            raise RedirectError(f"{sent_on} without encryption, so nothing was sent there.")
         if self.account.kind == "caldav":
-            raise SidekinError(
+            raise RedirectError(
                 f"{sent_on}, where the password was not sent. If you trust that server, enter "
                 "it as the address."
             )

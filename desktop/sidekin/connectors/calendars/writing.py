@@ -38,7 +38,7 @@ def moved(text: str, event: CalendarEvent, to: Times, now: datetime) -> str:
     start, end = (at.date() if to.all_day else at for at in to[:2])
     lines = {
         "DTSTART": _time_line("DTSTART", start, like, own_zone),
-        "DTEND": _time_line("DTEND", end, like, own_zone),
+        "DTEND": _time_line("DTEND", end, like, own_zone) if end != start else "",
         "DURATION": "",
         **{
             name: f"{name}:{now.astimezone(UTC):%Y%m%dT%H%M%SZ}"
