@@ -141,6 +141,11 @@ def test_too_many_occurrences_are_refused(monkeypatch):
         read(event("Daily", ":20270301T100000Z", "", "RRULE:FREQ=DAILY"))
 
 
+def test_an_invitation_through_a_mailing_list_is_one_too():
+    who = ("ORGANIZER:mailto:ana@example.org", "ATTENDEE:mailto:team@example.org")
+    assert read(event("a", ":20270310T100000Z", "", *who)).events[0].is_invitation
+
+
 def test_who_takes_part_and_whether_it_takes_the_time():
     by_ana = (
         "ORGANIZER:mailto:ana@example.org",

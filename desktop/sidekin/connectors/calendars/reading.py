@@ -173,7 +173,6 @@ def _event(
     own = origin.own_addresses
     answers = {_address(each): each.params.get("PARTSTAT", "") for each in _all(event, "ATTENDEE")}
     organisers = [*map(_address, _all(event, "ORGANIZER"))]
-    is_invited = not own.isdisjoint(answers)
     is_declined = any(str(answers.get(each)).upper() == "DECLINED" for each in own)
     # A birthday or a bin day says nothing of this, and takes no time.
     shown_as = _word(event, "TRANSP") or ("TRANSPARENT" if times.all_day else "OPAQUE")
@@ -187,7 +186,7 @@ def _event(
         location=shorten(_text(event, "LOCATION"), LONGEST_TITLE),
         notes=_text(event, "DESCRIPTION").strip()[:LONGEST_NOTES],
         guests=tuple(e for e in dict.fromkeys([*organisers, *answers]) if answers and e not in own),
-        is_invitation=is_invited and bool(organisers) and own.isdisjoint(organisers),
+        is_invitation=bool(answers and organisers) and own.isdisjoint(organisers),
         is_declined=is_declined,
         is_busy=not (is_free or is_declined),
         occurrence=occurrence,
