@@ -12,16 +12,21 @@ from sidekin.core.wording import one_line, shorten
 MOST_DAYS = 366
 
 _DAY = timedelta(days=1)
-_STRETCH = re.compile(r"(?:(?:the )?(this|next|last|coming) |the )?(week|weekend|month)")
+_STRETCH = re.compile(
+    r"(?:(?:the )?rest of )?(?:(?:the )?(this|next|last|coming) |the )?(week|weekend|month)"
+)
+_COMING_DAYS = re.compile(r"(?:the )?(?:next|coming) (\d{1,4}) days")
 _AROUND_A_DAY = re.compile(r"^(?:on|for|at) | (?:morning|afternoon|evening|night)$|t\d\d:.*|[?.!]$")
 _TODAY = ("", "now", "tonight", "this")
 
 
 def days_meant(words: str, count: int, today: date) -> list[date]:
     """That many days from the one that is named, unless the words name several themselves."""
+    text = _AROUND_A_DAY.sub("", one_line(words[:200]).lower())
+    if coming := _COMING_DAYS.fullmatch(text):
+        text, count = "", int(coming[1])
     if not 1 <= count <= MOST_DAYS:
         raise SidekinError(f"Give from 1 to {MOST_DAYS} days.")
-    text = _AROUND_A_DAY.sub("", one_line(words[:200]).lower())
     if stretch := _STRETCH.fullmatch(text):
         first, last = _stretch(stretch[2], {"next": 1, "last": -1}.get(stretch[1], 0), today)
         count = (last - first).days + 1

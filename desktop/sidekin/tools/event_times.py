@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, time, timedelta
 
+from sidekin.arithmetic.days import MONTH
 from sidekin.arithmetic.moments import Moment, Span, shift
 from sidekin.arithmetic.scanner import Scanner
 from sidekin.arithmetic.spans import read_span
@@ -22,7 +23,19 @@ USUAL_LENGTH = Span(seconds=3600)
 LONGEST = timedelta(days=366)
 
 _SAY_WHEN = "Say when, like “Friday at 12” or “3 March”."
-_SHIFT = re.compile(r"(?:by )?(.+) (later|earlier|sooner)")
+_SHIFT = re.compile(
+    r"(?:(?:back|forward) )?(?:by )?(.+?)(?: (later|after)| (earlier|sooner|before))?"
+)
+_FROM_TO = re.compile(r"(?:from )?(.+?) (?:to|until|till|through) (.+)")
+_DATE, _TO = r"(\d\d?(?:st|nd|rd|th)?)", r" ?(?:-|–|to) ?"
+_PLAINER = (
+    (r"^to |,? ?(?:at )?(?:the )?same time\b", ""),
+    (r"^the (?:next|following) day$", "1 day later"),
+    # These dashes would be taken for a range of hours, and for an offset from UTC.
+    (rf"^(?:from )?{_DATE}{_TO}{_DATE} ((?:{MONTH})(?: \d{{4}})?)$", r"\1 \3 to \2 \3"),
+    (rf"^(?:from )?({MONTH}) {_DATE}{_TO}{_DATE}$", r"\1 \2 to \1 \3"),
+    (r"^(\d{4}-\d\d-\d\d) (\d\d:\d\d) ?- ?(\d\d:\d\d)$", r"\1 from \2 to \3"),
+)
 _LENGTH = re.compile(r",? for (.+)")
 _ALL_DAY = re.compile(r",? ?\ball[ -]day\b")
 _RANGE = re.compile(r"[\dm] ?(?:-|–|to|until|till) ?\d")
@@ -36,8 +49,11 @@ def event_times(
         raise SidekinError(f"Say when in under {LONGEST_PHRASE} characters.")
     if not any(map(str.isalnum, words)):
         raise SidekinError(_SAY_WHEN)
+    text = plain_words(words)
+    for pattern, replacement in _PLAINER:
+        text = re.sub(pattern, replacement, text).strip()
     try:
-        readings = _readings(plain_words(words), now, length, old)
+        readings = _from_to(text, now, length, old) or _readings(text, now, length, old)
     except (OverflowError, ValueError):
         readings = []
     if not readings or any(each.end.year not in YEARS for each in readings):
@@ -47,17 +63,36 @@ def event_times(
     return tuple(readings)
 
 
+def _from_to(text: str, now: datetime, length: str, old: Times | None) -> list[Times]:
+    """A start and an end. If the first is where it is now, the second may be its new start."""
+    if not (match := _FROM_TO.fullmatch(text)):
+        return []
+    starts = _if_readable(match[1], now, "", old)
+    spans = _if_readable(text, now, length, old) or [
+        Times(first.start, last.end if last.all_day else last.start, last.all_day)
+        for first in starts
+        for last in _if_readable(match[2], first.start, "", None)[:1]
+        if first.all_day == last.all_day
+    ]
+    moves = _if_readable(match[2], now, length, old) if old in starts else []
+    return [each for each in (*moves, *spans) if each != old]
+
+
+def _if_readable(text: str, now: datetime, length: str, old: Times | None) -> list[Times]:
+    try:
+        return _readings(text, now, length, old)
+    except SidekinError:
+        return []
+
+
 def _readings(text: str, now: datetime, length: str, old: Times | None) -> list[Times]:
     if match := _LENGTH.search(text):
         text, length = text[: match.start()], match[1]
     text, is_all_day = _ALL_DAY.subn("", text)
     length, is_day_long = _ALL_DAY.subn("", length.strip().lower())
     span = _span(length) if length else None
-    if old and (match := _SHIFT.fullmatch(text)):
-        start = _shifted(old.start, step := _span(match[1]), 1 if match[2] == "later" else -1)
-        if start < now and not (old.all_day and start.date() == now.date()):
-            raise passed(start, now)
-        return [_lasting(start, span, old, all_day=old.all_day and not step.seconds)]
+    if old and (shifts := _shifts(text, now, span, old)):
+        return shifts
     if ISO.fullmatch(text):
         starts = [each for each in all_readings(text, now) if isinstance(each, datetime)]
         return [_lasting(each, span, old, all_day=False) for each in starts]
@@ -89,6 +124,21 @@ def _readings(text: str, now: datetime, length: str, old: Times | None) -> list[
     days = [each.date() for each in moments(parts, now)[0]]
     starts = [at_wall_clock(day, clock, now.tzinfo or UTC) for day in days]
     return [_lasting(each, span, old, all_day=all_day) for each in starts]
+
+
+def _shifts(text: str, now: datetime, span: Span | None, old: Times) -> list[Times]:
+    """People mean either way by "back an hour", so a length with no direction has two readings."""
+    if not (match := _SHIFT.fullmatch(text)):
+        return []
+    length, later, earlier = match.groups()
+    if not (later or earlier or (read_span(scanner := Scanner(length)) and not scanner.rest)):
+        return []
+    step, signs = _span(length), [1] if later else [-1] if earlier else [1, -1]
+    starts = [_shifted(old.start, step, sign) for sign in signs]
+    coming = [at for at in starts if at >= now or (old.all_day and at.date() == now.date())]
+    if not coming:
+        raise passed(starts[0], now)
+    return [_lasting(at, span, old, all_day=old.all_day and not step.seconds) for at in coming]
 
 
 def _take_end(parts: Parts, text: str) -> Clock | None:
