@@ -26,11 +26,11 @@ def with_events(days: list[Day], events: Sequence[CalendarEvent], most: int) -> 
 
 
 def _part(event: CalendarEvent, day: date) -> Entry:
-    """What falls on that day."""
+    """It begins within that day, and keeps its real end."""
     whole = bounds(day, day, event.start.tzinfo)
-    start, end = max(event.start, whole[0]), min(event.end, whole[1])
+    start, end = max(event.start, whole[0]), event.end
     status: Status = "skipped" if event.is_declined else "upcoming"
-    all_day = event.all_day or (start, end) == whole
+    all_day = event.all_day or (start, min(end, whole[1])) == whole
     return Entry(event.id, "event", event.title, start, status, str(day), end=end, all_day=all_day)
 
 

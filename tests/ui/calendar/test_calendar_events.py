@@ -52,6 +52,7 @@ def test_events_stand_beside_reminders_in_every_view_and_are_only_read(user, sit
 
     user.show("Agenda")
     assert "Talk 0, 14:00, until 15:00, Event" in user.rows("Agenda list")
+    assert "Night train, 22:00, until Sat 07:00, Event" in user.rows("Agenda list")
     assert user.rows("Agenda list")[1] == "Fair, All day, Event"
     assert len(site.requests) == 1
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 
 from sidekin.arithmetic.moments import MONTHS, WEEKDAYS
+from sidekin.connectors.calendars.event import Times
 from sidekin.core.wording import shorten, visible
 from sidekin.schedule.entries import Entry, Status, by_time
 from sidekin.ui.theme import Colours, colours, icon
@@ -16,8 +17,9 @@ CHIP_HEIGHT, TALL_CHIP = 20, 36
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-_ROOM_FOR_A_TIME, _ROOM_FOR_DOTS = 150, 72
+_ROOM_FOR_A_TIME, _ROOM_FOR_DOTS, _ROOM_FOR_A_WORD = 150, 72, 44
 _LONGEST_TITLE = 120
+_LINE = 15
 
 
 class Look(NamedTuple):
@@ -72,9 +74,16 @@ def when(entry: Entry) -> str:
     return f"{entry.count:,} runs" if entry.count > 1 else f"{entry.at:%H:%M}"
 
 
+def until(entry: Entry) -> str:
+    """When an event ends, with the day if that is another."""
+    if not entry.end or entry.end == entry.at or entry.all_day:
+        return ""
+    goes_on = Times(entry.at, entry.end).last_day > entry.at.date()
+    return f"{WEEKDAYS[entry.end.weekday()][:3]} " * goes_on + f"{entry.end:%H:%M}"
+
+
 def from_to(entry: Entry) -> str:
-    has_length = entry.end and entry.end != entry.at and not entry.all_day
-    return f"{entry.at:%H:%M}–{entry.end:%H:%M}" if has_length else when(entry)
+    return "–".join(filter(None, (when(entry), until(entry))))
 
 
 def spoken(entry: Entry) -> str:
@@ -163,6 +172,8 @@ class Ink:
     def chip(self, area: QRect, entry: Entry, *, chosen: bool = False, fill: str = "") -> None:
         """`fill` is for an entry whose status gives it none."""
         look = look_of(entry)
+        if entry.kind == "event" and not (entry.all_day or fill):
+            look = look._replace(fill="")  # In a month, only what lasts all day is a band.
         if chosen:
             look = look._replace(fill=look.fill or "selected")
         if look.fill or fill:
@@ -174,16 +185,38 @@ class Ink:
             self.box(bar, look.colour, radius=1)
         else:
             self.glyph(area.left() + 3, words.center().y() + 1, look.icon, look.colour)
+        # A tall one has lines to spare for its title, above the line of its time.
+        spare = (
+            max(area.height() - TALL_CHIP, 0) // _LINE if words.width() >= _ROOM_FOR_A_WORD else 0
+        )
+        title = _wrapped(brief(entry.title), words.width(), 1 + spare)
         if area.height() >= TALL_CHIP and words.width() >= self.width(when(entry), 11):
-            time = from_to(entry) if words.width() >= _ROOM_FOR_DOTS else when(entry)
-            self.text(words.translated(0, 15), time, look.text if look.fill else "muted", size=11)
+            time = (
+                from_to(entry) if words.width() >= self.width(from_to(entry), 11) else when(entry)
+            )
+            below = words.translated(0, _LINE * len(title))
+            self.text(below, time, look.text if look.fill else "muted", size=11)
         elif area.width() >= _ROOM_FOR_A_TIME and not entry.all_day:
             end = f"×{entry.count}" if entry.count > 1 else when(entry)
             self.text(
                 words.adjusted(0, 0, -2, 0), end, look.text if look.fill else "muted", RIGHT, 11
             )
             words.adjust(0, 0, -self.width(end, 11) - 6, 0)
-        self.text(words, brief(entry.title), look.text, struck=entry.status == "skipped")
+        for number, line in enumerate(title):
+            place = words.translated(0, _LINE * number)
+            self.text(place, line, look.text, struck=entry.status == "skipped")
+
+
+def _wrapped(text: str, width: int, most: int) -> list[str]:
+    """The last line takes all that is left."""
+    metrics, (first, *words) = _font(12, False, False)[1], text.split(" ")
+    lines = [first]
+    for word in words:
+        if len(lines) < most and metrics.horizontalAdvance(f"{lines[-1]} {word}") > width:
+            lines.append(word)
+        else:
+            lines[-1] += f" {word}"
+    return lines
 
 
 @cache

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from sidekin.schedule.entries import Entry
-from sidekin.ui.calendar.looks import RIGHT, Ink, Look, brief, identity, look_of, when
+from sidekin.ui.calendar.looks import RIGHT, Ink, Look, brief, identity, look_of, until, when
 
 LINE_HEIGHT, _TWO_LINES, _HEADING = 32, 48, 40
 _Index = QModelIndex | QPersistentModelIndex
@@ -39,8 +39,8 @@ class Row(NamedTuple):
 def entry_row(entry: Entry, below: str = "") -> Row:
     look = look_of(entry)
     status = "" if entry.status == "upcoming" else look.words
-    if entry.end and not status and not entry.all_day and entry.end != entry.at:
-        status = f"until {entry.end:%H:%M}"
+    if not status and (end := until(entry)):
+        status = f"until {end}"
     start = when(entry) if entry.count == 1 else f"×{entry.count}"
     return Row(entry, brief(entry.title), look, start, status, below, identity(entry))
 
