@@ -16,7 +16,8 @@ from sidekin.ui.widgets import label
 _ABILITIES = {
     "caldav": "Sidekin can add and move events here, when you approve. The password is kept in "
     "your system keyring.",
-    "ics": "Sidekin can only read a subscription. Its address is kept in your system keyring.",
+    "ics": "Sidekin can read this calendar, but cannot add or move events in it. The address is "
+    "kept in your system keyring.",
 }
 
 
@@ -40,9 +41,8 @@ class CalendarDialog(AccountDialog[CalendarAccount]):
         self._address = QLineEdit()
         self._user = QLineEdit(editing.username if editing else "")
         self._password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        self._password.setPlaceholderText("Unchanged" if editing else "")
         self._add_to = QLineEdit(editing.add_to if editing else "")
-        self._add_to.setPlaceholderText("The first one. Test lists them.")
+        self._add_to.setPlaceholderText("Optional. Press Test to see their names.")
         self._signs_in = QCheckBox("It needs a password")
         self._signs_in.setChecked(bool(editing and editing.username))
         host = Field("Where is it?", self._host)
@@ -103,6 +103,9 @@ class CalendarDialog(AccountDialog[CalendarAccount]):
         self._address.setPlaceholderText(
             f"Unchanged, on {editing.host}" if editing else preset.example
         )
+        self._user.setPlaceholderText("Your mail address" if preset.address else "")
+        hint = "" if is_other else "An app password, not your usual one"
+        self._password.setPlaceholderText("Unchanged" if editing else hint)
         self._address_field.setVisible(not preset.address)
         self._signs_in.setVisible(may_sign_in := is_other and not is_caldav)
         for field in (self._user_field, self._password_field):
