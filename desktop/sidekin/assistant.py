@@ -29,7 +29,7 @@ from sidekin.connectors.mcp.servers import McpServers
 from sidekin.connectors.telegram.bots import Bots
 from sidekin.context.registry import load_installed_prompts
 from sidekin.core.clock import Clock, system_clock
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import refused
 from sidekin.core.events import Emit, Event, SettingsChanged
 from sidekin.core.tools import Tool
 from sidekin.home.app_log import AppLog
@@ -87,7 +87,7 @@ class Assistant:
             self.files.seed()
             self._database = Database(paths.database)
         except OSError as error:
-            raise SidekinError(f"Sidekin cannot use {paths.home}: {error.strerror}.") from error
+            raise refused(f"Sidekin cannot use {paths.home}", error) from error
         self._log_file = AppLog(paths.logs / "sidekin.log")
         load_installed_prompts()
 

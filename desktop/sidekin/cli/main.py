@@ -30,7 +30,7 @@ from sidekin.cli.ask import ask
 from sidekin.cli.doctor import doctor
 from sidekin.cli.prompt import prompt
 from sidekin.cli.setup import setup
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import DISK_FULL, SidekinError, is_disk_full
 from sidekin.home.paths import Paths
 from sidekin.models.remote.providers import PROVIDERS
 
@@ -114,4 +114,9 @@ def run_command(words: list[str]) -> int:
         return INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        print(f"sidekin: {DISK_FULL}", file=sys.stderr)
         return 1

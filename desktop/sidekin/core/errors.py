@@ -1,5 +1,6 @@
 """Failures that are expected, and worded for the person using the app."""
 
+import errno
 import traceback
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
 
 MOST_FRAMES = 40
 MOST_CAUSES = 8
+DISK_FULL = "The disk is full. Make some room, and try again."
+# The second is SQLite's word for no room to grow the index of its log.
+_SQLITE_WHEN_FULL = ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
 
 
 class Remedy(StrEnum):
@@ -27,8 +31,28 @@ class SidekinError(Exception):
         self.remedy = remedy
 
 
+class DiskFullError(SidekinError):
+    def __init__(self, failure: str = "") -> None:
+        super().__init__(f"{failure}. {DISK_FULL}" if failure else DISK_FULL, Remedy.RETRY)
+
+
+def is_disk_full(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return getattr(error, "sqlite_errorname", "") in _SQLITE_WHEN_FULL
+
+
+def refused(failure: str, error: OSError) -> SidekinError:
+    """`failure` is such as "USER.md could not be saved"."""
+    if is_disk_full(error):
+        return DiskFullError(failure)
+    return SidekinError(f"{failure}: {error.strerror}.")
+
+
 def unexpected(error: BaseException) -> SidekinError:
     """Only its kind is shown, because its text could hold anything."""
+    if is_disk_full(error):
+        return DiskFullError()
     text = f"Something went wrong ({type(error).__name__}). The log has more."
     return SidekinError(text, Remedy.RETRY)
 

@@ -1,6 +1,7 @@
 """logs/sidekin.log. Only our own loggers write there: the SDKs' could hold a request's headers."""
 
 import logging
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -16,10 +17,15 @@ class _WithoutErrorText(logging.Formatter):
         return super().format(logging.makeLogRecord(vars(record) | bare))
 
 
+class _QuietWhenUnwritable(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
+        """The usual report goes to the terminal, with the text of every exception in it."""
+
+
 class AppLog:
     def __init__(self, path: Path) -> None:
         self._logger = logging.getLogger("sidekin")
-        self._handler = RotatingFileHandler(
+        self._handler = _QuietWhenUnwritable(
             path, maxBytes=2**20, backupCount=3, encoding="utf-8", delay=True
         )
         self._handler.setFormatter(
@@ -30,4 +36,5 @@ class AppLog:
 
     def close(self) -> None:
         self._logger.removeHandler(self._handler)
-        self._handler.close()
+        with suppress(OSError):  # Its last lines found no room.
+            self._handler.close()

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from sidekin.core.clock import Clock
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import SidekinError, refused
 from sidekin.home.disk import decode, encode_like, write_atomically
 from sidekin.home.markdown import Markdown
 from sidekin.home.paths import Paths, bundled
@@ -135,7 +135,7 @@ class AgentFiles:
                 self._remember(name, current)
             write_atomically(self.path(name), data)
         except OSError as error:
-            raise SidekinError(f"{name} could not be saved: {error.strerror}.") from error
+            raise refused(f"{name} could not be saved", error) from error
 
     def _remember(self, name: str, data: bytes) -> None:
         stamp = self._clock().astimezone(UTC).strftime(_STAMP)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from filelock import FileLock
 from pydantic import Field, ValidationError
 
-from sidekin.core.errors import SidekinError, describe_invalid
+from sidekin.core.errors import SidekinError, describe_invalid, refused
 from sidekin.core.hosts import is_loopback
 from sidekin.home.accounts.brief import BriefOptions
 from sidekin.home.accounts.calendar import CalendarAccount
@@ -220,5 +220,8 @@ class SettingsFile:
                 changed = Settings.model_validate(change(self.read()).model_dump())
             except ValidationError as error:
                 raise SidekinError(f"That cannot be saved. {describe_invalid(error)}.") from None
-            write_atomically(self._path, changed.model_dump_json(indent=2).encode() + b"\n")
+            try:
+                write_atomically(self._path, changed.model_dump_json(indent=2).encode() + b"\n")
+            except OSError as error:
+                raise refused("The settings could not be saved", error) from error
             return changed

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import PurePosixPath
 
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import SidekinError, refused
 from sidekin.core.wording import one_line
 from sidekin.home.disk import decode, encode_like
 from sidekin.home.files import AgentFiles
@@ -62,7 +62,7 @@ class Notebook:
                     opened.flush()
                     os.fsync(opened.fileno())
         except OSError as error:
-            raise SidekinError(f"{file} could not be saved: {error.strerror}.") from error
+            raise refused(f"{file} could not be saved", error) from error
         self._changed()
         return True
 

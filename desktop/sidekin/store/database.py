@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import DiskFullError, SidekinError, is_disk_full
 
 # Step N takes `user_version` from N to N + 1. A released step is never edited.
 MIGRATIONS = (
@@ -154,6 +154,16 @@ MIGRATIONS = (
 )
 
 
+@contextmanager
+def _naming_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if is_disk_full(error):
+            raise DiskFullError from error
+        raise
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         path.touch(mode=0o600)
@@ -162,8 +172,11 @@ class Database:
             path, timeout=30, isolation_level=None, check_same_thread=False
         )
         try:
-            with FileLock(path.with_suffix(".lock")):
+            with FileLock(path.with_suffix(".lock")), _naming_a_full_disk():
                 self._prepare(path)
+        except DiskFullError:
+            self.close()
+            raise
         except sqlite3.DatabaseError as error:
             self.close()
             raise SidekinError(
@@ -183,7 +196,8 @@ class Database:
             self._connection.executescript(f"BEGIN; {step}; PRAGMA user_version = {number}; COMMIT")
 
     def run(self, statement: str, *values: Any) -> sqlite3.Cursor:
-        return self._connection.execute(statement, values)
+        with _naming_a_full_disk():
+            return self._connection.execute(statement, values)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -192,7 +206,7 @@ class Database:
             yield
             return
         self.run("BEGIN IMMEDIATE")
-        with self._connection:
+        with _naming_a_full_disk(), self._connection:
             yield
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from sidekin.agent.runner import Runner
 from sidekin.agent.services import Services
 from sidekin.core import events
 from sidekin.core.cards import Approval
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import DiskFullError, SidekinError
 from sidekin.home.proactive.job import PROACTIVE_FILE, Job
 from sidekin.schedule.alarm import Alarm
 from sidekin.schedule.due import enter_due
@@ -135,7 +135,7 @@ class Scheduler:
 
     def _after_trouble(self) -> datetime:
         now = self._services.records.clock()
-        with suppress(sqlite3.Error):
+        with suppress(sqlite3.Error, DiskFullError):
             if (coming := self._schedule.alerts.next_moment()) and coming > now:
                 return min(coming, now + RETRY_AFTER)
         return now + RETRY_AFTER

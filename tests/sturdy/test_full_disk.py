@@ -1,0 +1,41 @@
+"""What a full disk does to single operations. The trial meets these only by chance."""
+
+import errno
+import logging
+import sqlite3
+import sys
+from pathlib import Path
+from unittest.mock import Mock
+
+import pytest
+
+from sidekin.core.errors import DISK_FULL, DiskFullError, unexpected
+from sidekin.home.app_log import AppLog
+from sidekin.store.database import Database
+from tests.sturdy.no_room import database_full, files_full, full_error
+
+
+async def test_each_refusal_names_the_disk(agent):
+    assistant = agent.assistant
+    with database_full(assistant), pytest.raises(DiskFullError):
+        await agent.user.send("Hello")
+    with files_full(), pytest.raises(DiskFullError, match="settings could not be saved"):
+        await assistant.change_settings(lambda settings: settings)
+    with files_full(), pytest.raises(DiskFullError, match=r"SOUL\.md could not be saved"):
+        await assistant.editing.save("SOUL.md", await assistant.editing.read("SOUL.md"), "New")
+    assert str(unexpected(OSError(errno.ENOSPC, "No space"))) == DISK_FULL
+    assert "Something went wrong" in str(unexpected(sqlite3.OperationalError("locked")))
+
+
+def test_a_full_disk_at_the_start_is_not_taken_for_a_damaged_database(paths, monkeypatch):
+    monkeypatch.setattr(Database, "_prepare", Mock(side_effect=full_error("SQLITE_IOERR_SHMSIZE")))
+    with pytest.raises(DiskFullError):
+        Database(paths.database)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs /dev/full")
+def test_a_log_with_no_room_is_silent(capsys):
+    log = AppLog(Path("/dev/full"))
+    logging.getLogger("sidekin").warning("Something")
+    log.close()
+    assert capsys.readouterr().err == ""
