@@ -11,8 +11,10 @@ import pytest
 
 from sidekin.core.errors import DISK_FULL, DiskFullError, unexpected
 from sidekin.home.app_log import AppLog
+from sidekin.home.logs import read_entries
 from sidekin.store.database import Database
 from tests.sturdy.no_room import database_full, files_full, full_error
+from tests.support.obedient import tree
 
 
 async def test_each_refusal_names_the_disk(agent):
@@ -39,3 +41,16 @@ def test_a_log_with_no_room_is_silent(capsys):
     logging.getLogger("sidekin").warning("Something")
     log.close()
     assert capsys.readouterr().err == ""
+
+
+async def test_a_memory_or_a_log_entry_with_no_room_leaves_no_part_behind(agent):
+    before = tree(agent.own)
+    with files_full():
+        with pytest.raises(DiskFullError):
+            await agent.assistant.memory.add("I keep bees")
+        await agent.chat(say="Good morning")
+    assert {name: tree(agent.own)[name] for name in before} == before
+
+    await agent.chat(say="Good evening")
+    said = [each.text for each in read_entries((agent.own / "EVENT.md").read_text())]
+    assert said == ["Good morning", "Done.", "Good evening", "Done."]

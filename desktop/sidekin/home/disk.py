@@ -28,6 +28,19 @@ def encode_like(text: str, original: bytes) -> bytes:
     return text.encode(json.detect_encoding(original))
 
 
+def append_whole(path: Path, data: bytes) -> None:
+    """If the disk fills up part-way, the part is taken off again."""
+    with path.open("ab", buffering=0) as file:
+        size = file.tell()
+        try:
+            while data:
+                data = data[file.write(data) :]
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(size)
+            raise
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """A kill at any moment leaves the old content or the new. Links and permissions are kept."""
     path = path.resolve()

@@ -1,13 +1,12 @@
 """The append-only logs. An entry is a stamped line, and its further lines are indented."""
 
 import json
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from sidekin.home.disk import decode, write_atomically
+from sidekin.home.disk import append_whole, decode, write_atomically
 from sidekin.home.files import AgentFiles
 from sidekin.home.markdown import Markdown, name_key, split_label
 from sidekin.home.paths import bundled
@@ -131,9 +130,7 @@ def complete_entry(files: AgentFiles, name: str, entry: str, offset: int) -> boo
         size = file.tell()
         file.seek(offset)
         present = file.read(len(data))
-        if size < offset or not data.startswith(present):
-            return False
-        file.write(data[len(present) :])
-        file.flush()
-        os.fsync(file.fileno())
+    if size < offset or not data.startswith(present):
+        return False
+    append_whole(files.path(name), data[len(present) :])
     return True

@@ -1,6 +1,5 @@
 """Writing to MEMORY.md and the notes. Chats, jobs and other copies take turns, and lose nothing."""
 
-import os
 from collections.abc import Callable, Collection
 from datetime import datetime
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import PurePosixPath
 
 from sidekin.core.errors import SidekinError, refused
 from sidekin.core.wording import one_line
-from sidekin.home.disk import decode, encode_like
+from sidekin.home.disk import append_whole, decode, encode_like
 from sidekin.home.files import AgentFiles
 from sidekin.home.logs import UNPROCESSED_EVENTS, locate_entries, without_spans
 from sidekin.home.memories import (
@@ -57,10 +56,7 @@ class Notebook:
                 title = PurePosixPath(file).stem.replace("-", " ").capitalize()
                 whole = encode_like(with_memory(text, memory, title), data)
                 path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("ab") as opened:
-                    opened.write(whole[len(data) :])
-                    opened.flush()
-                    os.fsync(opened.fileno())
+                append_whole(path, whole[len(data) :])
         except OSError as error:
             raise refused(f"{file} could not be saved", error) from error
         self._changed()
