@@ -7,6 +7,7 @@ happens is announced as events.
 import asyncio
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from sidekin.agent.approvals.asking import Approvals
@@ -239,4 +240,4 @@ class Assistant:
 
     def _emit(self, event: Event) -> None:
         for listener in self._listeners:
-            listener(event)
+            self._database.once_stored(partial(listener, event))

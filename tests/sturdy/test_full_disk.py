@@ -1,17 +1,21 @@
 """What a full disk does to single operations. The trial meets these only by chance."""
 
+import asyncio
 import errno
 import logging
 import sqlite3
 import sys
+from datetime import timedelta
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
 from sidekin.core.errors import DISK_FULL, DiskFullError, unexpected
+from sidekin.core.events import AlertRang
 from sidekin.home.app_log import AppLog
 from sidekin.home.logs import read_entries
+from sidekin.schedule.bell import signal_file
 from sidekin.store.database import Database
 from tests.sturdy.no_room import database_full, files_full, full_error
 from tests.support.obedient import tree
@@ -54,3 +58,20 @@ async def test_a_memory_or_a_log_entry_with_no_room_leaves_no_part_behind(agent)
     await agent.chat(say="Good evening")
     said = [each.text for each in read_entries((agent.own / "EVENT.md").read_text())]
     assert said == ["Good morning", "Done.", "Good evening", "Done."]
+
+
+async def test_what_could_not_be_stored_is_not_announced_and_nothing_spins(agent, clock):
+    assistant = agent.assistant
+    await assistant.reminders.save("Tablets", clock.now + timedelta(minutes=1))
+    await assistant.take_charge()
+    await assistant.scheduler.step()
+    clock.advance(minutes=2)
+    agent.user.events.clear()
+    signal_file(assistant.paths).unlink()
+    with database_full(assistant):
+        assistant.scheduler.look_again()
+        await asyncio.sleep(0.02)
+    assert (agent.user.events, signal_file(assistant.paths).exists()) == ([], False)
+
+    await assistant.scheduler.step()
+    assert [event.alert.title for event in agent.user.seen(AlertRang)] == ["Tablets"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sidekin.core.events import Emit, ScheduleChanged
 from sidekin.home.paths import Paths
+from sidekin.store.database import Database
 
 
 def signal_file(paths: Paths) -> Path:
@@ -13,11 +14,16 @@ def signal_file(paths: Paths) -> Path:
 
 
 class Bell:
-    def __init__(self, paths: Paths, emit: Emit) -> None:
+    def __init__(self, paths: Paths, database: Database, emit: Emit) -> None:
+        self._database = database
         self.emit = emit
         self._signal = signal_file(paths)
 
     def announce(self) -> None:
+        """The scheduler answers the bell, so one rung for a change that failed would never stop."""
+        self._database.once_stored(self._ring)
+
+    def _ring(self) -> None:
         with suppress(OSError):
             self._signal.touch()
         self.emit(ScheduleChanged())

@@ -26,7 +26,7 @@ class Schedule:
         clock: Clock,
         emit: Emit,
     ) -> None:
-        self.bell = bell = Bell(paths, emit)
+        self.bell = bell = Bell(paths, database, emit)
         self.ledger = Ledger(database)
         self.permits = Permits(database)
         self.alerts = Alerts(database, clock, bell)

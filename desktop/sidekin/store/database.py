@@ -1,7 +1,8 @@
 """The SQLite file, and the steps that bring it up to date."""
 
 import sqlite3
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -167,6 +168,8 @@ def _naming_a_full_disk() -> Iterator[None]:
 class Database:
     def __init__(self, path: Path) -> None:
         path.touch(mode=0o600)
+        self._held: dict[int, list[Callable[[], object]]] = {}
+        """For the thread that is in a transaction, what waits for its commit."""
         # Opened by whoever starts the app, and from then on used by the core's thread alone.
         self._connection = sqlite3.connect(
             path, timeout=30, isolation_level=None, check_same_thread=False
@@ -206,8 +209,21 @@ class Database:
             yield
             return
         self.run("BEGIN IMMEDIATE")
-        with _naming_a_full_disk(), self._connection:
-            yield
+        held = self._held[threading.get_ident()] = []
+        try:
+            with _naming_a_full_disk(), self._connection:
+                yield
+        finally:
+            self._held.clear()
+        for announce in held:
+            announce()
+
+    def once_stored(self, announce: Callable[[], object]) -> None:
+        """At once, or inside a transaction after its commit. If that fails, never."""
+        if (held := self._held.get(threading.get_ident())) is None:
+            announce()
+        else:
+            held.append(announce)
 
     def close(self) -> None:
         self._connection.close()
