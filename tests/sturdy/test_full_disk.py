@@ -12,7 +12,7 @@ from unittest.mock import Mock
 import pytest
 
 from sidekin.core.errors import DISK_FULL, DiskFullError, unexpected
-from sidekin.core.events import AlertRang
+from sidekin.core.events import AlertRang, MessageAdded, RunFinished
 from sidekin.home.app_log import AppLog
 from sidekin.home.logs import read_entries
 from sidekin.schedule.bell import signal_file
@@ -75,3 +75,16 @@ async def test_what_could_not_be_stored_is_not_announced_and_nothing_spins(agent
 
     await assistant.scheduler.step()
     assert [event.alert.title for event in agent.user.seen(AlertRang)] == ["Tablets"]
+
+
+async def test_a_reply_that_cannot_be_stored_says_why_and_can_be_tried_again(agent):
+    agent.script("First try.", "Second try.")
+    await agent.user.send("Hello")
+    with database_full(agent.assistant):
+        await agent.assistant.chat.wait()
+    assert agent.user.seen(MessageAdded)[-1].message.text == DISK_FULL
+    assert agent.user.seen(RunFinished)[-1].outcome == "failed"
+
+    await agent.assistant.chat.regenerate(agent.user.id)
+    await agent.assistant.chat.wait()
+    assert await agent.user.said() == [("user", "Hello"), ("assistant", "Second try.")]

@@ -12,7 +12,8 @@ from sidekin.agent.services import Services
 from sidekin.agent.speaker import Speaker
 from sidekin.agent.transcript import Transcript
 from sidekin.core import events
-from sidekin.core.errors import SidekinError, unexpected
+from sidekin.core.errors import DiskFullError, SidekinError, unexpected
+from sidekin.core.messages import Message
 from sidekin.core.usage import Usage
 
 Work = Callable[[Run], Awaitable[object]]
@@ -113,7 +114,10 @@ class Runner:
                 if error:
                     transcript.failure(str(error), error.remedy)
                 ended(outcome, str(error or ""))
-        except Exception:  # On a full disk, say. Whoever waits must still hear of the end.
+        except DiskFullError as full:
+            unstored = Message("notice", str(full), state="failed", remedy=full.remedy)
+            self._services.emit(events.MessageAdded(transcript.id, unstored))
+        except Exception:  # Whoever waits must still hear of the end.
             _log.exception("The end of a run could not be stored")
 
     async def _new_run(self, transcript: Transcript) -> Run:

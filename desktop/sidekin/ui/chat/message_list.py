@@ -84,9 +84,7 @@ class MessageList(QScrollArea):
 
     def show_messages(self, messages: list[Message]) -> None:
         self._remove({message.id for message in self.messages})
-        if self._live:
-            discard(self._live)
-            self._live = None
+        self._drop_live_reply()
         self._running, self._from_bottom = False, 0
         self._waiting.hide()
         self.prepend(messages)
@@ -113,6 +111,7 @@ class MessageList(QScrollArea):
         match event:
             case events.RunStarted():
                 self._running = True
+                self._remove({0})  # A notice that there was no room to store.
                 self._wait("Thinking")
                 self._offer_redo()
             case events.StatusChanged(text=text, fraction=fraction):
@@ -134,6 +133,7 @@ class MessageList(QScrollArea):
                 self._remove(set(message_ids))
             case events.RunFinished():
                 self._running = False
+                self._drop_live_reply()  # It is still there only if it could not be stored.
                 self._waiting.hide()
                 self._offer_redo()
 
@@ -147,6 +147,11 @@ class MessageList(QScrollArea):
             self._live = ReplyRow(self._remedy(Remedy.RETRY))
             self._layout.addWidget(self._live)
         return self._live
+
+    def _drop_live_reply(self) -> None:
+        if self._live:
+            discard(self._live)
+            self._live = None
 
     def _add(self, message: Message) -> None:
         widget: QWidget | None

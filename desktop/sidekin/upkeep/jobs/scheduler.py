@@ -79,7 +79,8 @@ class Scheduler:
                 self.look_again()
             case events.RunFinished(_, outcome, usage):
                 if outcome == "completed" and usage.output_tokens:
-                    self._note_model_works(event.conversation_id)
+                    with suppress(DiskFullError):  # Other listeners must still hear of the end.
+                        self._note_model_works(event.conversation_id)
                 self.look_again()
 
     async def run_due(self) -> None:
