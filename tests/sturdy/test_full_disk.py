@@ -7,10 +7,11 @@ import sqlite3
 import sys
 from datetime import timedelta
 from pathlib import Path
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 import pytest
 
+from sidekin.agent.tasks.work import TaskRun
 from sidekin.core.errors import DISK_FULL, DiskFullError, unexpected
 from sidekin.core.events import AlertRang, MessageAdded, RunFinished
 from sidekin.home.app_log import AppLog
@@ -18,6 +19,7 @@ from sidekin.home.logs import read_entries
 from sidekin.schedule.bell import signal_file
 from sidekin.store.database import Database
 from tests.sturdy.no_room import database_full, files_full, full_error
+from tests.support.diary import Diary
 from tests.support.obedient import tree
 
 
@@ -88,3 +90,16 @@ async def test_a_reply_that_cannot_be_stored_says_why_and_can_be_tried_again(age
     await agent.assistant.chat.regenerate(agent.user.id)
     await agent.assistant.chat.wait()
     assert await agent.user.said() == [("user", "Hello"), ("assistant", "Second try.")]
+
+
+async def test_a_full_disk_neither_pauses_a_job_nor_runs_a_late_one_again(agent, clock):
+    diary = Diary(agent, clock)
+    diary.write_job("brief")
+    with patch.object(TaskRun, "work", side_effect=DiskFullError):
+        for day in (4, 5, 6):
+            await diary.wake_at(f"2027-01-0{day}T11:00")
+    assert await diary.statuses(days=3) == ["failed"] * 3
+
+    diary.script_run()
+    await diary.wake_at("2027-01-07T10:00")
+    assert await diary.statuses("2027-01-07") == ["done"]

@@ -11,7 +11,7 @@ from sidekin.agent.conversations import Conversations
 from sidekin.agent.services import Services
 from sidekin.core.alerts import Alert
 from sidekin.core.cards import Approval, Task
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import DISK_FULL, SidekinError
 from sidekin.core.events import ConversationsChanged, RunSettled
 from sidekin.core.usage import Usage
 from sidekin.core.wording import shorten
@@ -37,7 +37,7 @@ class Ending:
     state: State
     result: str
     is_news: bool = False
-    blame: Literal["job", "model", "page"] = "job"
+    blame: Literal["job", "model", "page", "disk"] = "job"
 
 
 class Endings:
@@ -102,6 +102,8 @@ class Endings:
 
     def end(self, slot: Slot, job: Job, ending: Ending) -> None:
         self.last_ended = self._services.records.clock()
+        if ending.state == "failed" and DISK_FULL in ending.result:
+            ending = replace(ending, blame="disk")  # No reason to pause it, or to run it again.
         if ending.blame == "model" and self._try_again_later(slot, job):
             return
         with self._ledger.transaction():

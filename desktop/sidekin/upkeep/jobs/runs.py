@@ -5,7 +5,7 @@ import json
 import logging
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from sidekin.agent.loop import Run
@@ -14,7 +14,7 @@ from sidekin.agent.services import Services
 from sidekin.agent.tasks.choice import action_sets
 from sidekin.core.actions import Grant, Source
 from sidekin.core.cards import Errand, Proposal
-from sidekin.core.errors import SidekinError, unexpected
+from sidekin.core.errors import DiskFullError, SidekinError, unexpected
 from sidekin.core.events import Outcome
 from sidekin.core.messages import new_conversation_id
 from sidekin.core.usage import Usage
@@ -68,12 +68,16 @@ class Runs:
         self._own.append(chat_id)
         self._schedule.bell.announce()
 
+        async def run() -> None:
+            with suppress(DiskFullError):  # Its slot stays open, and is later found interrupted.
+                await self._run(slot, job, claim)
+
         def done(task: asyncio.Task[None]) -> None:
             claim.close()
             self._beginning.discard(task)
             self._ended()
 
-        self._beginning.add(task := asyncio.create_task(self._run(slot, job, claim)))
+        self._beginning.add(task := asyncio.create_task(run()))
         task.add_done_callback(done)
 
     async def stop(self) -> None:
