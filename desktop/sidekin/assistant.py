@@ -30,7 +30,7 @@ from sidekin.connectors.mcp.servers import McpServers
 from sidekin.connectors.telegram.bots import Bots
 from sidekin.context.registry import load_installed_prompts
 from sidekin.core.clock import Clock, system_clock
-from sidekin.core.errors import refused
+from sidekin.core.errors import DiskFullError, refused
 from sidekin.core.events import Emit, Event, SettingsChanged
 from sidekin.core.tools import Tool
 from sidekin.home.app_log import AppLog
@@ -69,6 +69,8 @@ from sidekin.upkeep.reset import reset_files
 from sidekin.upkeep.spending import Spending, spending
 from sidekin.upkeep.transfer import Transfer
 
+WAIT_FOR_ROOM_SECONDS = 30
+
 
 class Assistant:
     def __init__(
@@ -82,6 +84,7 @@ class Assistant:
         self.paths = paths
         self._clock = clock
         self._listeners: list[Emit] = []
+        self._waiting_for_room: asyncio.Task[None] | None = None
         paths.create()
         try:
             self.files = AgentFiles(paths, clock)
@@ -175,12 +178,19 @@ class Assistant:
     async def take_charge(self, clipboard: Clipboard | None = None) -> None:
         """For the app, which stays: it takes up what a crash or the last quit left unfinished."""
         self._services.clipboard = clipboard
-        self.approvals.drop_abandoned()
-        self.receipts.settle_abandoned()
-        await self.conversations.delete_private(left_behind=True)
-        await self.scheduler.start()
-        await self.tasks.resume_interrupted()
+        try:
+            self.approvals.drop_abandoned()
+            self.receipts.settle_abandoned()
+            await self.conversations.delete_private(left_behind=True)
+            await self.scheduler.start()
+            await self.tasks.resume_interrupted()
+        except DiskFullError:
+            self._waiting_for_room = asyncio.create_task(self._take_charge_later(clipboard))
         await self.receipts.tidy(anyway=True)
+
+    async def _take_charge_later(self, clipboard: Clipboard | None) -> None:
+        await asyncio.sleep(WAIT_FOR_ROOM_SECONDS)
+        await self.take_charge(clipboard)
 
     def listen(self, listener: Emit) -> None:
         self._listeners.append(listener)
@@ -221,6 +231,8 @@ class Assistant:
             await self._pool.close()
 
     async def close(self) -> None:
+        if self._waiting_for_room:
+            self._waiting_for_room.cancel()
         self.editing.close()
         self.tasks.is_quitting = True
         await self.scheduler.stop()

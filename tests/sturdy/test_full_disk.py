@@ -11,6 +11,7 @@ from unittest.mock import Mock, patch
 
 import pytest
 
+from sidekin.agent.drafts import Draft
 from sidekin.agent.tasks.work import TaskRun
 from sidekin.core.errors import DISK_FULL, DiskFullError, unexpected
 from sidekin.core.events import AlertRang, MessageAdded, RunFinished
@@ -21,6 +22,7 @@ from sidekin.store.database import Database
 from tests.sturdy.no_room import database_full, files_full, full_error
 from tests.support.diary import Diary
 from tests.support.obedient import tree
+from tests.support.waiting import soon
 
 
 async def test_each_refusal_names_the_disk(agent):
@@ -103,3 +105,18 @@ async def test_a_full_disk_neither_pauses_a_job_nor_runs_a_late_one_again(agent,
     diary.script_run()
     await diary.wake_at("2027-01-07T10:00")
     assert await diary.statuses("2027-01-07") == ["done"]
+
+
+async def test_an_app_started_with_no_room_takes_charge_once_there_is(agent, clock, monkeypatch):
+    monkeypatch.setattr("sidekin.assistant.WAIT_FOR_ROOM_SECONDS", 0.01)
+    assistant = agent.assistant
+    await assistant.reminders.save("Tablets", clock.now + timedelta(minutes=1))
+    clock.advance(minutes=2)
+    with patch.object(assistant.receipts, "settle_abandoned", side_effect=DiskFullError):
+        await assistant.take_charge()
+        agent.script("Hello.")
+        await assistant.chat.send(Draft(agent.user.id, "Hello", is_private=True))
+        await assistant.chat.wait()
+    assert not agent.user.seen(AlertRang)
+    await soon(lambda: agent.user.seen(AlertRang))
+    assert len(await agent.user.said()) == 2, "A private chat begun meanwhile is not left behind"

@@ -91,12 +91,14 @@ class Conversations:
         self._emit(ConversationsChanged())
 
     async def delete_private(self, *, left_behind: bool = False) -> None:
-        """Those of this process, or all that a crash may have left."""
+        """Those of this process, or else those that a crash may have left."""
         own, is_free = self._chat.private_ids, self._services.claims.is_free
         for chat in self._store.search() if own or left_behind else ():
-            if chat.is_private and (chat.id in own or (left_behind and is_free(chat.id))):
+            is_own = chat.id in own
+            if chat.is_private and (not is_own and is_free(chat.id) if left_behind else is_own):
                 await self.delete(chat.id)
-        own.clear()
+        if not left_behind:
+            own.clear()
 
     async def export(self, conversation_id: str, path: Path) -> None:
         """As JSON if the name ends in .json, and otherwise as Markdown."""
