@@ -80,6 +80,7 @@ class Assistant:
         clock: Clock = system_clock,
         secrets: Secrets | None = None,
         tools: tuple[Tool, ...] = (),
+        pool: ModelPool | None = None,
     ) -> None:
         self.paths = paths
         self._clock = clock
@@ -100,7 +101,7 @@ class Assistant:
         store = ConversationStore(self._database, clock)
         self._logs = LogQueue(self._database, self.files, clock)
         self._logs.flush()  # Whatever a kill left behind.
-        self._pool = pool = ModelPool(paths, settings, secrets)
+        self._pool = pool = pool or ModelPool(paths, settings, secrets)
         records = Records(store, self._logs, self.files, clock)
         reach, cards, claims = Reach(paths), Cards(records, self._emit), GatedClaims(paths.locks)
         journal = Journal(paths, clock)
@@ -165,6 +166,7 @@ class Assistant:
         self.listen(self.scheduler.handle)
         self.calendar = Calendar(services, self.scheduler, self._database)
         self.reminders = Reminders(services)
+        self.pending_reminders = schedule.alerts.pending
         self.memory = Remembering(services)
         self.agenda = Agenda(self.files, paths.workspace, clock)
         self.editing = Editing(paths, self.files, self._emit)
