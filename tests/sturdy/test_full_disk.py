@@ -100,11 +100,11 @@ async def test_a_full_disk_neither_pauses_a_job_nor_runs_a_late_one_again(agent,
     with patch.object(TaskRun, "work", side_effect=DiskFullError):
         for day in (4, 5, 6):
             await diary.wake_at(f"2027-01-0{day}T11:00")
-    assert await diary.statuses(days=3) == ["failed"] * 3
+    assert [run.state for run in (await diary.calendar.details("brief")).runs] == ["failed"] * 3
 
     diary.script_run()
     await diary.wake_at("2027-01-07T10:00")
-    assert await diary.statuses("2027-01-07") == ["done"]
+    assert (await diary.calendar.details("brief")).runs[0].state == "done"
 
 
 async def test_an_app_started_with_no_room_takes_charge_once_there_is(agent, clock, monkeypatch):
@@ -120,3 +120,11 @@ async def test_an_app_started_with_no_room_takes_charge_once_there_is(agent, clo
     assert not agent.user.seen(AlertRang)
     await soon(lambda: agent.user.seen(AlertRang))
     assert len(await agent.user.said()) == 2, "A private chat begun meanwhile is not left behind"
+
+
+async def test_a_message_that_found_no_room_can_be_sent_again_at_once(agent):
+    with database_full(agent.assistant), pytest.raises(DiskFullError) as kept_by_the_window:
+        await agent.user.send("Hello")
+    assert str(kept_by_the_window.value) == DISK_FULL
+    await agent.chat(say="Hello")
+    assert await agent.user.said() == [("user", "Hello"), ("assistant", "Done.")]

@@ -64,20 +64,25 @@ class Chat:
         task = task or self._skill_command(draft.text)
         if task:
             check_known(self._services, task.skill, task.action_sets)
-        with self._services.claims.take(conversation_id) as held, self._store.transaction():
-            is_new = not self._store.find(conversation_id)
-            if is_new:
-                title = title_from(draft.text.strip() or draft.attachments[0].name)
-                self._store.create(conversation_id, title, profile.name, private=draft.is_private)
-                self.private_ids.update([conversation_id] * draft.is_private)
-            self._selection.switch(conversation_id, profile.name, agreed=is_new)
-            later = self._store.messages(conversation_id, after=replacing - 1) if replacing else ()
-            self._store.remove(replaced := removable(later))
-            if replacing:
-                self._store.remove_summaries_from(conversation_id, replacing)
-            transcript = Transcript(conversation_id, self._services.records, self._emit)
-            message = transcript.write(self.drafts.take(draft))
-            claim = held.pop_all()
+        with self._services.claims.take(conversation_id) as held:
+            with self._store.transaction():
+                is_new = not self._store.find(conversation_id)
+                if is_new:
+                    title = title_from(draft.text.strip() or draft.attachments[0].name)
+                    self._store.create(
+                        conversation_id, title, profile.name, private=draft.is_private
+                    )
+                    self.private_ids.update([conversation_id] * draft.is_private)
+                self._selection.switch(conversation_id, profile.name, agreed=is_new)
+                later = (
+                    self._store.messages(conversation_id, after=replacing - 1) if replacing else ()
+                )
+                self._store.remove(replaced := removable(later))
+                if replacing:
+                    self._store.remove_summaries_from(conversation_id, replacing)
+                transcript = Transcript(conversation_id, self._services.records, self._emit)
+                message = transcript.write(self.drafts.take(draft))
+            claim = held.pop_all()  # After the commit, which may fail.
         if replaced:
             self._emit(events.MessagesRemoved(conversation_id, replaced))
         self._emit(events.MessageAdded(conversation_id, message))

@@ -61,10 +61,10 @@ class Runs:
         chat_id = new_conversation_id()
         is_late = queued.late or self._services.records.clock() - queued.at > GRACE
         slot = queued._replace(state="running", chat_id=chat_id, late=is_late)
-        claim = self._services.claims.take(chat_id)
-        if not self._schedule.ledger.change(queued, slot):
-            claim.close()
-            return
+        with self._services.claims.take(chat_id) as held:
+            if not self._schedule.ledger.change(queued, slot):
+                return
+            claim = held.pop_all()
         self._own.append(chat_id)
         self._schedule.bell.announce()
 
