@@ -14,6 +14,7 @@ from sidekin.cli import (
     apps,
     brief,
     cards,
+    evaluate,
     events,
     files,
     importing,
@@ -86,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=doctor)
     command.add_argument("--json", action="store_true", help="print JSON")
 
-    own = (files, render, tasks, schedule, memory, apps, cards, skills, importing)
+    own = (files, render, tasks, schedule, memory, apps, cards, skills, importing, evaluate)
     for family in (*own, mcp, accounts, mail, events, telegram, brief):
         family.add_commands(commands)
     commands.add_parser("reset", help="back up, then restore the templates").set_defaults(run=reset)

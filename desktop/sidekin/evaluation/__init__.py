@@ -1,0 +1,1 @@
+"""Everyday requests, put to the real assistant and judged by what they leave behind."""
