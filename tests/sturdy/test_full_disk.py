@@ -100,11 +100,13 @@ async def test_a_full_disk_neither_pauses_a_job_nor_runs_a_late_one_again(agent,
     with patch.object(TaskRun, "work", side_effect=DiskFullError):
         for day in (4, 5, 6):
             await diary.wake_at(f"2027-01-0{day}T11:00")
-    assert [run.state for run in (await diary.calendar.details("brief")).runs] == ["failed"] * 3
+    assert [run.entry.status for run in (await diary.calendar.details("brief")).runs] == [
+        "failed"
+    ] * 3
 
     diary.script_run()
     await diary.wake_at("2027-01-07T10:00")
-    assert (await diary.calendar.details("brief")).runs[0].state == "done"
+    assert (await diary.calendar.details("brief")).runs[0].entry.status == "done"
 
 
 async def test_an_app_started_with_no_room_takes_charge_once_there_is(agent, clock, monkeypatch):

@@ -66,22 +66,7 @@ class Chat:
             check_known(self._services, task.skill, task.action_sets)
         with self._services.claims.take(conversation_id) as held:
             with self._store.transaction():
-                is_new = not self._store.find(conversation_id)
-                if is_new:
-                    title = title_from(draft.text.strip() or draft.attachments[0].name)
-                    self._store.create(
-                        conversation_id, title, profile.name, private=draft.is_private
-                    )
-                    self.private_ids.update([conversation_id] * draft.is_private)
-                self._selection.switch(conversation_id, profile.name, agreed=is_new)
-                later = (
-                    self._store.messages(conversation_id, after=replacing - 1) if replacing else ()
-                )
-                self._store.remove(replaced := removable(later))
-                if replacing:
-                    self._store.remove_summaries_from(conversation_id, replacing)
-                transcript = Transcript(conversation_id, self._services.records, self._emit)
-                message = transcript.write(self.drafts.take(draft))
+                message, replaced = self._write(draft, profile, replacing)
             claim = held.pop_all()  # After the commit, which may fail.
         if replaced:
             self._emit(events.MessagesRemoved(conversation_id, replaced))
@@ -153,6 +138,24 @@ class Chat:
     async def last_sent(self, conversation_id: str) -> Inspection | None:
         body = self._store.last_request(conversation_id)
         return Inspection.model_validate_json(body) if body else None
+
+    def _write(
+        self, draft: Draft, profile: Profile, replacing: int
+    ) -> tuple[Message, tuple[int, ...]]:
+        """The stored message, and the ids of those that gave way to it."""
+        conversation_id = draft.conversation_id
+        is_new = not self._store.find(conversation_id)
+        if is_new:
+            title = title_from(draft.text.strip() or draft.attachments[0].name)
+            self._store.create(conversation_id, title, profile.name, private=draft.is_private)
+            self.private_ids.update([conversation_id] * draft.is_private)
+        self._selection.switch(conversation_id, profile.name, agreed=is_new)
+        later = self._store.messages(conversation_id, after=replacing - 1) if replacing else ()
+        self._store.remove(replaced := removable(later))
+        if replacing:
+            self._store.remove_summaries_from(conversation_id, replacing)
+        transcript = Transcript(conversation_id, self._services.records, self._emit)
+        return transcript.write(self.drafts.take(draft)), replaced
 
     def _skill_command(self, text: str) -> AsTask | None:
         named = re.match(r"/(\S+)", text.strip())
