@@ -111,7 +111,7 @@ async def test_a_full_disk_midway_leaves_the_home_as_it_was(home, monkeypatch, n
     with monkeypatch.context() as patch:
         patch.setattr(applying, "write_atomically", write)
         patch.setattr(agent_files, "write_atomically", write)
-        with pytest.raises(SidekinError, match=r"Nothing was imported\..*No space left"):
+        with pytest.raises(SidekinError, match=r"Nothing was imported\..*(No space|is full)"):
             await home.bring(AXIOM)
     assert home.state("backups", "revisions") == before
     await home.bring()
