@@ -161,7 +161,7 @@ class PlainTools:
 
 
 def read_calls(text: str) -> list[ToolCall]:
-    """Kinder than the model card's parser: the tags, or the list around one call, may be missing."""
+    """Kinder than the model card's parser: the tags, or the list around a call, may be missing."""
     start = re.search(r'(\[\s*)?\{\s*"name"', text)
     try:
         written = json.JSONDecoder(strict=False).raw_decode(text, start.start())[0] if start else []
