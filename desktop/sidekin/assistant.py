@@ -7,6 +7,7 @@ happens is announced as events.
 import asyncio
 from collections.abc import Awaitable, Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from sidekin.agent.approvals.asking import Approvals
@@ -29,7 +30,7 @@ from sidekin.connectors.mcp.servers import McpServers
 from sidekin.connectors.telegram.bots import Bots
 from sidekin.context.registry import load_installed_prompts
 from sidekin.core.clock import Clock, system_clock
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import DiskFullError, refused
 from sidekin.core.events import Emit, Event, SettingsChanged
 from sidekin.core.tools import Tool
 from sidekin.home.app_log import AppLog
@@ -71,6 +72,8 @@ from sidekin.upkeep.reset import reset_files
 from sidekin.upkeep.spending import Spending, spending
 from sidekin.upkeep.transfer import Transfer
 
+WAIT_FOR_ROOM_SECONDS = 30
+
 
 class Assistant:
     def __init__(
@@ -80,19 +83,21 @@ class Assistant:
         clock: Clock = system_clock,
         secrets: Secrets | None = None,
         tools: tuple[Tool, ...] = (),
+        pool: ModelPool | None = None,
     ) -> None:
         self.paths = paths
         self._clock = clock
         self._listeners: list[Emit] = []
         self.on_close: list[Callable[[], Awaitable[None]]] = []
         """For an interface that runs on this loop, and must end first."""
+        self._waiting_for_room: asyncio.Task[None] | None = None
         paths.create()
         try:
             self.files = AgentFiles(paths, clock)
             self.files.seed()
             self._database = Database(paths.database)
         except OSError as error:
-            raise SidekinError(f"Sidekin cannot use {paths.home}: {error.strerror}.") from error
+            raise refused(f"Sidekin cannot use {paths.home}", error) from error
         self._log_file = AppLog(paths.logs / "sidekin.log")
         load_installed_prompts()
 
@@ -101,7 +106,7 @@ class Assistant:
         store = ConversationStore(self._database, clock)
         self._logs = LogQueue(self._database, self.files, clock)
         self._logs.flush()  # Whatever a kill left behind.
-        self._pool = pool = ModelPool(paths, settings, secrets)
+        self._pool = pool = pool or ModelPool(paths, settings, secrets)
         records = Records(store, self._logs, self.files, clock)
         reach, cards, claims = Reach(paths), Cards(records, self._emit), GatedClaims(paths.locks)
         journal = Journal(paths, clock)
@@ -169,6 +174,7 @@ class Assistant:
         self.calendar = Calendar(services, self.scheduler, self._database)
         self.reminders = Reminders(services)
         self.brief = Briefs(services)
+        self.pending_reminders = schedule.alerts.pending
         self.memory = Remembering(services)
         self.agenda = Agenda(self.files, paths.workspace, clock)
         self.editing = Editing(paths, self.files, self._emit)
@@ -182,12 +188,19 @@ class Assistant:
     async def take_charge(self, clipboard: Clipboard | None = None) -> None:
         """For the app, which stays: it takes up what a crash or the last quit left unfinished."""
         self._services.clipboard = clipboard
-        self.approvals.drop_abandoned()
-        self.receipts.settle_abandoned()
-        await self.conversations.delete_private(left_behind=True)
-        await self.scheduler.start()
-        await self.tasks.resume_interrupted()
+        try:
+            self.approvals.drop_abandoned()
+            self.receipts.settle_abandoned()
+            await self.conversations.delete_private(left_behind=True)
+            await self.scheduler.start()
+            await self.tasks.resume_interrupted()
+        except DiskFullError:
+            self._waiting_for_room = asyncio.create_task(self._take_charge_later(clipboard))
         await self.receipts.tidy(anyway=True)
+
+    async def _take_charge_later(self, clipboard: Clipboard | None) -> None:
+        await asyncio.sleep(WAIT_FOR_ROOM_SECONDS)
+        await self.take_charge(clipboard)
 
     def listen(self, listener: Emit) -> None:
         self._listeners.append(listener)
@@ -230,6 +243,8 @@ class Assistant:
     async def close(self) -> None:
         for stop in self.on_close:
             await stop()
+        if self._waiting_for_room:
+            self._waiting_for_room.cancel()
         self.editing.close()
         self.tasks.is_quitting = True
         await self.scheduler.stop()
@@ -249,4 +264,4 @@ class Assistant:
 
     def _emit(self, event: Event) -> None:
         for listener in self._listeners:
-            listener(event)
+            self._database.once_stored(partial(listener, event))

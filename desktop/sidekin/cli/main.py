@@ -14,6 +14,7 @@ from sidekin.cli import (
     apps,
     brief,
     cards,
+    evaluate,
     events,
     files,
     importing,
@@ -30,7 +31,7 @@ from sidekin.cli.ask import ask
 from sidekin.cli.doctor import doctor
 from sidekin.cli.prompt import prompt
 from sidekin.cli.setup import setup
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import DISK_FULL, SidekinError, is_disk_full
 from sidekin.home.paths import Paths
 from sidekin.models.remote.providers import PROVIDERS
 
@@ -86,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=doctor)
     command.add_argument("--json", action="store_true", help="print JSON")
 
-    own = (files, render, tasks, schedule, memory, apps, cards, skills, importing)
+    own = (files, render, tasks, schedule, memory, apps, cards, skills, importing, evaluate)
     for family in (*own, mcp, accounts, mail, events, telegram, brief):
         family.add_commands(commands)
     commands.add_parser("reset", help="back up, then restore the templates").set_defaults(run=reset)
@@ -114,4 +115,9 @@ def run_command(words: list[str]) -> int:
         return INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        print(f"sidekin: {DISK_FULL}", file=sys.stderr)
         return 1

@@ -1,14 +1,15 @@
 """The SQLite file, and the steps that bring it up to date."""
 
 import sqlite3
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import DiskFullError, SidekinError, is_disk_full
 
 # Step N takes `user_version` from N to N + 1. A released step is never edited.
 MIGRATIONS = (
@@ -171,16 +172,31 @@ MIGRATIONS = (
 )
 
 
+@contextmanager
+def _naming_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if is_disk_full(error):
+            raise DiskFullError from error
+        raise
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         path.touch(mode=0o600)
+        self._held: dict[int, list[Callable[[], object]]] = {}
+        """For the thread that is in a transaction, what waits for its commit."""
         # Opened by whoever starts the app, and from then on used by the core's thread alone.
         self._connection = sqlite3.connect(
             path, timeout=30, isolation_level=None, check_same_thread=False
         )
         try:
-            with FileLock(path.with_suffix(".lock")):
+            with FileLock(path.with_suffix(".lock")), _naming_a_full_disk():
                 self._prepare(path)
+        except DiskFullError:
+            self.close()
+            raise
         except sqlite3.DatabaseError as error:
             self.close()
             raise SidekinError(
@@ -200,7 +216,8 @@ class Database:
             self._connection.executescript(f"BEGIN; {step}; PRAGMA user_version = {number}; COMMIT")
 
     def run(self, statement: str, *values: Any) -> sqlite3.Cursor:
-        return self._connection.execute(statement, values)
+        with _naming_a_full_disk():
+            return self._connection.execute(statement, values)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -209,8 +226,21 @@ class Database:
             yield
             return
         self.run("BEGIN IMMEDIATE")
-        with self._connection:
-            yield
+        held = self._held[threading.get_ident()] = []
+        try:
+            with _naming_a_full_disk(), self._connection:
+                yield
+        finally:
+            self._held.clear()
+        for announce in held:
+            announce()
+
+    def once_stored(self, announce: Callable[[], object]) -> None:
+        """At once, or inside a transaction after its commit. If that fails, never."""
+        if (held := self._held.get(threading.get_ident())) is None:
+            announce()
+        else:
+            held.append(announce)
 
     def close(self) -> None:
         self._connection.close()

@@ -5,7 +5,7 @@ import json
 import logging
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from sidekin.agent.loop import Run
@@ -14,7 +14,7 @@ from sidekin.agent.services import Services
 from sidekin.agent.tasks.choice import action_sets
 from sidekin.core.actions import Action, Grant, Source
 from sidekin.core.cards import Errand, Proposal
-from sidekin.core.errors import SidekinError, unexpected
+from sidekin.core.errors import DiskFullError, SidekinError, unexpected
 from sidekin.core.events import Outcome
 from sidekin.core.messages import new_conversation_id
 from sidekin.core.usage import Usage
@@ -66,19 +66,23 @@ class Runs:
         chat_id = new_conversation_id()
         is_late = queued.late or self._services.records.clock() - queued.at > GRACE
         slot = queued._replace(state="running", chat_id=chat_id, late=is_late)
-        claim = self._services.claims.take(chat_id)
-        if not self._schedule.ledger.change(queued, slot):
-            claim.close()
-            return
+        with self._services.claims.take(chat_id) as held:
+            if not self._schedule.ledger.change(queued, slot):
+                return
+            claim = held.pop_all()
         self._own.append(chat_id)
         self._schedule.bell.announce()
+
+        async def run() -> None:
+            with suppress(DiskFullError):  # Its slot stays open, and is later found interrupted.
+                await self._run(slot, job, claim)
 
         def done(task: asyncio.Task[None]) -> None:
             claim.close()
             del self._beginning[task]
             self._ended()
 
-        task = asyncio.create_task(self._run(slot, job, claim))
+        task = asyncio.create_task(run())
         self._beginning[task] = chat_id
         task.add_done_callback(done)
 
