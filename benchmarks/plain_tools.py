@@ -24,10 +24,12 @@ import psutil
 from sidekin.assistant import Assistant
 from sidekin.cli.evaluate import add_arguments, evaluate
 from sidekin.context.registry import fill_prompt
+from sidekin.context.system import time_preamble
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message, ToolCall
 from sidekin.core.tools import Tool
 from sidekin.core.usage import Usage
+from sidekin.evaluation.cases import NOW
 from sidekin.home.paths import Paths
 from sidekin.home.settings import LocalProfile
 from sidekin.models.protocol import Chunk, Completed, Model, Readiness, Request, TextChunk
@@ -109,8 +111,13 @@ class PlainTools:
         return getattr(self._chatting, name)
 
     async def describe_tools(self, tools: tuple[Tool, ...]) -> str:
+        # The type comes first in a schema, as it does in the model card.
         functions = [
-            {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+            {
+                "name": tool.name,
+                "description": tool.description,
+                "parameters": {"type": "object"} | tool.parameters,
+            }
             for tool in tools
         ]
         declared = [{"type": "function", "function": each} for each in functions]
@@ -143,13 +150,15 @@ class PlainTools:
                 yield chunk
 
     async def _turns(self, request: Request) -> Turns:
-        system = request.system
+        system, time = request.system, ""
+        if request.tools and self._alone:
+            time = time_preamble(NOW)  # At the head of a message, it is taken for the request.
+            system = f"{time}\n{fill_prompt('AGENT_FILE_SYSTEM_CONTEXT_PROMPT')}"
         if request.tools:
-            ours = fill_prompt("AGENT_FILE_SYSTEM_CONTEXT_PROMPT") if self._alone else system
-            system = f"{ours}\n\n{await self.describe_tools(request.tools)}"
+            system = f"{system}\n\n{await self.describe_tools(request.tools)}"
         turns = [{"role": "system", "content": system}]
         for message in request.messages:
-            text = message.text
+            text = message.text.replace(time, "").strip()
             if message.role == "tool":
                 text = f"<tool_response>\n{text}\n</tool_response>"
             elif message.tool_calls:
@@ -168,10 +177,16 @@ def read_calls(text: str) -> list[ToolCall]:
     except ValueError:
         return []
     return [
-        ToolCall(uuid.uuid4().hex, str(each["name"]), json.dumps(each.get("arguments", {})))
+        ToolCall(uuid.uuid4().hex, str(each["name"]), json.dumps(_arguments(each)))
         for each in (written if isinstance(written, list) else [written])
         if isinstance(each, dict) and "name" in each
     ]
+
+
+def _arguments(call: dict[str, Any]) -> object:
+    """The model sometimes copies the schema's wrapping along with its keys."""
+    given = call.get("arguments", {})
+    return given.get("properties", given) if isinstance(given, dict) else given
 
 
 def _has_decided(text: str) -> bool:

@@ -108,12 +108,14 @@ async def test_the_plain_comparison_gives_schemas_and_answers_without_them(play,
         call = {"name": "remind", "arguments": SET_TEA["remind"]}
         return f"<tool_call>[{json.dumps(call)}]</tool_call>", Usage()
 
-    result = await play(TEA, wrap=lambda _: PlainTools(solver, complete))
+    result = await play(TEA, wrap=lambda _: PlainTools(solver, complete, alone=True))
     assert (result.passed, result.replies, len(result.calls)) == (True, ["Done."], 1)
     assert '<tools>[{"type": "function"' in prompts[0][0]["content"]
+    assert prompts[0][1]["content"] == TEA["say"]
     assert prompts[1][-1]["content"].startswith("<tool_response>\nReminder set")
     assert [request.tools for request in solver.requests] == [()]
-    assert [call.name for call in read_calls('Sure. {"name": "fetch"}')] == ["fetch"]
+    (loose,) = read_calls('Sure. {"name": "fetch", "arguments": {"properties": {"url": "a"}}}')
+    assert (loose.name, loose.parsed()) == ("fetch", {"url": "a"})
     assert read_calls("<tool_call>[]</tool_call>") == read_calls('[{"name": "cut') == []
 
 
