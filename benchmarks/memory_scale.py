@@ -8,6 +8,7 @@ The text is generated: the embedding model's English words, drawn by Zipf's law.
 
 import argparse
 import asyncio
+import gc
 import itertools
 import random
 import statistics
@@ -104,6 +105,7 @@ async def time_new_entries(assistant: Assistant, name: str) -> float:
 
 async def measure(paths: Paths, prose: Prose) -> None:
     assistant = Assistant(paths)
+    gc.freeze()  # As the app does once it has started.
     index, changes = assistant.index, list[object]()
     assistant.listen(changes.append)
     started = await milliseconds(index.settle())

@@ -26,6 +26,10 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # No test may reach the desktop, or the keyring, of whoever runs it.
 for variable in ("DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"):
     os.environ.pop(variable, None)
+# Or each of the many programs that the tests start would compile Sidekin again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Tests run side by side, and llama.cpp's threads would spin while they wait for a core.
+os.environ["OMP_WAIT_POLICY"] = "passive"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -39,11 +39,13 @@ class Finding:
     async def best(self, text: str, most: int) -> list[Passage]:
         most = min(most, MOST_RESULTS)
         query = await self._desk.run(partial(read_query, text=text, clock=self._clock))
-        rows = await self._seeds(query, self._kinds, max(SEEDS, most))
+        ways = [self._seeds(query, self._kinds, max(SEEDS, most))]
         if len({*_TURNS} & {*self._kinds}) == 1:  # An answer is found by the other side's question.
-            rows += await self._seeds(query, _TURNS, SEEDS)
+            ways.append(self._seeds(query, _TURNS, SEEDS))
         if query.periods:
-            rows += await self._seeds_by_date(query, max(DATE_SEEDS, most))
+            ways.append(self._seeds_by_date(query, max(DATE_SEEDS, most)))
+        # Together, so that SQLite is at work while the worker embeds the query.
+        rows = [row for each in await asyncio.gather(*ways) for row in each]
         found = await self._desk.run(partial(candidates.load, rows=rows, with_neighbours=True))
         cosines = await self._cosines(query, found)
 

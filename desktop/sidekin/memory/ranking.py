@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import lru_cache
+from operator import mul
 
 from sidekin.memory.candidates import LATE_DAYS, Candidate
 from sidekin.memory.periods import Period, relative_periods
@@ -79,7 +81,7 @@ def match(query: Query, candidates: list[Candidate], cosines: dict[int, float]) 
 def rank(query: Query, matches: list[Match]) -> list[Candidate]:
     """Best first, and of equals the newer. What has nothing to do with the query is left out."""
     scored = [
-        (sum(WEIGHTS[name] * value for name, value in signals.items()), each.candidate)
+        (sum(map(mul, map(WEIGHTS.get, signals), signals.values())), each.candidate)
         for each, signals in signals_of(query, matches)
     ]
     scored.sort(key=lambda pair: (round(pair[0], 6), str(pair[1].passage.when or "")), reverse=True)
@@ -178,6 +180,7 @@ def _of_dates(query: Query, each: Match) -> dict[str, float]:
     return {"date": nearness, "date_told": is_told}
 
 
+@lru_cache(maxsize=512)
 def _nearness(day: date, period: Period) -> float:
     return math.exp(-period.days_from(Period(day, day)) / (LATE_DAYS if day > period.last else 2))
 

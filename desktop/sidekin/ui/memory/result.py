@@ -43,6 +43,7 @@ _STAYS_AS_WRITTEN = "The original stays as it is. This is kept as a memory that 
 
 class Result(QFrame):
     corrected = Signal()
+    left_alone = Signal()
     forget_wanted = Signal(object)
 
     def __init__(self, session: Session, passage: Passage, folder: Path, now: datetime) -> None:
@@ -81,6 +82,7 @@ class Result(QFrame):
         text = passage.text[:LONGEST_MEMORY] if remark else passage.text
         self._form = form = CorrectionForm(self._session.bridge, passage.id, text, remark)
         form.closed.connect(self._end_correction)
+        form.closed.connect(self.left_alone)
         form.saved.connect(self._end_correction)
         form.saved.connect(self.corrected)
         form.setContentsMargins(0, 0, 4, 8)

@@ -30,6 +30,7 @@ class Results(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._session = session
         self._wanted = Wanted()
+        self._listing: Listing | None = None
         self._rows: dict[Passage, Result] = {}
         self._list = column(spacing=0)
         self._card = frame(self._list, "card")
@@ -55,7 +56,7 @@ class Results(QWidget):
         if wanted == self._wanted:
             in_hand = (each for each, shown in self._rows.items() if shown.is_being_corrected)
             passages = [*(each for each in in_hand if each not in passages), *passages]
-        self._wanted = wanted
+        self._wanted, self._listing = wanted, listing
         self._drop({*self._rows} - {*passages})
         has_focus = self._card.isAncestorOf(QApplication.focusWidget() or self)
         if len(passages) > len(self._rows) + 1 and not has_focus:
@@ -80,7 +81,13 @@ class Results(QWidget):
         made = self._rows[passage] = Result(self._session, passage, listing.folder, listing.now)
         made.forget_wanted.connect(self.forget_wanted)
         made.corrected.connect(self.corrected)
+        made.left_alone.connect(self._drop_outdated)
         return made
+
+    def _drop_outdated(self) -> None:
+        """A row whose memory has gone was kept only for the correction."""
+        if self._listing:
+            self.show_listing(self._listing)
 
     def _drop(self, passages: set[Passage]) -> None:
         for shown in map(self._rows.pop, passages):
