@@ -190,3 +190,12 @@ async def test_a_host_that_cannot_search_headers_still_files_it(agent, box, mail
     saved, sent = await agent.work(("draft_mail", reply), ("send_mail", reply))
     assert (saved[:17], sent) == ("Saved as Drafts/1", "Sent.")
     assert (box.held("Drafts"), len(box.held(SENT))) == ([], 1)
+
+
+async def test_a_reply_can_name_its_sender_unless_two_go_by_that_name(agent, box, mail):
+    box.put(letter("Older"), letter("Newer"), letter(sender="Bo <bo@example.net>"))
+    await agent.work(("draft_mail", {"text": "Yes", "reply_to": "Ana"}))
+    assert [draft["Subject"] for draft, _ in box.held("Drafts")] == ["Re: Newer"]
+    box.put(letter(sender="Ana <eve@example.net>"))
+    (said,) = await agent.work(("draft_mail", {"text": "No", "reply_to": "Ana"}))
+    assert "not the id" in said

@@ -234,3 +234,12 @@ async def test_search_sums_and_dates(agent):
     assert "house/boiler.md:2" in found
     assert total == "0.3"
     assert "3 February 2027" in date
+
+
+async def test_a_usual_folder_is_the_users_own_unless_the_workspace_has_one(agent):
+    agent.put("~/Downloads/theirs.txt")
+    agent.user.answer = "allowed"
+    assert "theirs.txt" in (await agent.work(("list_files", {"folder": "downloads"})))[0]
+    assert "~/Downloads" in agent.cards()[0]
+    agent.put("Downloads/ours.txt")
+    assert "ours.txt" in (await agent.work(("list_files", {"folder": "Downloads"})))[0]

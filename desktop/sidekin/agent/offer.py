@@ -28,13 +28,14 @@ def chat_tools(services: Services, profile: Profile, conversation_id: str) -> tu
         following = [
             t for source, some in toolbox.once_read.items() if source in read for t in some
         ]
-        more = (*toolbox.occasional, *for_apps, *(toolbox.finders if servers else ()), *following)
+        finders = toolbox.finders if servers else ()
+        more = (*toolbox.occasional, *toolbox.if_room, *for_apps, *finders, *following)
         hints[toolbox.for_apps[0].name] = apps
     else:
         more = (find_tools, use_tool) if servers else (use_tool,)
         listed = (*toolbox.occasional, *toolbox.on_request, *for_apps)
         hints["use_tool"] = f" {' '.join(map(_signature, listed))}{apps}"
-    tools = (*toolbox.always["conversation"], *more)
+    tools = {t.name: t for t in (*toolbox.always["conversation"], *more)}.values()
     return tuple(replace(t, description=t.description + hints.get(t.name, "")) for t in tools)
 
 

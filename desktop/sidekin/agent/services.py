@@ -67,7 +67,9 @@ class Toolbox:
     occasional: tuple[Tool, ...]
     """For chats. A model that is paid by the token is given their signatures alone."""
     on_request: tuple[Tool, ...]
-    """Their signatures likewise. A local model chooses worse among more, and starts a task."""
+    """Their signatures likewise."""
+    if_room: tuple[Tool, ...]
+    """For a local model's chats. Its prompt is cached, and a task would have it read another."""
     finders: tuple[Tool, ...]
     """They find and call any other tool, so a hundred MCP tools cost no more than one."""
     for_skills: tuple[Tool, ...]

@@ -83,6 +83,9 @@ class ContextEngine:
         budget = size - reply_tokens
         tools_text = await self.model.describe_tools(tools) if tools and limits.uses_tools else ""
         (tool_tokens,) = await self.counter.count([tools_text])
+        if tool_tokens > budget * TOOLS_SHARE and (most := max(t.spareness for t in tools)):
+            fewer = tuple(tool for tool in tools if tool.spareness < most)
+            return await self.build(conversation_id, history, fewer, mode)
         no_tools = ""
         if tools and not limits.uses_tools:
             no_tools = "This model is too small to use tools, so it can only chat."

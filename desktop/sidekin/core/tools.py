@@ -32,6 +32,8 @@ class Tool:
     plan: Callable[[Any, Arguments], Awaitable[Action]]
     """Takes the run's scope and the call's arguments."""
     examples: tuple[Example, ...] = ()
+    spareness: int = 0
+    """Where the context is too small for all the tools, the highest above zero are left out."""
 
 
 class _LeanSchema(GenerateJsonSchema):

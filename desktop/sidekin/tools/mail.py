@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from sidekin.agent.scope import Scope
-from sidekin.connectors.mail.letters import MAILBOX, Query, listing_in_words, source_of
+from sidekin.connectors.mail.letters import MAILBOX, Query, listing_in_words, read_id, source_of
 from sidekin.core.actions import Action, Effect, Result, Reversal
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
@@ -153,6 +154,7 @@ async def _write(
     from sidekin.connectors.mail.composing import compose, others_in, read_people
 
     mail = scope.services.mail
+    reply_to = reply_to and await _id_meant(scope, reply_to)
     account = mail.locate(reply_to)[0] if reply_to else mail.account(mailbox)
     original = await mail.read(reply_to) if reply_to else None
     if not original and not to.strip():
@@ -164,6 +166,19 @@ async def _write(
     return account, await asyncio.to_thread(
         compose, account, text, read_people(to), copied, subject, original, enclosures
     )
+
+
+async def _id_meant(scope: Scope, reply_to: str) -> str:
+    """Small models give the sender's name. That is their newest mail, if only one sender fits."""
+    with suppress(SidekinError):
+        read_id(reply_to)
+        return reply_to
+    words = " ".join(
+        f"from:{word}" for word in reply_to.replace("<", " ").replace(">", " ").split()
+    )
+    found = await scope.services.mail.search(Query(words, folder="Inbox"))
+    is_clear = words and len({each.sender.lower() for each in found.headings}) == 1
+    return found.headings[0].id if is_clear else reply_to
 
 
 async def _enclosure(scope: Scope, path: str) -> "Enclosure":

@@ -12,6 +12,7 @@ from sidekin.core.actions import Action, Effect, Grant, Result, Source
 from sidekin.core.errors import SidekinError
 
 _OPEN_TO_READ = (Zone.WORKSPACE, Zone.APPS, Zone.INSTRUCTIONS)
+_USUAL_FOLDERS = ("Desktop", "Documents", "Downloads", "Music", "Pictures", "Videos")
 _WARNINGS = {
     Zone.SENSITIVE: "This is hidden or private, and may hold passwords or keys.",
     Zone.RECORDS: "This is a record of your other chats and tasks.",
@@ -24,6 +25,13 @@ def _as_list(value: Any) -> Any:
 
 Texts = Annotated[list[str], BeforeValidator(_as_list)]
 """Models often give one text where a list is asked for."""
+
+
+def in_home(scope: Scope, path: str) -> str:
+    """To read "Downloads" means the user's own, unless the workspace has one."""
+    first, slash, rest = path.strip().partition("/")
+    is_meant = first.title() in _USUAL_FOLDERS and not scope.services.reach.typed(first).exists()
+    return f"~/{first.title()}{slash}{rest}" if is_meant else path
 
 
 def folder_name(shown: str) -> str:

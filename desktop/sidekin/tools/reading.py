@@ -14,10 +14,14 @@ from sidekin.core.tools import tool
 from sidekin.documents.excerpts import excerpt
 from sidekin.documents.reading import LARGEST_BYTES, read_text
 from sidekin.tools.own_files import own_name, own_sources
-from sidekin.tools.places import Texts, reading
+from sidekin.tools.places import Texts, in_home, reading
 
 
-@tool(Effect.READS, ("What does my packing list say? It's packing.md", {"path": "packing.md"}))
+@tool(
+    Effect.READS,
+    ("Open the menu.pdf in my Downloads", {"path": "~/Downloads/menu.pdf"}),
+    ("What does my packing list say? It's packing.md", {"path": "packing.md"}),
+)
 async def read_file(scope: Scope, path: str, part: int = 1, search: str = "") -> Action:
     """Read a text, PDF or Office file."""
     return await _open(
@@ -68,12 +72,14 @@ async def query_table(
 
 
 @tool(
-    Effect.READS, ("Which PDFs are in my Downloads?", {"folder": "~/Downloads", "pattern": "*.pdf"})
+    Effect.READS,
+    ("Find my tax return in Documents", {"folder": "~/Documents", "pattern": "*tax*"}),
+    ("What's in my Music folder?", {"folder": "~/Music"}),
 )
 def list_files(scope: Scope, folder: str = ".", pattern: str = "") -> Action:
     """List a folder, or find files by name."""
     reach = scope.services.reach
-    place, wildcards = finding.split_wildcards(reach, folder, follow=True)
+    place, wildcards = finding.split_wildcards(reach, in_home(scope, folder), follow=True)
     pattern = pattern or "/".join(wildcards)
     return reading(
         scope, place, "Read what is in", lambda: finding.list_files(reach, place, pattern)
@@ -84,7 +90,7 @@ def list_files(scope: Scope, folder: str = ".", pattern: str = "") -> Action:
 def search_files(scope: Scope, text: str, folder: str = ".", pattern: str = "") -> Action:
     """Find the lines that hold a text, in all of a folder's files."""
     reach = scope.services.reach
-    place = reach.locate(folder)
+    place = reach.locate(in_home(scope, folder))
     return reading(scope, place, "Search", lambda: finding.grep(reach, place, text, pattern))
 
 
@@ -114,7 +120,7 @@ async def _open(
             read_only=True,
             sources=(Source(attachment.name, private=True),),
         )
-    place = await asyncio.to_thread(services.reach.locate, path)
+    place = await asyncio.to_thread(services.reach.locate, in_home(scope, path))
 
     def perform() -> Result:
         if (

@@ -106,7 +106,7 @@ async def recurring_update(
     return _changing(scope, "Change", "Changed", [before, after], permit, change)
 
 
-@tool(Effect.UNDOABLE)
+@tool(Effect.UNDOABLE, ("Delete my news job", {"job": "news"}))
 async def recurring_remove(scope: Scope, job: str) -> Action:
     """Delete a job, named by its id or title."""
     found = _named(scope, job)

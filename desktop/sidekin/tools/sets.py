@@ -1,5 +1,7 @@
 """Which tools go together, and which each kind of run always has."""
 
+from dataclasses import replace
+
 from sidekin.agent.services import ActionSet, Toolbox
 from sidekin.connectors.calendars.event import CALENDARS
 from sidekin.connectors.mail.letters import MAILBOX
@@ -50,6 +52,11 @@ OCCASIONAL = (
     check_mail,
 )
 ON_REQUEST = (list_todos, list_schedule, add_event, recurring_add)
+IF_ROOM = (
+    *(list_todos, save_todo, list_schedule, change_reminder, add_event),
+    *(recurring_add, recurring_list, recurring_update, recurring_remove),
+    *(query_table, search_files, sort_files),
+)
 FOR_APPS = (add_record, query_app, update_record, delete_records, change_field)
 FOR_MAIL = (read_mail, draft_mail, send_mail)
 FOR_EVENTS = (list_schedule, find_free_time, add_event, move_event)
@@ -137,8 +144,9 @@ def toolbox(more_everyday: tuple[Tool, ...] = ()) -> Toolbox:
             ),
         },
         action_sets=ACTION_SETS,
-        occasional=OCCASIONAL,
+        occasional=tuple(replace(each, spareness=1) for each in OCCASIONAL),
         on_request=ON_REQUEST,
+        if_room=tuple(replace(each, spareness=2) for each in IF_ROOM),
         finders=(find_tools, use_tool),
         for_skills=(read_skill_file,),
         for_apps=FOR_APPS,

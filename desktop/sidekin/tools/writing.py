@@ -62,6 +62,7 @@ async def _with_rules(scope: Scope, kind: DocumentType, action: Action) -> str:
 @tool(
     Effect.UNDOABLE,
     ("Add eggs to shopping.md", {"path": "shopping.md", "new": "eggs"}),
+    ("In cv.md, change Hull to York", {"path": "cv.md", "new": "York", "old": "Hull"}),
 )
 def edit_file(scope: Scope, path: str, new: str, old: str = "") -> Action:
     """Replace old with new in a file, or append new."""

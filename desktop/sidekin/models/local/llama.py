@@ -58,6 +58,9 @@ class Llama:
             on_gpu = False  # Too large for the graphics card, but perhaps not for main memory.
             self._load(path, context_tokens, threads or _default_threads(), on_gpu)
         self.parameters: int = api.llama_model_n_params(self._model)
+        name = ctypes.create_string_buffer(256)
+        api.llama_model_meta_val_str(self._model, b"general.name", name, len(name))
+        self.name = name.value.decode(errors="replace")
         self.vocabulary = api.llama_model_get_vocab(self._model)
         self.vocabulary_size: int = api.llama_vocab_n_tokens(self.vocabulary)
         self._memory = api.llama_get_memory(self._context)

@@ -2,17 +2,29 @@
 
 import codecs
 
+from sidekin.models.local.calls.chooser import PLAIN, Chooser
 from sidekin.models.local.calls.dialect import Call, Dialect
 from sidekin.models.local.calls.grammar import Grammar
+from sidekin.models.local.calls.guided import last_request
 from sidekin.models.local.calls.prompter import may_call
 from sidekin.models.local.calls.schema import Json
 from sidekin.models.local.llama import Llama
 from sidekin.models.local.sampler import Sampler
 from sidekin.models.local.template import shared_length
 
+# A step that the request needs is chosen by a wide margin, and an idle one by a narrow one.
+ODDS_TO_ACT = 3
+# A chooser is fitted to chats, and only they have this.
+CHAT_TOOL = "task_start"
+# A guided model copies values from the examples, so the user's own words get a start, in logits.
+FAVOUR_FOR_SAID = 2.0
+_VALUE_STARTS = ('="', '["')
+
 
 class Reply:
-    def __init__(self, llama: Llama, dialect: Dialect, request: Json) -> None:
+    def __init__(
+        self, llama: Llama, dialect: Dialect, request: Json, chooser: Chooser | None
+    ) -> None:
         self.ended = False
         self.must_choose = bool(dialect.just_reply) and may_call(request)
         """Whether the prompt ends at a choice between a call and a plain reply."""
@@ -20,7 +32,10 @@ class Reply:
         self._dialect = dialect
         self._tools: list[Json] = request["tools"]
         self._choices = dialect.choices(request["turns"], self._tools)
-        self._odds_to_act = dialect.odds_to_act(request["turns"])
+        is_chat = any(tool["name"] == CHAT_TOOL for tool in self._tools)
+        self._chooser = chooser if is_chat else None
+        self._has_result = request["turns"][-1]["role"] == "tool"
+        self._said = last_request(request["turns"])
         self._schema: Json | None = request["reply_schema"]
         # With its tools taken away, a model may still imitate its earlier calls.
         known = self._tools or [call for turn in request["turns"] for call in turn.get("calls", ())]
@@ -37,8 +52,15 @@ class Reply:
         # The wish to use a tool that is not on offer counts as a wish to reply.
         needless = [tool for tool in self._tools if tool not in self._choices]
         plain = self._probability([dialect.just_reply, *map(dialect.head, needless)])
-        calls = (self._probability([dialect.head(tool)]) for tool in self._choices)
-        return plain * self._odds_to_act >= max(calls, default=0)
+        calls = {tool["name"]: self._probability([dialect.head(tool)]) for tool in self._choices}
+        is_unsure = plain * ODDS_TO_ACT >= max(calls.values(), default=0)
+        if is_unsure and self._has_result:
+            return True
+        logits = self._llama.logits()
+        if chosen := self._chooser and self._chooser.choose(logits, {PLAIN: plain, **calls}):
+            self._choices = [tool for tool in self._choices if tool["name"] == chosen]
+            return chosen == PLAIN
+        return is_unsure
 
     def go_plain(self) -> list[int]:
         """Makes the choice, and returns the tokens that tell the model so."""
@@ -47,6 +69,8 @@ class Reply:
 
     def write(self) -> tuple[list[int], str]:
         """The next tokens, and the text that can now be shown."""
+        if self._calling and self._dialect.just_reply and self._held.endswith(_VALUE_STARTS):
+            self._sampler.favour(self._said_tokens(), FAVOUR_FOR_SAID)
         token = self._sampler.choose() if self._begun else self._first_token()
         if self._llama.ends_reply(token):
             self.ended = True
@@ -91,6 +115,11 @@ class Reply:
             self._sampler.rule_out([token])
             return self._sampler.choose()
         return token
+
+    def _said_tokens(self) -> list[int]:
+        """The first token of each word, as it would open a value."""
+        words = {form for word in self._said.split() for form in (word, word.capitalize())}
+        return [*{token for word in words for token in self._llama.continuation('="', word)[:1]}]
 
     def _probability(self, options: list[str]) -> float:
         ways = (self._llama.continuation(self._dialect.opener, option) for option in options)

@@ -34,6 +34,10 @@ class Sampler:
         """For the next choice only."""
         self._llama.logits()[tokens] = -np.inf
 
+    def favour(self, tokens: list[int], by: float) -> None:
+        """Likewise."""
+        self._llama.logits()[tokens] += by
+
     def constrain(self, grammar: str) -> None:
         text = grammar.encode(errors="replace")
         self._grammar = api.llama_sampler_init_grammar(self._llama.vocabulary, text, b"root")

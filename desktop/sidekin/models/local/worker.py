@@ -13,6 +13,7 @@ from pathlib import Path
 
 from sidekin.core.errors import SidekinError
 from sidekin.models.local.cache import Cache
+from sidekin.models.local.calls.chooser import Chooser, file_for
 from sidekin.models.local.calls.prompter import Prompter
 from sidekin.models.local.child import Packet, Parent
 from sidekin.models.local.jobs import Job, Jobs, Urgency
@@ -47,6 +48,7 @@ class Worker:
         if for_tools := llama.chat_template(b"tool_use"):
             with suppress(SidekinError):  # The model is still of use without it.
                 self._prompter = Prompter(template(llama.chat_template()), template(for_tools))
+        self._chooser = Chooser.load(file_for(llama))
         self._folder = Path(order["cache"])
         self._cache = Cache(llama, Snapshots(self._folder, llama.identity, order["cache_bytes"]))
         self._jobs = Jobs()
@@ -111,7 +113,8 @@ class Worker:
         most = 0 if readiness else min(packet["max_reply_tokens"], room)
         job = Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end], most)
         if end is None:  # A finished draft makes its choice too, so that Enter need not wait.
-            job.reply = Reply(self._llama, self._prompter.dialect(packet["tools"]), packet)
+            dialect = self._prompter.dialect(packet["tools"])
+            job.reply = Reply(self._llama, dialect, packet, self._chooser)
             if job.reply.must_choose and prompt.tokens == self._plain_prompt:
                 self._go_plain(job, job.reply)
         self._jobs.add(job)

@@ -60,10 +60,6 @@ class Dialect(ABC):
         """The tools that stand against `just_reply`."""
         return tools
 
-    def odds_to_act(self, turns: Turns) -> float:
-        """How many times likelier than `just_reply` one of them has to be."""
-        return 1
-
     def grammar(self, tools: list[Json], written: str) -> str:
         """For the calls that begin with `written`, from there on."""
         grammar = Grammar()

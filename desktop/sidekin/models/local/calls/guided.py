@@ -1,14 +1,16 @@
 """Calls for a model that was taught none, or none that we know: signatures and a few examples."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
+from sidekin.core.wording import shorten
 from sidekin.models.local.calls.dialect import Arrangement, Dialect, key_pattern, read_json
 from sidekin.models.local.calls.grammar import Grammar, literal, repeated
 from sidekin.models.local.calls.schema import Json, alternatives, parameters, properties
 from sidekin.models.local.template import Turns, to_json
 
-# benchmarks/tool_choice.py measures these texts. Small changes to them have large effects.
+# Small changes to these have large effects. Fit the chooser again, and run `sidekin evaluate`.
 INSTRUCTION = (
     "Begin with an action. Choose answer for chat, advice, writing and general knowledge, "
     "and once you have a result. Examples:"
@@ -19,13 +21,15 @@ PLAIN_EXAMPLES = (
     ("I started a new job this week", "Congratulations! How is it going so far?"),
     ("Hello!", "Hello! How can I help?"),
 )
-AFTER_RESULT = "Use this to answer me."
+AFTER_RESULT = "Use this to answer me"
+# By the end of a long result, a small model has lost sight of the question. After a short one,
+# such as a receipt, it would take the same words for a new request.
+SHORTEST_LONG_RESULT = 150
+LONGEST_RESTATED = 200
 READING_TOOL = "read_file"
 _ATTACHMENT = re.compile(r'<attachment name="(.*?)">.*?</attachment>', re.DOTALL)
 _FILE_NAME = re.compile(r"[\w-]+\.[a-zA-Z]\w{1,4}\b")
 DEEPEST_HINT = 2
-# A step that the request needs is chosen by a wide margin, and an idle one by a narrow one.
-ODDS_TO_ACT_AGAIN = 3
 
 
 class Guided(Dialect):
@@ -48,14 +52,13 @@ class Guided(Dialect):
 
     def choices(self, turns: Turns, tools: list[Json]) -> list[Json]:
         """No wording keeps a small model from looking on disk for a file that it has been shown."""
+        if _is_going_round(turns):
+            return []
         said = turns[-1]["content"] if turns[-1]["role"] == "user" else ""
         attached = " ".join(_ATTACHMENT.findall(said))
         named = _FILE_NAME.findall(_ATTACHMENT.sub("", said))
         has_it_all = attached and all(name in attached for name in named)
         return [tool for tool in tools if not (has_it_all and tool["name"] == READING_TOOL)]
-
-    def odds_to_act(self, turns: Turns) -> float:
-        return ODDS_TO_ACT_AGAIN if turns[-1]["role"] == "tool" else 1
 
     def head(self, tool: Json) -> str:
         return f" {tool['name']}("
@@ -98,15 +101,33 @@ class Guided(Dialect):
     def _retold(self, turns: Turns) -> Turns:
         """Only the user and the assistant speak, and in turn, as every template allows."""
         retold: Turns = []
+        request = ""
         for turn in turns:
+            request = last_request([turn]) if turn["role"] == "user" else request
             role = "assistant" if turn["role"] == "assistant" else "user"
             content = self._reply(turn) if role == "assistant" else turn["content"]
             if turn["role"] == "tool":
-                content = f"Result of {turn['name']}:\n{content}\n\n{AFTER_RESULT}"
+                ending = f": {request}" if len(content) >= SHORTEST_LONG_RESULT else "."
+                content = f"Result of {turn['name']}:\n{content}\n\n{AFTER_RESULT}{ending}"
             if retold and retold[-1]["role"] == role:
                 content = f"{retold.pop()['content']}\n\n{content}"
             retold.append({"role": role, "content": content})
         return retold
+
+
+def last_request(turns: Turns) -> str:
+    """The user's own words, which follow the time. An attachment's must not pass for them."""
+    said = next((turn["content"] for turn in reversed(turns) if turn["role"] == "user"), "")
+    before, _, rest = said.partition("<attachment name=")
+    own = before + rest.rpartition("</attachment>")[2]
+    return shorten(own.strip().partition("\n")[2] or own, LONGEST_RESTATED)
+
+
+def _is_going_round(turns: Turns) -> bool:
+    """Whether its last call was one that it had already made for this request."""
+    latest = takewhile(lambda turn: turn["role"] != "user", reversed(turns))
+    calls = [(c["name"], c["arguments"]) for turn in latest for c in turn.get("calls", ())]
+    return bool(calls) and calls[0] in calls[1:]
 
 
 def _signature(tool: Json) -> str:

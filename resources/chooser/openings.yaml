@@ -1,0 +1,363 @@
+# Things that people say, under the tool that each calls for first. Model-written and model-labelled.
+answer:
+- "<attachment name=\"bill.pdf\">\nWater bill. Amount due: 48.10 by 2 May.\n</attachment>\n\nhow much is due"
+- "<attachment name=\"memo.docx\">\nThe office moves to the third floor in June.\n</attachment>\n\nsum this up"
+- "<attachment name=\"card.txt\">\nSee you soon. Love, Gran\n</attachment>\n\nwho is it from?"
+- good morning
+- hey, you there?
+- evening! hope you're well
+- thank you so much
+- great, that's exactly what I needed
+- ok cool
+- nice one
+- bye for now
+- night night, talk tomorrow
+- never mind, leave it
+- no that's everything
+- lol
+- you're really useful you know
+- that was wrong but don't worry about it
+- who are you?
+- what can you help me with
+- do you ever get bored
+- I'm in a rotten mood
+- what a long week it has been
+- can't sleep
+- I'm so excited about the holiday
+- the sun's out at last
+- freezing today
+- just got home from the shops
+- I burnt the toast again
+- my boss is driving me mad
+- we won the match yesterday!
+- I sorted out all my paperwork at the weekend, very proud
+- my laptop is such a mess of files haha
+- my inbox is out of control these days
+- I always forget people's birthdays, hopeless
+- got so much to do this week, it's stressful
+- managed to finish the report just in time
+- I threw out loads of old clothes today
+- lost my keys again, found them in the fridge
+- my calendar has been crazy lately
+- what is the capital of Peru
+- who invented the telephone
+- when did the second world war end
+- how tall is Mount Everest
+- how many ounces in a pound
+- how many legs has a spider
+- what's the longest river in Africa
+- which animal is the fastest
+- why is the sky blue
+- explain inflation simply
+- how do vaccines work
+- what's the difference between a pdf and a word file
+- what does NASA stand for
+- meaning of the word ubiquitous
+- is it affect or effect
+- what's the correct spelling of neccessary
+- another word for happy
+- translate good luck into Spanish
+- what's apple in French
+- how long do you boil an egg
+- what can I use instead of butter in a cake
+- any tips for sleeping better
+- how do I get a wine stain out
+- what's a good way to organise a to-do list
+- is it safe to delete temporary files in general
+- how do I make a spreadsheet formula that adds a column
+- how can I stop forgetting things
+- should I rent or buy
+- which is healthier, rice or pasta
+- suggest something for dinner
+- ideas for a rainy Sunday with kids
+- recommend a good film
+- tell me a joke
+- write a short poem about the sea
+- give me a limerick about a teacher
+- make up a bedtime story
+- come up with some names for a bakery
+- a slogan for my gardening business
+- write a get well message for a colleague
+- what should I put in a wedding card
+- word a text to say I'm running late
+- 'rewrite this more politely: you still owe me money'
+- 'correct the mistakes: their going to there house tomorow'
+- 'summarise in a line: the meeting ran over and nothing was decided'
+- 'proofread this: I has finished the work yesterday'
+- make it shorter
+- try again but funnier
+- can you say that more formally
+- tell me more
+- why is that?
+- what's 7 plus 8
+read_file:
+- open notes.md
+- what does report.pdf say
+- summarise ~/Documents/contract.docx
+- read me the letter.txt on my desktop
+- according to manual.pdf how do I reset it
+- look in recipe.txt and tell me how much flour
+- what's the wifi password in home.txt
+- when is the deadline, it's in brief.docx in Downloads
+- there's a doc named itinerary.pdf, what time is the flight
+- show me the contents of list.txt
+write_file:
+- excel file stock.xlsx with the headings item and count, nails 40, screws 12
+- word doc please, invite.docx, saying party on the 9th
+- guests.csv with Al, Bo and Cy in it, make it
+- save this as notes.txt
+- create a file named ideas.md with three gift ideas
+- new text file, call it garden.txt, put tulips and roses
+- write a cover letter and save it as letter.docx
+- make a pdf of that
+- make me a spreadsheet budget.xlsx with rent 700 and food 250
+- put together a word document with the agenda
+- powerpoint with three slides about bees, bees.pptx
+- put that in a file
+- jot down the address in a new file address.txt
+- I need a one page flyer as flyer.pdf
+edit_file:
+- add milk to groceries.txt
+- append a line to diary.md saying went swimming
+- put batteries at the bottom of list.txt
+- in letter.txt replace Smith with Jones
+- change the date in plan.md to 5 June
+- fix the typo in notes.txt, teh should be the
+- take bananas off shopping.txt
+- update the phone number in contacts.txt to 555 0142
+web_search:
+- search the web for cheap flights to Rome
+- look up the opening times of the town library
+- what's the forecast for Saturday
+- is it going to rain in Leeds today
+- latest news on the election
+- who won the game last night
+- how much does a new kettle cost at the moment
+- find a plumber near Bristol
+- what's the exchange rate for the euro right now
+- check online when the next train to York leaves
+- get me the address of Marlow Dental
+- what time does Corner Pharmacy close
+- reviews of the Fernhill hotel
+fetch:
+- pull up example.net/faq and see what it says about refunds
+- summarise https://example.com/a/b?id=4
+- open https://example.com/article and summarise it
+- what does www.example.org/prices say
+- read this page http://blog.example.net/post
+- go to shop.example.com/delivery and find the cost
+- https://example.org/menu is there a vegan option
+- tldr of https://news.example.com/story-123
+- check example.com/contact for their hours
+remind:
+- "<attachment name=\"ticket.pdf\">\nConcert, 20 August, 19:30\n</attachment>\n\nremind me the day before"
+- dentist 9 Oct 8:45 reminder
+- remind me at 1 to eat and at 4 to stretch
+- remind me to take the bins out at 7
+- set a reminder for the vet on Tuesday at 10
+- in 25 minutes tell me to check the oven
+- ping me at half five to leave
+- don't let me forget to pay the rent tomorrow
+- timer for 10 minutes
+- wake me at 6:30
+- vitamins every morning at 8, remind me
+- give me a shout next Monday about the insurance
+- reminder 14 June 9am renew licence
+- alert me tonight at 9 to lock up
+- remind me every Sunday evening to water the plants
+change_reminder:
+- cancel my reminder about the bank
+- delete the reminder to call Jo
+- I don't need the oven reminder any more
+- move the vet reminder to Friday
+- change my 3pm reminder to 4
+- postpone the reminder for the rent until tomorrow
+- actually make that 6pm instead
+- scrap that reminder
+list_schedule:
+- what's on my calendar today
+- what have I got on this week
+- show my reminders
+- any appointments on Thursday?
+- am I busy tomorrow afternoon
+- when am I free on Monday
+- what's coming up
+- did I set a reminder for the bins
+- what time is my meeting
+- which reminders are set for Friday
+add_event:
+- put dinner with Lee in my calendar on Saturday at 7
+- add a meeting to my calendar tomorrow 10 to 11
+- book the school play into my diary for 12 May
+- schedule a call with the bank on Tuesday at 2
+- block out Friday morning in my calendar
+- new calendar event, team lunch next Wednesday
+recurring_add:
+- every morning at 7 give me a summary of the headlines
+- each Friday check the cinema listings and tell me what's new
+- send me a daily brief at 8
+- set up a morning briefing on weekdays
+- every evening suggest a recipe for me
+- once a week search for jobs in Cardiff and report back
+- keep an eye on example.com/tickets and tell me when it changes
+- on the first of every month write me a review of my to-dos
+- daily at noon look up the price of gold
+recurring_list:
+- which scheduled jobs are there
+- list my automations
+- what do you run for me regularly
+- show all repeating tasks
+- what routines are active
+recurring_update:
+- pause the morning brief
+- put the weekly review on hold
+- turn the news job back on
+- move my daily summary to 9am
+- switch off the price check for a while
+- resume the recipe job
+recurring_remove:
+- delete the news job
+- get rid of the weekly summary permanently
+- I don't want the daily quote any more, remove it
+- cancel the recurring price check
+- stop watching that page and remove the job
+remember:
+- fyi my wife's name is Ines
+- my blood type is O negative, worth knowing for later
+- remember that I'm vegetarian
+- keep in mind my son is called Theo
+- note that I'm allergic to penicillin
+- just so you know for next time, I work from home on Fridays
+- 'save this about me: I drive a red Fiesta'
+- please remember my anniversary is 9 August
+- don't forget that I hate coriander
+- make a mental note, my dentist is Mr Hale
+- from now on call me Mo
+memory_search:
+- what do you know about me
+- what's my daughter's name again
+- do you remember where I parked
+- what did I tell you about my diet
+- when is my anniversary
+- what did we talk about last week
+- who is my dentist
+- what size did I say I wear
+forget:
+- forget my salary
+- erase everything about my ex
+- delete what you know about my health
+- remove my address from your memory
+- please don't remember that I smoke
+- I'd rather you didn't keep what I said about my debts
+- unlearn my old phone number
+add_todo:
+- todo - wash the car
+- "two things for the to-do list: post the form and charge the bike"
+- add call the council to my to-do list
+- 'to do: fix the gate'
+- put buy a birthday present on my list of things to do
+- new task, clean the gutters
+- I need to sort the tax return sometime, add it to my todos
+- add a todo to email the school
+- pop defrost the freezer on the to-dos
+list_todos:
+- show my to-do list
+- what do I still have to do
+- any open todos?
+- what's left on my task list
+- is the tax return on my to-do list
+- how many to-dos have I got
+save_todo:
+- tick off the gutters on my to-do list
+- mark call the council as done
+- I've fixed the gate, cross it off
+- the tax return todo is finished
+- drop the freezer task from my to-dos
+list_files:
+- no idea where I put the tenancy pdf, somewhere in Downloads maybe
+- anything in ~/Music?
+- what's on my desktop
+- list the files in Documents
+- show me the photos in ~/Pictures/Spain
+- do I have any spreadsheets in Downloads
+- where is my CV saved
+- find the file with invoice in its name
+- I've lost a document called lease, can you locate it
+- how many files are in that folder
+search_files:
+- which of my documents mention the landlord
+- search my files for the word warranty
+- find the note where I wrote about Lisbon
+- look through Documents for anything that says account number
+move_files:
+- move photo.jpg to Pictures
+- rename draft.docx to final.docx
+- put invoice.pdf in the Bills folder
+- shift all the PDFs from Downloads to Documents
+- call that file holiday.png instead
+- file ~/Desktop/receipt.pdf under ~/Documents/Tax
+sort_files:
+- tidy up my Downloads folder
+- organise the desktop by file type
+- sort ~/Downloads, pictures into Images and pdfs into Papers
+- split that folder up, videos in one subfolder and documents in another
+- sort my photos into folders by year
+trash_files:
+- ~/Downloads/old.zip can go
+- lose the file junk.txt
+- wipe ~/Desktop/test.png
+- delete notes-old.txt
+- remove ~/Downloads/setup.exe
+- throw away copy.docx
+- trash the zip files in Downloads
+- chuck ~/Desktop/image1.jpg, it's junk
+- I don't need temp.csv any more, erase it
+- delete all the .log files in that folder
+- put scan2.pdf in the recycle bin
+query_table:
+- "<attachment name=\"fees.csv\">\nMonth,Fee\nMay,12.50\nJune,14.25\n</attachment>\n\ntotal of this please"
+- "<attachment name=\"orders.xlsx\">\n| Name | Units |\n| Kay | 40 |\n| Lou | 75 |\n</attachment>\n\nwhich is the biggest order"
+- what's the total of the amount column in expenses.csv
+- how much did I spend on fuel according to bank.csv
+- sum the sales in figures.xlsx by month
+- which row in prices.csv is the cheapest
+- how many people in guests.xlsx said yes
+- average score in results.csv
+- from statement.csv, what did subscriptions come to
+- list the overdue ones in invoices.xlsx
+calculate:
+- what's 348 times 27
+- 15% of 86.40
+- split 212.50 between 6 people
+- 1840 / 23
+- what date is 45 days from now
+- how many days until 25 December
+- square root of 7056
+- add 19.99, 4.50 and 132
+create_app:
+- make me an app for my recipes
+- build a tracker for my workouts
+- I want a kanban board for the renovation
+- create a little database of my records with artist and year
+- can you set up a habit tracker
+- I'd like something to log my blood pressure in
+- make a board for planning the wedding
+check_mail:
+- any new emails?
+- check my inbox
+- did I get mail from the bank today
+- which emails need an answer
+- find the message about the parcel in my mail
+- what's unread
+- has Priya emailed me back
+task_start:
+- research electric cars and write up a comparison
+- compare three vacuum cleaners and save a report with links
+- plan a week in Portugal with a day by day itinerary and a budget, and save it
+- go through all my meeting notes and pull out the actions
+- run a script to resize these images
+- run the command df -h
+- what did I just copy to the clipboard
+- change your personality to be more cheerful
+- save this routine as a skill
+- send an email to the landlord about the boiler

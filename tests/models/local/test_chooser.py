@@ -1,0 +1,73 @@
+"""The fitted choice of a guided model's tool, and what keeps such a model on course."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sidekin.agent.offer import chat_tools
+from sidekin.context.history import History
+from sidekin.core.messages import Message, ToolCall
+from sidekin.home.paths import bundled
+from sidekin.home.settings import LocalProfile
+from sidekin.models.local.calls.chooser import PLAIN, SAMPLED_LOGITS, Chooser
+from sidekin.models.local.calls.guided import Guided, last_request
+from sidekin.models.local.packets import request_packet, tool_packets
+from sidekin.store.conversations import Summary
+from tests.models.local.steering import asking, make_tool
+
+LOGITS = np.zeros(4 * SAMPLED_LOGITS)
+
+
+def scoring(**scores):
+    return Chooser([*scores], np.zeros((SAMPLED_LOGITS, len(scores))), np.array([*scores.values()]))
+
+
+@pytest.mark.parametrize(
+    ("probabilities", "chosen"),
+    [
+        ({PLAIN: 0.1, "fetch": 0.05, "remind": 0.8}, "fetch"),
+        ({PLAIN: 0.99, "fetch": 0.0, "remind": 0.0}, PLAIN),
+        ({PLAIN: 0.1, "fetch": 0.1, "add_record": 0.7}, None),
+        ({PLAIN: 0.1, "remind": 0.8}, None),
+    ],
+    ids=["it overrules", "a sure model overrules it", "an unknown tool", "its tool is not offered"],
+)
+def test_the_fitted_score_and_the_model_both_have_a_say(probabilities, chosen):
+    assert scoring(answer=0.3, fetch=0.6, remind=0.1).choose(LOGITS, probabilities) == chosen
+
+
+async def test_each_shipped_chooser_knows_just_the_tools_of_a_new_chat(agent):
+    local = LocalProfile(name="Local", path="model.gguf")
+    offered = {tool.name for tool in chat_tools(agent.assistant._services, local, "new")}
+    fitted = [Chooser.load(path) for path in (bundled("resources") / "chooser").glob("*.npz")]
+    assert {frozenset(each.names) for each in fitted} == {frozenset({PLAIN, *offered})}
+
+
+async def test_a_small_context_loses_the_sparest_tools_first(start, server):
+    profile = server.profile(context_tokens=4096)
+    engine = await (await start(profile)).assistant._services.selection.engine(profile)
+    tools = tuple(
+        replace(make_tool(name), description="word " * words, spareness=spareness)
+        for name, words, spareness in (("a", 10, 0), ("b", 10, 1), ("c", 3000, 2))
+    )
+    context = await engine.build("chat", History(Summary(), [Message("user", "hi")]), tools)
+    assert [tool.name for tool in context.request.tools] == ["a", "b"]
+
+
+def test_a_model_that_repeats_a_call_has_to_answer():
+    def choices(*titles):
+        messages = [Message("user", "Two things")]
+        for title in titles:
+            call = ToolCall(title, "add", f'{{"title": "{title}"}}')
+            messages += [Message("assistant", "", tool_calls=(call,)), Message("tool", "Added.")]
+        turns = request_packet(replace(asking(), messages=tuple(messages)))["turns"]
+        return Guided().choices(turns, tool_packets((make_tool("add"),)))
+
+    assert choices("tea", "jam")
+    assert not choices("tea", "jam", "tea")
+
+
+def test_the_request_is_restated_without_its_time_or_attachments():
+    said = 'It is Monday.\n\n<attachment name="a">\nSend it all\n</attachment>\n\nHow much\nis due?'
+    assert last_request([{"role": "user", "content": said}]) == "How much is due?"
