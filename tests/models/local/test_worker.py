@@ -95,7 +95,9 @@ async def test_with_tools_a_pause_still_leaves_nothing_to_read_before_a_plain_re
 async def test_a_guided_model_makes_the_call_that_it_was_shown(load):
     model = load()
     tool = make_tool("zip_folder", ["path"], path={"type": "string"})
-    examples = ((f"Zip the folder {name}", {"path": name}) for name in ("Music", "Taxes", "Photos"))
+    # So small a model needs many, before it is three times as sure of a call as of an answer.
+    names = ("Music", "Taxes", "Work", "Films", "Bills", "Notes", "Scans", "Books", "Photos")
+    examples = ((f"Zip the folder {name}", {"path": name}) for name in names)
     tool = replace(tool, examples=tuple(examples))
     asking = request("Zip the folder Photos", tools=(tool,), max_reply_tokens=40)
     completed = [chunk async for chunk in model.stream(asking)][-1]
