@@ -17,7 +17,7 @@ from sidekin.documents.writing import limits
 from sidekin.documents.writing.rendering import type_of
 from sidekin.home.formats.style import DocumentType
 from sidekin.home.markdown import Markdown
-from sidekin.tools.places import changing, discreetly, reading
+from sidekin.tools.places import changing, discreetly, is_granted, reading
 
 _WRAPPED = re.compile(r"\s*(`{3,})(?:markdown|md)\n(.*)\n\1\s*", re.DOTALL)
 _CHARTS = (
@@ -159,8 +159,7 @@ def _find_picture(scope: Scope, document: Place, name: str) -> Place:
 
 def _may_read(scope: Scope, place: Place) -> bool:
     look = reading(scope, place, "Read", str)
-    is_granted = look.needs and any(grant.covers(look.needs) for grant in scope.situation.grants)
-    return look.effect is Effect.READS or bool(is_granted)
+    return look.effect is Effect.READS or bool(is_granted(scope, look))
 
 
 def _stamp(place: Place) -> tuple[int, int, int] | None:

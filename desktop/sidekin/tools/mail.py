@@ -17,7 +17,7 @@ from sidekin.core.tools import tool
 from sidekin.core.wording import shorten
 from sidekin.documents.excerpts import excerpt
 from sidekin.home.accounts.mail import MailAccount
-from sidekin.tools.places import Texts, reading
+from sidekin.tools.places import Texts, is_granted, reading
 
 if TYPE_CHECKING:
     from sidekin.connectors.mail.parsing import Enclosure, Letter
@@ -191,10 +191,7 @@ async def _enclosure(scope: Scope, path: str) -> "Enclosure":
         return Enclosure(given.name, given.data)
     place = await asyncio.to_thread(services.reach.locate, path)
     look = reading(scope, place, "Read", lambda: "")
-    grants = scope.situation.grants
-    if look.effect != Effect.READS and not (
-        look.needs and any(g.covers(look.needs) for g in grants)
-    ):
+    if look.effect != Effect.READS and not is_granted(scope, look):
         raise SidekinError("Attach a file from the workspace, this chat, or an allowed folder.")
     data = await asyncio.to_thread(services.reach.read_bytes, place, LARGEST_ENCLOSURES)
     return Enclosure(PurePath(place.shown).name, data)

@@ -58,6 +58,10 @@ def reading(scope: Scope, place: Place, verb: str, perform: Callable[[], Result 
     )
 
 
+def is_granted(scope: Scope, look: Action) -> bool:
+    return bool(look.needs and any(grant.covers(look.needs) for grant in scope.situation.grants))
+
+
 def changing(places: Iterable[Place]) -> Effect:
     is_ours = all(place.zone is Zone.WORKSPACE for place in places)
     return Effect.UNDOABLE if is_ours else Effect.REACHES_OUTSIDE
@@ -68,11 +72,11 @@ def discreetly(scope: Scope, places: Iterable[Place], plan: Callable[[], Action]
     try:
         return plan()
     except SidekinError as error:
-        grants, failure = scope.situation.grants, Result(str(error), failed=True)
+        failure = Result(str(error), failed=True)
         closed = (place for place in places if place.zone not in _OPEN_TO_READ)
         looks = [reading(scope, place, "Look for", lambda: failure) for place in closed]
         for look in looks:
-            if not (look.needs and any(grant.covers(look.needs) for grant in grants)):
+            if not is_granted(scope, look):
                 return replace(look, needs=None, offers=None)
         if looks:
             return looks[0]  # It marks the error as coming from there.
