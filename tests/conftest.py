@@ -1,7 +1,9 @@
 """Fixtures that every test can use."""
 
 import asyncio
+import gc
 import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import platformdirs
@@ -30,9 +32,19 @@ for variable in ("DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Tests run side by side, and llama.cpp's threads would spin while they wait for a core.
 os.environ["OMP_WAIT_POLICY"] = "passive"
+# A shell's background jobs ignore Ctrl+C, and the programs that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_logfinish():
+    """Once a window has existed, only Qt's loop collects garbage, and most tests never run it."""
+    if not gc.isenabled():
+        from sidekin.ui.garbage import collect_if_due
+
+        collect_if_due()
 
 
 @pytest.fixture

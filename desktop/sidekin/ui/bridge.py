@@ -17,6 +17,7 @@ from shiboken6 import isValid
 
 from sidekin.core.errors import SidekinError, unexpected
 from sidekin.core.events import Event, ReasoningDelta, TextDelta
+from sidekin.ui.garbage import collect_on_this_thread
 
 if TYPE_CHECKING:
     from sidekin.assistant import Assistant
@@ -54,6 +55,7 @@ class Bridge(QObject):
 
     def __init__(self, make_assistant: Callable[[], "Assistant"]) -> None:
         super().__init__()
+        collect_on_this_thread()
         self._make_assistant = make_assistant
         self._assistant: Assistant | None = None
         self._inbox: deque[Event | Callable[[], object]] = deque()
