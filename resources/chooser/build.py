@@ -1,4 +1,4 @@
-"""Fits the chooser of a local model, in about seven minutes. See docs/local-models.md.
+"""Fits the chooser of a local model, in about twelve minutes. See docs/local-models.md.
 
 .venv/bin/python resources/chooser/build.py MODEL.gguf
 """
@@ -16,6 +16,8 @@ import yaml
 
 from sidekin.agent.drafts import Draft
 from sidekin.assistant import Assistant
+from sidekin.evaluation.cases import App
+from sidekin.evaluation.furnishing import make_app
 from sidekin.home.markdown import Markdown
 from sidekin.home.paths import Paths
 from sidekin.home.settings import LocalProfile
@@ -28,14 +30,8 @@ from sidekin.upkeep.profiles import ModelChoice
 
 FOLDER = Path(__file__).parent
 RIDGE = 0.05
-# Requests are dealt out to two homes and two moments, so that the fit depends on none.
-HOMES = (
-    ({"Preferred Name": "Sam"}, "Friday 4 June 2027, 18:32"),
-    (
-        {"Preferred Name": "Noor", "Location": "Toronto", "Job": "Nurse"},
-        "Monday 9 March 2026, 07:05",
-    ),
-)
+# Requests are dealt out among these, so that the fit depends on none.
+HOMES = yaml.safe_load((FOLDER / "homes.yaml").read_text("utf-8"))
 AFTER_AN_EXCHANGE = 5
 """One opening in so many is said in mid-chat."""
 
@@ -48,7 +44,7 @@ def examples() -> Iterator[tuple[Turns, str]]:
     )
     exchanges = []
     for each in follow_ups:
-        steps = [(*each["call"], each["result"])] if "call" in each else []
+        steps = [(*each["call"], each["result"], each.get("outcome"))] if "call" in each else []
         earlier = [*_turns(each["said"], steps), {"role": "assistant", "content": each["reply"]}]
         exchanges.append(earlier)
         for name, some in each["then"].items():
@@ -59,24 +55,38 @@ def examples() -> Iterator[tuple[Turns, str]]:
     yield from ((_turns(said, steps), name) for said, steps, name in results)
 
 
-def _turns(said: str, steps: Iterable[tuple[str, dict[str, Any], str]] = ()) -> Turns:
+def _turns(said: str, steps: Iterable[Any] = ()) -> Turns:
+    """A step is a tool, its arguments, its result, and perhaps "done" or "failed"."""
     turns: Turns = [{"role": "user", "content": said}]
-    for name, arguments, result in steps:
+    for name, arguments, result, *outcome in steps:
         call = {"name": name, "arguments": arguments}
         turns.append({"role": "assistant", "content": "", "calls": [call]})
-        turns.append({"role": "tool", "name": name, "content": result})
+        flags = {"is_receipt": "done" in outcome, "has_failed": "failed" in outcome}
+        turns.append({"role": "tool", "name": name, "content": result} | flags)
     return turns
 
 
-async def chat_request(model: Path, user: dict[str, str]) -> dict[str, Any]:
+def dealt() -> Iterator[tuple[int, Turns, str]]:
+    """Each example with its home. Those about an app belong to the home that has it."""
+    yield from ((number % len(HOMES), *each) for number, each in enumerate(examples()))
+    for number, home in enumerate(HOMES):
+        for name, some in home.get("openings", {}).items():
+            yield from ((number, _turns(text), name) for text in some)
+        for said, steps, name in home.get("results", ()):
+            yield number, _turns(said, steps), name
+
+
+async def chat_request(model: Path, home: dict[str, Any]) -> dict[str, Any]:
     """What a new chat would send, from a new home."""
     with tempfile.TemporaryDirectory() as folder:
         assistant = Assistant(Paths(Path(folder), Path(folder) / "models"))
         file = assistant.files.path("USER.md")
-        for label, value in user.items():
+        for label, value in home["user"].items():
             file.write_text(
                 Markdown(file.read_text("utf-8")).with_value(label, value).text, "utf-8"
             )
+        for title, fields in home.get("apps", {}).items():
+            make_app(assistant, title, App(fields=fields))
         profile = LocalProfile(name="Fitted", path=str(model), context_tokens=8192)
         await assistant.profiles.save(ModelChoice(profile))
         engine = await assistant._services.selection.engine(profile)
@@ -97,16 +107,15 @@ def fit(rows: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray, f
 
 
 def main(model: Path) -> None:
-    requests = [asyncio.run(chat_request(model, user)) for user, _ in HOMES]
+    requests = [asyncio.run(chat_request(model, home)) for home in HOMES]
     llama = Llama(model, 4096, 0, use_gpu=False)
     tokenize = partial(llama.tokenize, special=True)
     tokens = (llama.named_tokens(), llama.control_texts(), tokenize, llama.opening_token)
     prompter = Prompter(ChatTemplate(llama.chat_template(), *tokens))
     prompts = []
-    for number, (said, name) in enumerate(examples()):
-        home = number % len(HOMES)
+    for home, said, name in dealt():
         turns = [
-            turn | {"content": f"It is {HOMES[home][1]}.\n\n{turn['content']}"}
+            turn | {"content": f"It is {HOMES[home]['time']}.\n\n{turn['content']}"}
             if turn["role"] == "user"
             else turn
             for turn in said

@@ -6,15 +6,17 @@
 - said: remind me at 6 to ring Pat
   call: [remind, {text: Ring Pat, when: at 6}]
   result: "Reminder set: Ring Pat. Today at 18:00."
-  reply: I'll remind you at 18:00 to ring Pat.
+  outcome: done
+  reply: Done.
   then:
     answer: [lovely thanks, brill, "ok, that's me done"]
     remind: [also one at 8 for the dog's walk, same again tomorrow at 9 for Kim]
     change_reminder: ["sorry, I meant half past", on second thoughts cancel it]
 - said: put mow the lawn on my to-do list
   call: [add_todo, {title: Mow the lawn}]
-  result: "Added: Mow the lawn"
-  reply: It's on your list.
+  result: "Saved the to-do: Mow the lawn."
+  outcome: done
+  reply: Done.
   then:
     answer: [ta, I hate mowing]
     add_todo: [and paint the shed, plus book the car in]
@@ -22,7 +24,8 @@
 - said: save a list with rope and tent as camp.txt
   call: [write_file, {path: camp.txt, content: "rope\ntent"}]
   result: Saved camp.txt.
-  reply: I've saved camp.txt with rope and tent.
+  outcome: done
+  reply: Done.
   then:
     answer: [perfect, "what else do people take camping?"]
     edit_file: [put matches on it as well, swap rope for string]

@@ -90,6 +90,33 @@ answer:
 - tell me more
 - why is that?
 - what's 7 plus 8
+- we're driving to Cornwall on Friday with the dog and a toddler, how do we keep them both happy for five hours
+- my neighbour is turning eighty next month and I'd like some thoughts on a present that isn't flowers or chocolate
+- I've got an exam on Monday and haven't started revising. Give me a plan for the weekend and some tips to stay calm.
+- I am meeting my partner's parents tomorrow evening, what are some good things to talk about and what should I avoid
+- can you explain how a mortgage works, and what happens to the payments if interest rates go up next year
+- our boiler makes a banging noise every morning at about six, what could be causing that and is it dangerous
+- list the things I should check before buying a used car from a private seller
+- draft a message to my manager asking for next Thursday off because of a hospital appointment
+- I need a few sentences to thank the teachers at the end of term, warm but not soppy
+- I have to give a toast at a retirement do on the 14th and I don't know where to begin
+- friends are staying this weekend and one is vegan, what could I cook that we'd all enjoy
+- what should I pack for three days of camping in October
+- help me think through whether to take the new job, it pays more but the commute is an hour
+- give me five steps for learning to swim as an adult
+- "make this friendlier: pay the bill by Friday or else"
+- "say this more formally: call me back tomorrow"
+- "into Italian please: delete the file and remind me later"
+- is this sentence ok? Please find the report attached
+- "tidy up this wording: meeting moved, come at 3, bring laptop"
+- two lines for a leaving card
+- are reminders on a phone better than a paper diary
+- I must remember to be kinder to myself
+- my mum called this morning, lovely chat
+- how do people usually back up their photos
+- how many days are in March
+- what's 9 times 6
+- convert 5 km to miles roughly
 read_file:
 - open notes.md
 - what does report.pdf say
@@ -101,6 +128,9 @@ read_file:
 - when is the deadline, it's in brief.docx in Downloads
 - there's a doc named itinerary.pdf, what time is the flight
 - show me the contents of list.txt
+- have a look at ~/Desktop/rota.docx, who's on Sunday
+- ~/Documents/will.pdf - who is the executor
+- whats written in ~/Downloads/code.txt
 write_file:
 - excel file stock.xlsx with the headings item and count, nails 40, screws 12
 - word doc please, invite.docx, saying party on the 9th
@@ -116,6 +146,9 @@ write_file:
 - put that in a file
 - jot down the address in a new file address.txt
 - I need a one page flyer as flyer.pdf
+- write down milk, eggs and flour in a file called buy.txt
+- save a note on my desktop saying the key is under the mat
+- export that as summary.pdf
 edit_file:
 - add milk to groceries.txt
 - append a line to diary.md saying went swimming
@@ -125,6 +158,8 @@ edit_file:
 - fix the typo in notes.txt, teh should be the
 - take bananas off shopping.txt
 - update the phone number in contacts.txt to 555 0142
+- stick pears on the end of ~/Documents/fruit.txt
+- cv.txt has my old email, swap it for new@example.org
 web_search:
 - search the web for cheap flights to Rome
 - look up the opening times of the town library
@@ -139,6 +174,9 @@ web_search:
 - get me the address of Marlow Dental
 - what time does Corner Pharmacy close
 - reviews of the Fernhill hotel
+- is the swimming pool in Hexley open on bank holidays
+- whats on at the cinema in Derby tonight
+- how much is parking at Stanmore airport
 fetch:
 - pull up example.net/faq and see what it says about refunds
 - summarise https://example.com/a/b?id=4
@@ -149,6 +187,11 @@ fetch:
 - https://example.org/menu is there a vegan option
 - tldr of https://news.example.com/story-123
 - check example.com/contact for their hours
+- can you look at greenfields.example/hours and say when they shut
+- quillandink.co.uk/shipping how much is postage
+- see what bbc.co.uk/weather has for today
+- visit townhall.gov/bins, which day is mine
+- whats the price on shop.example/kettle
 remind:
 - "<attachment name=\"ticket.pdf\">\nConcert, 20 August, 19:30\n</attachment>\n\nremind me the day before"
 - dentist 9 Oct 8:45 reminder
@@ -165,6 +208,11 @@ remind:
 - reminder 14 June 9am renew licence
 - alert me tonight at 9 to lock up
 - remind me every Sunday evening to water the plants
+- rmd me 2moro 7am gym
+- nudge me in an hour and a half to take the washing out
+- I've got the optician on Wednesday at 3, can you remind me an hour before
+- bins every tuesday 7pm
+- need to take my tablets at 8 every evening
 change_reminder:
 - cancel my reminder about the bank
 - delete the reminder to call Jo
@@ -174,6 +222,8 @@ change_reminder:
 - postpone the reminder for the rent until tomorrow
 - actually make that 6pm instead
 - scrap that reminder
+- bring the gym reminder forward to 6
+- no need to remind me about the parcel now
 list_schedule:
 - what's on my calendar today
 - what have I got on this week
@@ -233,6 +283,8 @@ remember:
 - don't forget that I hate coriander
 - make a mental note, my dentist is Mr Hale
 - from now on call me Mo
+- btw I'm left handed, keep that in mind
+- my car reg is AB12 CDE, hang on to that
 memory_search:
 - what do you know about me
 - what's my daughter's name again
@@ -242,6 +294,8 @@ memory_search:
 - what did we talk about last week
 - who is my dentist
 - what size did I say I wear
+- whats my car reg
+- remind me what my blood type is
 forget:
 - forget my salary
 - erase everything about my ex
@@ -250,6 +304,8 @@ forget:
 - please don't remember that I smoke
 - I'd rather you didn't keep what I said about my debts
 - unlearn my old phone number
+- scrub anything about my old boss from your memory
+- stop remembering where I work
 add_todo:
 - todo - wash the car
 - "two things for the to-do list: post the form and charge the bike"
@@ -260,6 +316,8 @@ add_todo:
 - I need to sort the tax return sometime, add it to my todos
 - add a todo to email the school
 - pop defrost the freezer on the to-dos
+- add to todo list book the boiler service
+- gotta descale the iron, put it on the to do list
 list_todos:
 - show my to-do list
 - what do I still have to do
@@ -267,12 +325,15 @@ list_todos:
 - what's left on my task list
 - is the tax return on my to-do list
 - how many to-dos have I got
+- whats on the todo list
 save_todo:
 - tick off the gutters on my to-do list
 - mark call the council as done
 - I've fixed the gate, cross it off
 - the tax return todo is finished
 - drop the freezer task from my to-dos
+- done the ironing, take it off the list
+- finished book the boiler service
 list_files:
 - no idea where I put the tenancy pdf, somewhere in Downloads maybe
 - anything in ~/Music?
@@ -284,6 +345,8 @@ list_files:
 - find the file with invoice in its name
 - I've lost a document called lease, can you locate it
 - how many files are in that folder
+- which pdfs are in ~/Documents
+- is there a file called budget anywhere in my documents
 search_files:
 - which of my documents mention the landlord
 - search my files for the word warranty
@@ -296,6 +359,9 @@ move_files:
 - shift all the PDFs from Downloads to Documents
 - call that file holiday.png instead
 - file ~/Desktop/receipt.pdf under ~/Documents/Tax
+- ~/Downloads/ticket.pdf should be in Documents
+- change the name of a.txt to b.txt
+- get all the jpgs on my desktop into Pictures
 sort_files:
 - tidy up my Downloads folder
 - organise the desktop by file type
@@ -314,6 +380,10 @@ trash_files:
 - I don't need temp.csv any more, erase it
 - delete all the .log files in that folder
 - put scan2.pdf in the recycle bin
+- bin the file old.txt
+- ditch ~/Documents/copy2.docx
+- junk ~/Downloads/invite.ics
+- ~/Desktop/tmp.txt - delete pls
 query_table:
 - "<attachment name=\"fees.csv\">\nMonth,Fee\nMay,12.50\nJune,14.25\n</attachment>\n\ntotal of this please"
 - "<attachment name=\"orders.xlsx\">\n| Name | Units |\n| Kay | 40 |\n| Lou | 75 |\n</attachment>\n\nwhich is the biggest order"
@@ -325,6 +395,11 @@ query_table:
 - average score in results.csv
 - from statement.csv, what did subscriptions come to
 - list the overdue ones in invoices.xlsx
+- "<attachment name=\"tips.csv\">\nDay,Tips\nMon,14.20\nTue,22.75\nWed,9.10\n</attachment>\n\nwhat do these come to"
+- "<attachment name=\"hours.csv\">\nName,Hours\nJo,7.5\nAl,6\nJo,8\n</attachment>\n\nhow many hours did Jo work"
+- "<attachment name=\"bills.xlsx\">\n[Sheet: Bills]\n| Bill | Cost |\n| Gas | 81.40 |\n| Water | 33.15 |\n</attachment>\n\nsum the costs in the attached"
+- "<attachment name=\"marks.csv\">\nPupil,Mark\nEd,61\nFi,78\nGus,55\n</attachment>\n\nwhats the average"
+- ~/Documents/rsvp.csv who is not coming
 calculate:
 - what's 348 times 27
 - 15% of 86.40

@@ -19,7 +19,7 @@ def ask(text, encoding="utf-8", **query):
 
 
 def total(text, **query):
-    return Decimal(re.search(r": sum (-?[\d.]+)", ask(text, **query))[1])
+    return Decimal(re.search(r"Total: (-?[\d.]+)", ask(text, **query))[1])
 
 
 def amounts(*cells):
@@ -69,7 +69,7 @@ def test_byte_order_marks_are_no_part_of_the_header(encoding):
 
 
 def test_rows_that_are_left_out_are_named():
-    assert ask(f"Statement\n{HEADER}{BODY}Total,,-1050.75").split("\n")[2:] == [
+    assert ask(f"Statement\n{HEADER}{BODY}Total,,-1050.75").split("\n")[3:] == [
         "Lines above line 2 are left out.",
         'Left out as totals, balances or remarks: line 6 "Total -1050.75".',
     ]
@@ -159,7 +159,7 @@ def test_a_cell_that_is_no_number_stops_the_sum_until_it_is_left_out(cell):
 
 def test_empty_cells_are_counted_aloud():
     assert ask(amounts("1", "", "3")).endswith(
-        "average 2.00, min 1, max 3\nAmount is empty in 1 row."
+        "average 2.00, min 1, max 3.\nTotal: 4\nAmount is empty in 1 row."
     )
 
 
@@ -185,7 +185,7 @@ def test_debit_and_credit_columns_make_an_amount(names, sign):
 
 
 def test_a_row_of_units_is_left_out_even_over_a_column_with_few_numbers():
-    assert ask("Details,Debit,Credit\n,,$\nShop,5,\nPay,,9").startswith("2 rows.\nAmount: sum 4,")
+    assert ask("Details,Debit,Credit\n,,$\nShop,5,\nPay,,9").count("\nTotal: 4\n")
 
 
 def test_unsigned_amounts_with_a_direction_column_come_with_a_warning():

@@ -24,8 +24,9 @@ def ask(text=BANK, **query):
 
 def test_a_total_is_exact():
     assert ask("Amount\n0.10\n0.20\n99999999999999999999999999999.01", total="amount") == (
-        "3 rows.\nAmount: sum 99999999999999999999999999999.31, count 3, "
-        "average 33333333333333333333333333333.10, min 0.10, max 99999999999999999999999999999.01"
+        "3 rows.\nAmount: count 3, "
+        "average 33333333333333333333333333333.10, min 0.10, max 99999999999999999999999999999.01."
+        "\nTotal: 99999999999999999999999999999.31"
     )
 
 
@@ -81,7 +82,8 @@ def test_groups_come_largest_first_with_an_overall_total():
         "Category | sum of Amount (GBP) | count | average | min | max",
         "(empty) | -60.00 | 1 | -60.00 | -60.00 | -60.00",
         "Food | -53.20 | 3 | -17.73 | -42.15 | -3.80",
-        "Overall Amount (GBP): sum -113.20, count 4, average -28.30, min -60.00, max -3.80",
+        "Overall Amount (GBP): count 4, average -28.30, min -60.00, max -3.80.",
+        "Total: -113.20",
     ]
 
 
@@ -132,9 +134,9 @@ def test_a_workbook_answers_from_the_sheet_that_has_the_column():
     data = make_xlsx({"Cover": [["Our budget"]], "Spending": spending, "Plan": [["Cost"], [9]]})
     answer = query_table("a.xlsx", data, total="Cost", group_by="month")
     assert "2026-03 | 1.234 | 1" in answer
-    assert "sum 3.734," in answer
+    assert "Total: 3.734" in answer
     assert "only the sheet Spending. Others: Cover, Plan." in answer
-    assert "sum 9," in query_table("a.xlsx", data, sheet="plan", total="Cost")
+    assert "Total: 9" in query_table("a.xlsx", data, sheet="plan", total="Cost")
     with pytest.raises(SidekinError, match="Use one of: Cover, Spending, Plan"):
         query_table("a.xlsx", data, sheet="May")
 
@@ -142,7 +144,7 @@ def test_a_workbook_answers_from_the_sheet_that_has_the_column():
 def test_a_workbook_is_summed_from_stored_values_and_never_from_an_uncalculated_formula():
     rows = [["Item", "Cost"], ["a", (0.004, "0.00")], ["b", (0.004, "0.00")]]
     with_sum = make_xlsx({"A": [*rows, [None, "=SUM(B2:B3)"]]})
-    assert "sum 0.008," in query_table("a.xlsx", with_sum, total="Cost")
+    assert "Total: 0.008" in query_table("a.xlsx", with_sum, total="Cost")
     with pytest.raises(SidekinError, match="Line 4: Cost is a formula with no saved value"):
         query_table("a.xlsx", make_xlsx({"A": [*rows, ["c", "=B2*2"]]}), total="Cost")
 
@@ -169,3 +171,25 @@ def test_what_is_no_table_or_too_large_is_refused():
         ask("a,b\n" * (read_csv.MOST_CELLS // 2 + 1))
     with pytest.raises(SidekinError, match="too wide"):
         ask("a," * 600)
+
+
+TRIPS = "Driver,Paid,Miles\nAda,yes,64\nLee,no,112\nAda,no,38"
+
+
+@pytest.mark.parametrize("condition", ["Name = ada", "Ada = true"])
+def test_a_guess_at_the_columns_is_mended_where_it_can_mean_one_thing(condition):
+    answer = ask(TRIPS, where=[condition], total="Amount")
+    assert "Total: 102\n" in answer
+    assert "was looked for in Driver" in answer
+    assert '"Amount" was taken to mean Miles' in answer
+
+
+@pytest.mark.parametrize(
+    "query",
+    [{"where": [each]} for each in ("Insured = yes", "Ada = no", "Name = Kim", "Name > Ada")]
+    + [{"total": "Profit"}],
+    ids=str,
+)
+def test_any_other_guess_is_refused(query):
+    with pytest.raises(SidekinError, match="There is no column"):
+        ask(TRIPS, **query)

@@ -109,7 +109,7 @@ async def test_totals_and_filters_are_computed_over_every_record(agent, books):
         call("query_app", where=["finished < today"], sort="finished"),
         call("query_app", where=["colour = red"], total="price"),
     )
-    assert "sum 0.30, count 2" in total
+    assert "Total: 0.30" in total
     assert "2026-12 | 0.20" in groups
     assert "1 of 3 records match.\n#1 Total" in lent
     assert late.index("Emma") < late.index("Total")

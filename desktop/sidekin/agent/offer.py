@@ -13,6 +13,7 @@ from sidekin.home.settings import LocalProfile, Profile
 SERVER_SET_PREFIX = "mcp:"
 LONGEST_LIST_OF_NAMES = 160
 LONGEST_LIST_OF_APPS = 500
+ANY_VALUE: dict[str, str] = {}
 
 
 def chat_tools(services: Services, profile: Profile, conversation_id: str) -> tuple[Tool, ...]:
@@ -29,6 +30,8 @@ def chat_tools(services: Services, profile: Profile, conversation_id: str) -> tu
             t for source, some in toolbox.once_read.items() if source in read for t in some
         ]
         finders = toolbox.finders if servers else ()
+        if apps:
+            for_apps = (_held_to_fields(services, for_apps[0]), *for_apps[1:])
         more = (*toolbox.occasional, *toolbox.if_room, *for_apps, *finders, *following)
         hints[toolbox.for_apps[0].name] = apps
     else:
@@ -93,6 +96,19 @@ def _apps_hint(services: Services) -> str:
         for number, each in enumerate(spec.collections)
     )
     return f" Apps: {lists}" if 0 < len(lists) <= LONGEST_LIST_OF_APPS else _hint("Apps", [*specs])
+
+
+def _held_to_fields(services: Services, adding: Tool) -> Tool:
+    """A local model's grammar then keeps it from making up a field, or leaving a record unnamed."""
+    shapes = [
+        {"properties": dict.fromkeys(names, ANY_VALUE), "required": names[:1]}
+        for spec in services.apps.outlines().values()
+        for names in ([field.name for field in each.fields] for each in spec.collections)
+    ]
+    if sum(len(", ".join(shape["properties"])) for shape in shapes) > LONGEST_LIST_OF_APPS // 2:
+        return adding
+    properties = adding.parameters["properties"] | {"values": {"anyOf": shapes}}
+    return replace(adding, parameters=adding.parameters | {"properties": properties})
 
 
 def _stems(text: str) -> set[str]:

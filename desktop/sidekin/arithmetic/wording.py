@@ -9,6 +9,8 @@ LONGEST_EXPRESSION = 5000
 MOST_NOTES = 3
 
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
+_SHARES = {"half": "0.5", "third": "(1/3)", "quarter": "0.25", "double": "2", "twice": "2"}
+_SHARE = rf"^(?:an? |one )?({'|'.join(_SHARES)}) (?:of )?(?=[\d£$€(][^a-z]*$)"
 
 
 def tidy(expression: str) -> str:
@@ -20,6 +22,7 @@ def tidy(expression: str) -> str:
     text = re.sub(r"[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     text = re.sub(r"^(?:what is|what's|calculate) ", "", text.strip("=? "))
+    text = re.sub(_SHARE, lambda share: f"{_SHARES[share[1]]} * ", text)
     if not text:
         raise SidekinError("Say what to work out, such as 15% of 80 or today + 90 days.")
     return text

@@ -82,8 +82,10 @@ class Totals:
         return Summary(abs(total), figures)
 
     def describe(self, rows: list[int]) -> str:
-        pairs = zip(_FIGURES, self.of(rows).figures, strict=False)
-        return f"{self.name}: " + ", ".join(f"{name} {figure}" for name, figure in pairs)
+        """The total stands last and apart, or a small model reports one of the other figures."""
+        total, *others = self.of(rows).figures
+        details = ", ".join(map(" ".join, zip(_FIGURES[1:], others, strict=False)))
+        return f"{self.name}: {details}.\nTotal: {total}"
 
 
 def list_groups(rows: list[int], by: list[Column], totals: Totals | None, limit: int) -> list[str]:

@@ -17,6 +17,7 @@ from sidekin.documents.table_answers import Totals, list_groups, list_rows, sort
 from sidekin.documents.table_columns import Column, Conventions
 from sidekin.documents.table_conditions import Condition, parse_conditions, select_rows
 from sidekin.documents.table_dates import ORDERS
+from sidekin.documents.table_guesses import column_to_sum, fitted
 from sidekin.documents.table_header import name_key
 from sidekin.documents.table_layout import Table, UnknownColumnError, listed
 from sidekin.documents.table_names import column_finder
@@ -71,7 +72,8 @@ def _answer(
     table: Table, conditions: list[Condition], group_by: str, total: str, sort: str, limit: int
 ) -> list[str]:
     find = column_finder(table)
-    summed = find(total) if total else None
+    summed = column_to_sum(table, total, find) if total else None
+    conditions = [fitted(table, condition, find) for condition in conditions]
     names = [group_by] if table.named_exactly(group_by) else group_by.split(",")
     by = [find(name) for name in names if name.strip()]
     rows = select_rows(len(table.rows), conditions, find)

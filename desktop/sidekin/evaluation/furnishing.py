@@ -59,7 +59,7 @@ def _write(assistant: Assistant, given: Given) -> None:
     for fact in given.memories:
         Notebook(files, tuple).add(new_memory(fact, EARLIER, "you, in chat"), MEMORY_FILE)
     for title, app in given.apps.items():
-        _make_app(assistant, title, app)
+        make_app(assistant, title, app)
 
 
 def _content(assistant: Assistant, name: str, text: str) -> bytes:
@@ -70,7 +70,7 @@ def _content(assistant: Assistant, name: str, text: str) -> bytes:
     return render(text, kind, style, str.encode, str)
 
 
-def _make_app(assistant: Assistant, title: str, app: App) -> None:
+def make_app(assistant: Assistant, title: str, app: App) -> None:
     name = slug(title)
     spec = {
         "title": title,

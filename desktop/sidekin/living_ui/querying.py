@@ -92,6 +92,10 @@ def _answer(
     lines += [f"#{record.id} {words.summary(record, longest)}" for record in listed]
     if len(rows) > MOST_LISTED:
         lines.append(f"The first {MOST_LISTED} are shown. Use where, sort or total for more.")
+    if not total and len(rows) > 1:  # A model would add them up itself, and wrongly.
+        amounts = (each.name for each in collection.fields if each.type in ("number", "money"))
+        sums = (f"{name} {Totals(table, find(name), rows).of(rows).figures[0]}" for name in amounts)
+        lines += [f"Total {each}" for each in sums]
     return lines + table.conventions.notes
 
 

@@ -36,7 +36,7 @@ async def add_record(scope: Scope, app: str, values: Arguments) -> Action:
     return await asyncio.to_thread((await _open(scope, app)).add, values)
 
 
-@tool(Effect.READS, ("What plants do I have?", {"app": "plants"}))
+@tool(Effect.READS, ("What did my plants cost?", {"app": "plants", "total": "price"}))
 async def query_app(
     scope: Scope,
     app: str,
@@ -58,7 +58,7 @@ async def update_record(scope: Scope, app: str, record: str, values: Arguments) 
     return await asyncio.to_thread((await _open(scope, app)).update, record, values)
 
 
-@tool(Effect.UNDOABLE)
+@tool(Effect.UNDOABLE, ("Take the fern out of plants", {"app": "plants", "records": ["Fern"]}))
 async def delete_records(scope: Scope, app: str, records: list[str]) -> Action:
     """Delete entries of an app, by name or #id."""
     return await asyncio.to_thread((await _open(scope, app)).delete, records)

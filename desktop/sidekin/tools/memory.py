@@ -1,7 +1,9 @@
 """Tools that remember, search memory, and forget."""
 
+import re
 from dataclasses import replace
 from functools import partial
+from typing import get_args
 
 from sidekin.agent.recall import kinds_for, marks_of
 from sidekin.agent.scope import Scope
@@ -12,8 +14,10 @@ from sidekin.home.memories import MEMORY_FILE
 from sidekin.memory.comparing import OBSERVED_FROM, share_within
 from sidekin.memory.credentials import holds_credential
 from sidekin.memory.notebook import new_memory
+from sidekin.memory.passage import Kind as PassageKind
 from sidekin.memory.passage import Passage
 from sidekin.memory.withheld import logged_id
+from sidekin.memory.words import telling_words
 
 MESSAGES_COMPARED = 5
 MOST_FOUND = 8
@@ -71,7 +75,9 @@ async def memory_search(scope: Scope, query: str = "") -> Result:
 @tool(Effect.IRREVERSIBLE, ("Forget my old address", {"phrase": "old address"}))
 async def forget(scope: Scope, phrase: str, everywhere: bool = False) -> Action:
     """Erase a word or phrase from your memory. everywhere: from old chats too."""
-    forgetting = scope.services.forgetting
+    forgetting, asked = scope.services.forgetting, f"phrase {phrase}"
+    shown = scope.run.shown_once
+    phrase = shown.get(asked) or shown.setdefault(asked, await _as_remembered(scope, phrase))
 
     async def perform() -> Result:
         # Forgetting stops every run, so this one has to end first.
@@ -81,8 +87,24 @@ async def forget(scope: Scope, phrase: str, everywhere: bool = False) -> Action:
 
     title = f"Forget “{shorten(phrase, 200)}”{', in old chats and logs too' * everywhere}"
     # What it finds grows with this very card, and that must not make it ask again.
-    found = scope.run.shown_once.get(title) or str(await forgetting.find(phrase))
-    return Action(title, perform, detail=scope.run.shown_once.setdefault(title, found))
+    found = shown.get(title) or str(await forgetting.find(phrase))
+    return Action(title, perform, detail=shown.setdefault(title, found))
+
+
+async def _as_remembered(scope: Scope, phrase: str) -> str:
+    """People describe a memory, and seldom quote it. The card shows how it was understood."""
+    kinds = [kind for kind in get_args(PassageKind) if kind not in ("said", "reply", "event")]
+    found = await scope.services.index.search(phrase, MOST_FOUND, kinds)
+    if any(phrase.strip().casefold() in each.text.casefold() for each in found):
+        return phrase
+    words = re.findall(r"\w+", phrase)
+    # A name that no memory has is someone else, and not a loose way to speak of a known one.
+    if any(word[0].isupper() or word[0].isdigit() for word in words):
+        return phrase
+    facts = (each.text for each in found if each.kind in ("memory", "note"))
+    known = set(telling_words("\n".join(facts)))
+    shared = [word for word in telling_words(phrase) if word in known]
+    return shared[0] if len(shared) == 1 else phrase
 
 
 def _line(passage: Passage, room: int) -> str:

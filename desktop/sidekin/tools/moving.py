@@ -16,7 +16,7 @@ from sidekin.core.actions import Action, Effect, Kind, Result
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
 from sidekin.core.wording import counted, shorten, visible
-from sidekin.tools.places import Texts, changing, discreetly, folder_name
+from sidekin.tools.places import Texts, as_meant, changing, discreetly, folder_name, in_home
 
 _MOST_COUNTED = 10_000
 
@@ -27,7 +27,8 @@ _MOST_COUNTED = 10_000
 )
 def move_files(scope: Scope, paths: Texts, destination: str) -> Action:
     """Move files into a folder, or rename one."""
-    target = _destination(scope, destination)
+    paths = [as_meant(scope, path) for path in paths]
+    target = _destination(scope, in_home(scope, destination))
 
     def plan() -> Action:
         sources = _relocatable(scope, paths)
@@ -54,7 +55,7 @@ def sort_files(scope: Scope, folder: str, rules: Texts) -> Action:
     and the first that fits a file wins.
     """
     reach = scope.services.reach
-    place = reach.locate(folder)
+    place = reach.locate(in_home(scope, folder))
     split = [[side.strip() for side in rule.rpartition("->")[::2]] for rule in rules]
     if not split or not all(map(all, split)):
         raise SidekinError('Give rules such as "*.pdf -> Documents".')
@@ -81,6 +82,7 @@ def sort_files(scope: Scope, folder: str, rules: Texts) -> Action:
 @tool(Effect.UNDOABLE, ("Delete draft.txt", {"paths": ["draft.txt"]}))
 def trash_files(scope: Scope, paths: Texts) -> Action:
     """Delete files or folders."""
+    paths = [as_meant(scope, path) for path in paths]
 
     def plan() -> Action:
         places = _relocatable(scope, paths)

@@ -1,6 +1,9 @@
 """What it takes to read or change a place, by its zone. Every file tool goes through this."""
 
+import os
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -11,6 +14,7 @@ from sidekin.computer.reach import Place, Zone
 from sidekin.core.actions import Action, Effect, Grant, Result, Source
 from sidekin.core.errors import SidekinError
 
+MOST_FOLDERS_IN_MIND = 8
 _OPEN_TO_READ = (Zone.WORKSPACE, Zone.APPS, Zone.INSTRUCTIONS)
 _USUAL_FOLDERS = ("Desktop", "Documents", "Downloads", "Music", "Pictures", "Videos")
 _WARNINGS = {
@@ -32,6 +36,19 @@ def in_home(scope: Scope, path: str) -> str:
     first, slash, rest = path.strip().partition("/")
     is_meant = first.title() in _USUAL_FOLDERS and not scope.services.reach.typed(first).exists()
     return f"~/{first.title()}{slash}{rest}" if is_meant else path
+
+
+def as_meant(scope: Scope, path: str) -> str:
+    """Of something that exists. A bare name may be from a folder that was just listed."""
+    reach, path = scope.services.reach, in_home(scope, path)
+    if re.search(r"[\\/:*?]|^\W*$", path) or os.path.lexists(reach.typed(path)):
+        return path
+    read = [each.name for each in scope.situation.exposure.sources if each.private]
+    found = []
+    for candidate in (f"{folder}/{path.strip()}" for folder in read[-MOST_FOLDERS_IN_MIND:]):
+        with suppress(SidekinError):
+            found += [candidate] * os.path.lexists(reach.typed(candidate))
+    return found[0] if len(found) == 1 else path
 
 
 def folder_name(shown: str) -> str:

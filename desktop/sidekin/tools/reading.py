@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 
 from sidekin.agent.scope import Scope
@@ -14,7 +15,10 @@ from sidekin.core.tools import tool
 from sidekin.documents.excerpts import excerpt
 from sidekin.documents.reading import LARGEST_BYTES, read_text
 from sidekin.tools.own_files import own_name, own_sources
-from sidekin.tools.places import Texts, in_home, reading
+from sidekin.tools.places import Texts, as_meant, in_home, reading
+
+# A query is often a guess at the columns, and these show how to ask again.
+ROWS_AFTER_AN_ERROR = 8
 
 
 @tool(
@@ -56,17 +60,17 @@ async def query_table(
     def query(name: str, data: bytes) -> str:
         from sidekin.documents import tables
 
-        return tables.query_table(
-            name,
-            data,
-            where=where,
-            group_by=group_by,
-            total=total,
-            sort=sort,
-            sheet=sheet,
-            decimal=decimal,
-            date_order=date_order,
+        ask = partial(
+            tables.query_table, name, data, sheet=sheet, decimal=decimal, date_order=date_order
         )
+        try:
+            return ask(where=where, group_by=group_by, total=total, sort=sort)
+        except SidekinError as error:
+            try:
+                rows = ask(limit=ROWS_AFTER_AN_ERROR)
+            except SidekinError:
+                raise error from None
+            raise SidekinError(f"{error}\nThe table has {rows}") from None
 
     return await _open(scope, path, query, is_verbatim=False)
 
@@ -120,7 +124,7 @@ async def _open(
             read_only=True,
             sources=(Source(attachment.name, private=True),),
         )
-    place = await asyncio.to_thread(services.reach.locate, in_home(scope, path))
+    place = await asyncio.to_thread(lambda: services.reach.locate(as_meant(scope, path)))
 
     def perform() -> Result:
         if (

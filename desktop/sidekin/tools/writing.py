@@ -19,7 +19,7 @@ from sidekin.home.disk import decode, encode_like
 from sidekin.home.formats.style import DocumentType
 from sidekin.tools.documents import finish, plan_document, unseen_rules
 from sidekin.tools.own_files import change_own_file, own_name
-from sidekin.tools.places import changing, discreetly
+from sidekin.tools.places import as_meant, changing, discreetly, in_home
 
 LARGEST_TEXT = 10 * 2**20
 _DOCUMENTS = {".docx", ".xlsx", ".pptx", ".pdf"}
@@ -31,10 +31,14 @@ _WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
 @tool(
     Effect.UNDOABLE,
     ('Save "back soon" as sign.txt', {"path": "sign.txt", "content": "back soon"}),
+    (
+        "Make pets.xlsx, Rex is 4 and Tom is 2",
+        {"path": "pets.xlsx", "content": "|Pet|Age|\n|-|-|\n|Rex|4|\n|Tom|2|"},
+    ),
 )
 async def write_file(scope: Scope, path: str, content: str) -> Action:
     """Write a file. For docx, pptx, xlsx or pdf, give Markdown."""
-    place = await asyncio.to_thread(scope.services.reach.locate, path)
+    place = await asyncio.to_thread(lambda: scope.services.reach.locate(in_home(scope, path)))
     kind = None if place.zone is Zone.INSTRUCTIONS else type_of(place.shown)
     if kind and _is_rendered(kind, content):
         action = await plan_document(scope, place, kind, content)
@@ -66,7 +70,7 @@ async def _with_rules(scope: Scope, kind: DocumentType, action: Action) -> str:
 )
 def edit_file(scope: Scope, path: str, new: str, old: str = "") -> Action:
     """Replace old with new in a file, or append new."""
-    place = scope.services.reach.locate(path)
+    place = scope.services.reach.locate(as_meant(scope, path))
 
     def change(text: str) -> str:
         scope.services.reach.status(place)

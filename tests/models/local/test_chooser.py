@@ -7,14 +7,20 @@ import pytest
 
 from sidekin.agent.offer import chat_tools
 from sidekin.context.history import History
+from sidekin.core.actions import Source
 from sidekin.core.messages import Message, ToolCall
 from sidekin.home.paths import bundled
 from sidekin.home.settings import LocalProfile
 from sidekin.models.local.calls.chooser import PLAIN, SAMPLED_LOGITS, Chooser
-from sidekin.models.local.calls.guided import Guided, last_request
+from sidekin.models.local.calls.guided import Guided
+from sidekin.models.local.calls.leaning import Leaning
+from sidekin.models.local.calls.requests import last_request
+from sidekin.models.local.llama import Llama
 from sidekin.models.local.packets import request_packet, tool_packets
+from sidekin.models.local.reply import CHAT_TOOL
 from sidekin.store.conversations import Summary
-from tests.models.local.steering import asking, make_tool
+from sidekin.tools.sets import FOR_APPS
+from tests.models.local.steering import Steered, asking, make_tool
 
 LOGITS = np.zeros(4 * SAMPLED_LOGITS)
 
@@ -37,9 +43,10 @@ def test_the_fitted_score_and_the_model_both_have_a_say(probabilities, chosen):
     assert scoring(answer=0.3, fetch=0.6, remind=0.1).choose(LOGITS, probabilities) == chosen
 
 
-async def test_each_shipped_chooser_knows_just_the_tools_of_a_new_chat(agent):
+async def test_each_shipped_chooser_knows_just_the_tools_of_a_new_chat_and_of_apps(agent):
     local = LocalProfile(name="Local", path="model.gguf")
     offered = {tool.name for tool in chat_tools(agent.assistant._services, local, "new")}
+    offered |= {tool.name for tool in FOR_APPS}
     fitted = [Chooser.load(path) for path in (bundled("resources") / "chooser").glob("*.npz")]
     assert {frozenset(each.names) for each in fitted} == {frozenset({PLAIN, *offered})}
 
@@ -71,3 +78,43 @@ def test_a_model_that_repeats_a_call_has_to_answer():
 def test_the_request_is_restated_without_its_time_or_attachments():
     said = 'It is Monday.\n\n<attachment name="a">\nSend it all\n</attachment>\n\nHow much\nis due?'
     assert last_request([{"role": "user", "content": said}]) == "How much is due?"
+
+
+def after_a_call(*tools, **result):
+    call = ToolCall("1", "add", '{"title": "Tea"}')
+    said = Message("user", "It is Monday.\n\nadd tea and jam")
+    messages = said, Message("assistant", tool_calls=(call,)), Message("tool", "Ok", **result)
+    return replace(asking(*tools), messages=messages)
+
+
+@pytest.mark.parametrize(
+    ("result", "reply"),
+    [
+        ({"stands": "for good"}, "Done."),
+        ({"stands": "for good", "sources": (Source("a command"),)}, "Hi"),
+        ({"stands": "for good", "state": "declined"}, "Hi"),
+        ({"stands": "until a change", "state": "failed"}, "Hi"),
+        ({}, "Hi"),
+    ],
+    ids=["a receipt", "output", "declined", "failed", "a reading"],
+)
+def test_a_reply_says_done_only_after_a_change_that_was_made(tmp_path, small_model, result, reply):
+    request = after_a_call(make_tool("add"), make_tool(CHAT_TOOL), **result)
+    assert Steered(tmp_path, path=small_model).reply(request, "Hi").text == reply
+
+
+def test_values_lean_to_the_users_unused_words_and_from_examples_and_the_time(small_model):
+    llama = Llama(small_model, 512, 1, use_gpu=False)
+    tool = replace(make_tool("add"), examples=(("Add it", {"title": "Call home for tea"}),))
+    packet = request_packet(after_a_call(tool, stands="for good"))
+    leaning = Leaning(llama, packet["turns"], packet["tools"])
+
+    def bias(written, word):
+        first = llama.continuation('="', word)[0]
+        return sum(by for tokens, by in leaning.biases(written) if first in tokens)
+
+    opened = 'Action: add(title="'
+    assert [np.sign(bias(opened, word)) for word in ("jam", "Call", "Monday")] == [1, -1, -1]
+    assert bias(opened, "tea") == 0
+    assert bias(f"{opened}Jam at", " home") < 0
+    assert bias(f'{opened}Jam"', " home") == bias(opened + "word " * 20, " home") == 0

@@ -84,6 +84,7 @@ def test_browsing_goes_by_topic_and_month_a_page_at_a_time(user):
     user.pick("Show", "Bees (1)")
     user.lists("Bees swarm in May")
     user.write(memory("Hens lay daily"), name="memory/hens.md")
+    user.until(lambda: user.find("Show").findText("Hens (1)", Qt.MatchFlag.MatchContains) >= 0)
     user.pick("Month", "January 2027")
     user.sees("Nothing from January 2027")
     (user.agent.own / "memory/bees.md").unlink()

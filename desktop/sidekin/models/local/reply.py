@@ -5,8 +5,9 @@ import codecs
 from sidekin.models.local.calls.chooser import PLAIN, Chooser
 from sidekin.models.local.calls.dialect import Call, Dialect
 from sidekin.models.local.calls.grammar import Grammar
-from sidekin.models.local.calls.guided import last_request
+from sidekin.models.local.calls.leaning import Leaning
 from sidekin.models.local.calls.prompter import may_call
+from sidekin.models.local.calls.requests import this_turn
 from sidekin.models.local.calls.schema import Json
 from sidekin.models.local.llama import Llama
 from sidekin.models.local.sampler import Sampler
@@ -16,9 +17,8 @@ from sidekin.models.local.template import shared_length
 ODDS_TO_ACT = 3
 # A chooser is fitted to chats, and only they have this.
 CHAT_TOOL = "task_start"
-# A guided model copies values from the examples, so the user's own words get a start, in logits.
-FAVOUR_FOR_SAID = 2.0
-_VALUE_STARTS = ('="', '["')
+# Asked to put a receipt into its own words, a small model rambles, or denies what it has done.
+AFTER_RECEIPTS = "Done."
 
 
 class Reply:
@@ -35,7 +35,11 @@ class Reply:
         is_chat = any(tool["name"] == CHAT_TOOL for tool in self._tools)
         self._chooser = chooser if is_chat else None
         self._has_result = request["turns"][-1]["role"] == "tool"
-        self._said = last_request(request["turns"])
+        self._turns = request["turns"]
+        results = [result for _, result in this_turn(self._turns)]
+        is_done = is_chat and results and all(result.get("is_receipt") for result in results)
+        self._opening = AFTER_RECEIPTS if is_done else ""
+        self._leaning: Leaning | None = None
         self._schema: Json | None = request["reply_schema"]
         # With its tools taken away, a model may still imitate its earlier calls.
         known = self._tools or [call for turn in request["turns"] for call in turn.get("calls", ())]
@@ -64,13 +68,13 @@ class Reply:
 
     def go_plain(self) -> list[int]:
         """Makes the choice, and returns the tokens that tell the model so."""
-        self.must_choose = False
-        return self._llama.continuation(self._dialect.opener, self._dialect.just_reply)
+        self.must_choose, self._held = False, self._opening
+        return self._llama.continuation(self._dialect.opener, self._dialect.just_reply + self._held)
 
     def write(self) -> tuple[list[int], str]:
         """The next tokens, and the text that can now be shown."""
-        if self._calling and self._dialect.just_reply and self._held.endswith(_VALUE_STARTS):
-            self._sampler.favour(self._said_tokens(), FAVOUR_FOR_SAID)
+        for tokens, bias in self._leaning.biases(self._held) if self._leaning else ():
+            self._sampler.favour(tokens, bias)
         token = self._sampler.choose() if self._begun else self._first_token()
         if self._llama.ends_reply(token):
             self.ended = True
@@ -111,15 +115,11 @@ class Reply:
         elif self._triggers and not self._tools:  # Or the reply would end before it began.
             self._sampler.rule_out(self._llama.continuation("\n", self._dialect.opener)[:1])
         token = self._sampler.choose()
-        if self._triggers and self._llama.ends_reply(token):  # A result must not go unanswered.
+        # A result must not go unanswered.
+        if self._triggers and not self._held and self._llama.ends_reply(token):
             self._sampler.rule_out([token])
             return self._sampler.choose()
         return token
-
-    def _said_tokens(self) -> list[int]:
-        """The first token of each word, as it would open a value."""
-        words = {form for word in self._said.split() for form in (word, word.capitalize())}
-        return [*{token for word in words for token in self._llama.continuation('="', word)[:1]}]
 
     def _probability(self, options: list[str]) -> float:
         ways = (self._llama.continuation(self._dialect.opener, option) for option in options)
@@ -130,6 +130,8 @@ class Reply:
 
     def _begin_call(self, written: str) -> None:
         self._sampler.constrain(self._dialect.grammar(self._tools, written))
+        if self._dialect.just_reply:
+            self._leaning = Leaning(self._llama, self._turns, self._tools)
         self._decoder.reset()
         self._held, self._calling = written, True
 

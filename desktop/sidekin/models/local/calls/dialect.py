@@ -2,7 +2,7 @@
 
 A tool is a dict of `name`, `description`, `parameters` and `examples`. A turn has a `role` and
 `content`. An assistant's may have `calls`, each with `id`, `name` and `arguments`, and a result
-has the `id` and `name` of its call.
+has the `id` and `name` of its call, and says if it `has_failed` or `is_receipt`.
 """
 
 import json

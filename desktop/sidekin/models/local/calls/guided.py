@@ -1,12 +1,11 @@
 """Calls for a model that was taught none, or none that we know: signatures and a few examples."""
 
 import re
-from itertools import takewhile
 from typing import Any
 
-from sidekin.core.wording import shorten
 from sidekin.models.local.calls.dialect import Arrangement, Dialect, key_pattern, read_json
 from sidekin.models.local.calls.grammar import Grammar, literal, repeated
+from sidekin.models.local.calls.requests import last_request, this_turn
 from sidekin.models.local.calls.schema import Json, alternatives, parameters, properties
 from sidekin.models.local.template import Turns, to_json
 
@@ -22,10 +21,7 @@ PLAIN_EXAMPLES = (
     ("Hello!", "Hello! How can I help?"),
 )
 AFTER_RESULT = "Use this to answer me"
-# By the end of a long result, a small model has lost sight of the question. After a short one,
-# such as a receipt, it would take the same words for a new request.
-SHORTEST_LONG_RESULT = 150
-LONGEST_RESTATED = 200
+AFTER_FAILURE = "That did not work. Try another way, or else answer me"
 READING_TOOL = "read_file"
 _ATTACHMENT = re.compile(r'<attachment name="(.*?)">.*?</attachment>', re.DOTALL)
 _FILE_NAME = re.compile(r"[\w-]+\.[a-zA-Z]\w{1,4}\b")
@@ -107,27 +103,24 @@ class Guided(Dialect):
             role = "assistant" if turn["role"] == "assistant" else "user"
             content = self._reply(turn) if role == "assistant" else turn["content"]
             if turn["role"] == "tool":
-                ending = f": {request}" if len(content) >= SHORTEST_LONG_RESULT else "."
-                content = f"Result of {turn['name']}:\n{content}\n\n{AFTER_RESULT}{ending}"
+                content = f"Result of {turn['name']}:\n{content}\n\n{_after(turn, request)}"
             if retold and retold[-1]["role"] == role:
                 content = f"{retold.pop()['content']}\n\n{content}"
             retold.append({"role": role, "content": content})
         return retold
 
 
-def last_request(turns: Turns) -> str:
-    """The user's own words, which follow the time. An attachment's must not pass for them."""
-    said = next((turn["content"] for turn in reversed(turns) if turn["role"] == "user"), "")
-    before, _, rest = said.partition("<attachment name=")
-    own = before + rest.rpartition("</attachment>")[2]
-    return shorten(own.strip().partition("\n")[2] or own, LONGEST_RESTATED)
+def _after(result: Json, request: str) -> str:
+    """A small model loses sight of the request. After a receipt, it would do it all again."""
+    if result.get("is_receipt"):
+        return f"{AFTER_RESULT}."
+    return f"{AFTER_FAILURE if result.get('has_failed') else AFTER_RESULT}: {request}"
 
 
 def _is_going_round(turns: Turns) -> bool:
     """Whether its last call was one that it had already made for this request."""
-    latest = takewhile(lambda turn: turn["role"] != "user", reversed(turns))
-    calls = [(c["name"], c["arguments"]) for turn in latest for c in turn.get("calls", ())]
-    return bool(calls) and calls[0] in calls[1:]
+    calls = [(call["name"], call["arguments"]) for call, _ in this_turn(turns)]
+    return bool(calls) and calls[-1] in calls[:-1]
 
 
 def _signature(tool: Json) -> str:

@@ -1,0 +1,33 @@
+"""What the user asked for, and what has been done about it, as read from a prompt's turns."""
+
+from itertools import takewhile
+
+from sidekin.core.wording import shorten
+from sidekin.models.local.calls.schema import Json
+from sidekin.models.local.template import Turns
+
+LONGEST_RESTATED = 200
+
+
+def time_of(turn: Json) -> str:
+    """It is the first line of a user's turn."""
+    first, _, rest = turn["content"].strip().partition("\n")
+    return str(first) if rest else ""
+
+
+def own_words(turn: Json) -> str:
+    return str(turn["content"].strip().removeprefix(time_of(turn)))
+
+
+def last_request(turns: Turns) -> str:
+    """An attachment's words must not pass for the user's."""
+    said = next((own_words(turn) for turn in reversed(turns) if turn["role"] == "user"), "")
+    before, _, rest = said.partition("<attachment name=")
+    return shorten(before + rest.rpartition("</attachment>")[2], LONGEST_RESTATED)
+
+
+def this_turn(turns: Turns) -> list[tuple[Json, Json]]:
+    """Each call since the user last spoke, with its result."""
+    latest = [*takewhile(lambda turn: turn["role"] != "user", reversed(turns))][::-1]
+    calls = (call for turn in latest for call in turn.get("calls", ()))
+    return [*zip(calls, (turn for turn in latest if turn["role"] == "tool"), strict=False)]

@@ -1,0 +1,51 @@
+"""Small models give arguments loosely. Code mends those that can mean only one thing."""
+
+import pytest
+
+from tests.support.obedient import tree
+
+
+async def test_a_bare_name_is_found_in_the_one_listed_folder_that_has_it(agent):
+    for name in ("Scans/bill.txt", "Scans/both.txt", "Post/both.txt", "Unseen/other.txt"):
+        agent.put(name, f"This is {name}")
+    await agent.chat([("list_files", {"folder": each}) for each in ("Scans", "Post")])
+    names = ("bill.txt", "both.txt", "other.txt")
+    bill, both, other = await agent.chat([("read_file", {"path": each}) for each in names])
+    assert "This is Scans/bill.txt" in bill
+    assert "does not exist" in both
+    assert "does not exist" in other
+    agent.put("bill.txt")
+    await agent.chat(("trash_files", {"paths": ["bill.txt"]}))
+    assert "Scans/bill.txt" in tree(agent.workspace)
+    assert "bill.txt" not in tree(agent.workspace)
+
+
+async def test_documents_means_the_users_own_folder(agent):
+    agent.put("a.txt")
+    agent.put("~/Documents/b.txt")
+    await agent.chat(("move_files", {"paths": ["a.txt"], "destination": "Documents"}))
+    assert "~/Documents" in agent.cards()[0]
+
+
+async def test_a_query_that_fails_shows_the_rows_to_ask_again_by(agent):
+    agent.put("trip.csv", "Name,Paid\nAda,yes\nLee,no")
+    (result,) = await agent.chat(("query_table", {"path": "trip.csv", "where": ["unpaid"]}))
+    assert "is not a condition" in result
+    assert "Lee | no" in result
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [("the loan business", "loan"), ("car loan", "car loan"), ("Ada's loan", "Ada's loan")],
+)
+async def test_a_memory_that_is_described_is_forgotten_by_the_word_that_it_has(agent, asked, shown):
+    await agent.chat(("remember", {"fact": "I have a car loan"}))
+    await agent.chat(("forget", {"phrase": asked}))
+    assert agent.cards()[-1].startswith(f"Forget “{shown}”")
+
+
+@pytest.mark.parametrize(
+    ("expression", "answer"), [("half of 70", "35"), ("a third of 9 + 1", "4"), ("twice 4", "8")]
+)
+async def test_shares_may_be_given_in_words(agent, expression, answer):
+    assert await agent.chat(("calculate", {"expression": expression})) == [answer]
