@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
@@ -31,6 +32,8 @@ class Todo:
     source: str
     updated_at: str
     """As it is written in the file, or empty."""
+    is_private: bool = False
+    """Kept from briefs and jobs, which may go to the phone or to a model online."""
 
 
 def read_todos(text: str) -> list[Todo]:
@@ -75,6 +78,18 @@ def without_todo(text: str, id: str) -> str:
     if (position := file.position(id)) is None:
         raise file.unknown()
     del file.entries[position]
+    return file.text()
+
+
+def with_new_words_private(before: str, after: str) -> str:
+    """Marks each to-do of `after` whose title or next action is new."""
+    known = {""}
+    with suppress(SidekinError):
+        known |= {words for todo in read_todos(before) for words in (todo.title, todo.next_action)}
+    file = _TodoFile(after)
+    for entry, todo in zip(file.entries, file.todos, strict=True):
+        if not {todo.title, todo.next_action} <= known:
+            entry[entry.key("private")] = True
     return file.text()
 
 
@@ -163,8 +178,9 @@ class _TodoFile:
             if not id or id.casefold() in seen:  # Typed or copied by hand.
                 id = entry[entry.key("id")] = _fresh_id(title, reserved | seen)
             seen.add(id.casefold())
-            details = map(entry.text, ("next_action", "source", "updated_at"))
-            self.todos.append(Todo(id, title, status, *details))
+            step, source, updated = map(entry.text, ("next_action", "source", "updated_at"))
+            is_private = entry.text("private").casefold() not in ("", "false", "no", "0")
+            self.todos.append(Todo(id, title, status, step, source, updated, is_private))
 
     def position(self, id: str, title: str = "") -> int | None:
         todos = list(enumerate(self.todos))
@@ -199,12 +215,12 @@ class _TodoFile:
         return entries
 
 
-def describe_todos(todos: list[Todo]) -> str:
+def describe_todos(todos: list[Todo], *, unattended: bool = False) -> str:
     """Those that are not done, for a model to read."""
     return "\n".join(
         f"- {todo.title} ({todo.status})" + (todo.next_action and f". Next: {todo.next_action}")
         for todo in todos
-        if todo.status != "done"
+        if todo.status != "done" and not (unattended and todo.is_private)
     )
 
 

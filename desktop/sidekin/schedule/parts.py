@@ -1,6 +1,9 @@
 """The stored parts of the schedule, which the scheduler, the tools and the calendar share."""
 
+from datetime import datetime
+
 from sidekin.core.actions import Reversal
+from sidekin.core.alerts import Alert
 from sidekin.core.clock import Clock
 from sidekin.core.events import Emit
 from sidekin.home.files import AgentFiles
@@ -42,6 +45,11 @@ class Schedule:
 
     def is_private(self, id: str) -> bool:
         return bool(self.ledger.note(id, "private"))
+
+    def reminders_to_share(self, start: datetime, end: datetime) -> list[Alert]:
+        """For unattended work, whose words may go to the phone or to a model online."""
+        listed = self.alerts.reminders(start, end)
+        return [each for each in listed if not self.is_private(each.job_id or each.id)]
 
     def job_as_it_is(self, job_id: str) -> Reversal:
         return Reversal("job", job_id, self.book.saved(job_id))

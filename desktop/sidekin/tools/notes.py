@@ -26,7 +26,8 @@ async def list_todos(scope: Scope) -> Result:
     """Show the user's to-do list."""
     text = scope.services.records.files.read(TODOS_FILE).text
     sources = scope.services.marks.sources(TODOS_FILE, open_todo_words(text))
-    return Result(describe_todos(read_todos(text)) or "Nothing is open.", sources)
+    listed = describe_todos(read_todos(text), unattended=scope.run.unattended)
+    return Result(listed or "Nothing is open.", sources)
 
 
 @tool(Effect.UNDOABLE, ("Add renewing my passport to my to-dos", {"title": "Renew passport"}))

@@ -12,7 +12,7 @@ from sidekin.core.events import SettingsChanged
 from sidekin.home.files import templates
 from sidekin.home.handoff import HANDOFF_FILE
 from sidekin.home.manual import MANUAL_FILE
-from sidekin.home.todos import TODOS_FILE, open_todo_words, read_todos
+from sidekin.home.todos import TODOS_FILE, open_todo_words, read_todos, with_new_words_private
 
 # The agent keeps these itself. All its other files are instructions, which are the user's.
 _NOTES = {HANDOFF_FILE: Kind.MEMORIES, MANUAL_FILE: Kind.MEMORIES, TODOS_FILE: Kind.REMINDERS}
@@ -49,6 +49,7 @@ def change_own_file(
         raise SidekinError(f"That would change nothing in {name}.")
     if name == TODOS_FILE:
         read_todos(after)  # A damaged list is never saved.
+        after = with_new_words_private(before.text, after) if scope.is_private else after
 
     async def perform() -> Result:
         if name in _NOTES:

@@ -43,7 +43,8 @@ def write_brief(services: Services, task: Task) -> Message:
         sources += services.marks.sources(HANDOFF_FILE, text)
     with suppress(SidekinError):
         text = files.read(TODOS_FILE).text
-        parts["The user's to-do list"] = _cut(describe_todos(read_todos(text)), LONGEST_NOTES)
+        listed = describe_todos(read_todos(text), unattended=task.mode == "background")
+        parts["The user's to-do list"] = _cut(listed, LONGEST_NOTES)
         sources += services.marks.sources(TODOS_FILE, open_todo_words(text))
     sources += map(tool_list_source, task.server_tools)
 
@@ -59,7 +60,7 @@ def write_brief(services: Services, task: Task) -> Message:
         parts["What has changed on the watched page"] = task.errand.news
         sources += task.errand.sources
         now = services.records.now()
-        ahead = services.schedule.alerts.reminders(now, now + DAYS_AHEAD)[:MOST_REMINDERS]
+        ahead = services.schedule.reminders_to_share(now, now + DAYS_AHEAD)[:MOST_REMINDERS]
         lines = (
             f"{r.at.astimezone(now.tzinfo):%A %d %B, %H:%M}: {shorten(r.title)}" for r in ahead
         )

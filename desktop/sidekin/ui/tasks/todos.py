@@ -108,6 +108,8 @@ class TodoList(QWidget):
         if todo.next_action and not is_done:
             text.addWidget(Paragraph(f"Next: {todo.next_action}", "small"))
         end: list[Part] = []
+        if todo.is_private:
+            end.append(badge("Private", "plain-badge"))
         if todo.status == "waiting":
             end.append(badge("Waiting", "plain-badge"))
         if is_done:  # So that one stray click loses nothing that is still open.

@@ -93,7 +93,7 @@ def _from_user(services: Services, planner: str) -> dict[str, list[str]]:
         given["To-dos"] = [
             f"{todo.title} ({todo.status})"
             for todo in read_todos(files.read(TODOS_FILE).text)
-            if not services.marks.sources(TODOS_FILE, todo.title)
+            if not todo.is_private and not services.marks.sources(TODOS_FILE, todo.title)
         ][-MOST_LISTED:]
     return given
 
@@ -101,13 +101,13 @@ def _from_user(services: Services, planner: str) -> dict[str, list[str]]:
 def _notes(services: Services, planner: str, given: dict[str, list[str]]) -> str:
     schedule, now = services.schedule, services.records.now()
     written = schedule.book.read()
-    ahead = schedule.alerts.reminders(now, now + timedelta(days=_PERIODS[planner][1]))
+    ahead = schedule.reminders_to_share(now, now + timedelta(days=_PERIODS[planner][1]))
     coming = [each for each in ahead if not services.marks.sources(MARKS, each.title)]
     parts = {
         **given,
         **{section: body.splitlines() for section, body in written.goals.items()},
         "Coming up": [f"{r.at.astimezone(now.tzinfo):%a %d %b}: {r.title}" for r in coming],
-        "Jobs that run already": [job.title for job in written.jobs],
+        "Jobs that run already": [j.title for j in written.jobs if not schedule.is_private(j.id)],
         "Suggested before": [each.title for each in schedule.suggestions.recent(MOST_LISTED)],
     }
     listed = (
