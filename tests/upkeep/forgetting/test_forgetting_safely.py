@@ -359,3 +359,17 @@ async def test_after_a_kill_the_home_is_whole_and_a_second_try_finishes(agent, p
     await agent.assistant.forgetting.forget_passage(id, everywhere=True)
     assert places_holding(paths.home) == []
     assert "I keep bees" in (agent.own / "MEMORY.md").read_text()
+
+
+async def test_no_receipt_offers_to_undo_what_was_forgotten(agent):
+    await agent.chat(("remember", {"fact": "I keep bees"}))
+    await agent.chat(("remember", {"fact": FACT}))
+    await agent.chat(("remind", {"text": FACT, "when": "tomorrow at 17:00"}))
+    await agent.chat(("remind", {"text": FACT, "when": "every day at 17:00"}))
+    await agent.chat(("add_todo", {"title": FACT}))
+    assert len(await agent.assistant.receipts.undoable()) == 5
+
+    await forget(agent, everywhere=False)
+
+    offered = await agent.assistant.receipts.undoable()
+    assert [each.lines for each in offered] == [("Remembered: I keep bees",)]

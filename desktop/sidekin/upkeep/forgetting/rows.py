@@ -131,6 +131,8 @@ class Rules:
         if self._first(card.get("reversal")):
             told = [NO_UNDO] * (card["can_undo"] and not card["undone"])
             card |= {"reversal": None, "can_undo": False, "lines": card["lines"] + told}
+        elif self._first(card.get("lines")) and _made_only_a_note(card):
+            card |= {"reversal": None, "can_undo": False}
         if self._first(card.get("instruction")):
             card |= {"title": MARK, "summary": card["summary"] and MARK}
         left = self._blanked(card)
@@ -183,6 +185,13 @@ class Rules:
             return [self._blanked(each, whole=whole or bool(self._first(each))) for each in value]
         is_blanked = any(words_in(value)) if whole else self._first(value)
         return MARK if is_blanked else value
+
+
+def _made_only_a_note(receipt: Row) -> bool:
+    """Forgetting removes what it made. A file, a draft or an event is still there to take back."""
+    if reversal := receipt.get("reversal"):
+        return reversal["kind"] in ("memory", "reminder", "job")
+    return not receipt.get("files")
 
 
 def _dumped(value: Any) -> str:
