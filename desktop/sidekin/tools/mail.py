@@ -17,7 +17,7 @@ from sidekin.core.tools import tool
 from sidekin.core.wording import shorten
 from sidekin.documents.excerpts import excerpt
 from sidekin.home.accounts.mail import MailAccount
-from sidekin.tools.places import Texts, is_granted, reading
+from sidekin.tools.places import Texts, attached, is_granted, reading
 
 if TYPE_CHECKING:
     from sidekin.connectors.mail.parsing import Enclosure, Letter
@@ -186,8 +186,8 @@ async def _enclosure(scope: Scope, path: str) -> "Enclosure":
     from sidekin.connectors.mail.composing import LARGEST_ENCLOSURES
     from sidekin.connectors.mail.parsing import Enclosure
 
-    services, name = scope.services, path.strip().removeprefix("attachments/")
-    if given := services.records.store.attachment(scope.run.chat_id, scope.run.task_id, name):
+    services = scope.services
+    if given := attached(scope, path):
         return Enclosure(given.name, given.data)
     place = await asyncio.to_thread(services.reach.locate, path)
     look = reading(scope, place, "Read", lambda: "")

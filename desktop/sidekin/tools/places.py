@@ -10,6 +10,7 @@ from sidekin.agent.scope import Scope
 from sidekin.computer.reach import Place, Zone
 from sidekin.core.actions import Action, Effect, Grant, Result, Source
 from sidekin.core.errors import SidekinError
+from sidekin.core.messages import Attachment
 
 _OPEN_TO_READ = (Zone.WORKSPACE, Zone.APPS, Zone.INSTRUCTIONS)
 _USUAL_FOLDERS = ("Desktop", "Documents", "Downloads", "Music", "Pictures", "Videos")
@@ -32,6 +33,12 @@ def in_home(scope: Scope, path: str) -> str:
     first, slash, rest = path.strip().partition("/")
     is_meant = first.title() in _USUAL_FOLDERS and not scope.services.reach.typed(first).exists()
     return f"~/{first.title()}{slash}{rest}" if is_meant else path
+
+
+def attached(scope: Scope, path: str) -> Attachment | None:
+    """An attachment of that name comes before a file, which `./` can still reach."""
+    name = path.strip().removeprefix("attachments/")
+    return scope.services.records.store.attachment(scope.run.chat_id, scope.run.task_id, name)
 
 
 def folder_name(shown: str) -> str:

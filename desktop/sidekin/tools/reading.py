@@ -14,7 +14,7 @@ from sidekin.core.tools import tool
 from sidekin.documents.excerpts import excerpt
 from sidekin.documents.reading import LARGEST_BYTES, read_text
 from sidekin.tools.own_files import own_name, own_sources
-from sidekin.tools.places import Texts, in_home, reading
+from sidekin.tools.places import Texts, attached, in_home, reading
 
 
 @tool(
@@ -110,10 +110,8 @@ async def read_skill_file(scope: Scope, name: str, part: int = 1) -> str:
 async def _open(
     scope: Scope, path: str, read: Callable[[str, bytes], str], *, is_verbatim: bool = True
 ) -> Action:
-    """An attachment of that name comes before a file, which `./` can still reach."""
     services = scope.services
-    name = path.strip().removeprefix("attachments/")
-    if attachment := services.records.store.attachment(scope.run.chat_id, scope.run.task_id, name):
+    if attachment := attached(scope, path):
         return Action(
             f"Read {attachment.name}",
             lambda: read(attachment.name, attachment.data),
