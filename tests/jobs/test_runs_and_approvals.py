@@ -325,3 +325,33 @@ async def test_a_card_does_not_outlast_a_job_that_is_deleted_by_hand(diary):
     await diary.look()
     assert await diary.assistant.approvals.waiting() == []
     assert await diary.assistant.reminders.ringing() == []
+
+
+@pytest.mark.parametrize("cause", ["restart", "refusal"])
+async def test_a_run_that_is_resumed_by_hand_tells_its_result(diary, start, cause):
+    diary.write_job("brief", permission_tier=2 if cause == "refusal" else 1)
+    if cause == "restart":
+        diary.server.reply("{", hold=True)
+        await diary.calendar.run_now("brief")
+        await diary.assistant.scheduler.step()
+        await soon(diary.server.holding.is_set)
+        await diary.assistant.close()
+        diary.user = await start()
+    else:
+        await diary.wake_at("2027-01-04T10:00")
+        await diary.assistant.chat.wait()
+    await diary.look()
+    (run,) = (await diary.calendar.details("brief")).runs
+    assert run.entry.status in ("failed", "skipped")
+
+    diary.user.answer = "allowed"
+    diary.script_run(summary="Finished after all.")
+    await diary.calendar.reveal(run.chat_id)
+    await diary.assistant.tasks.resume((await diary.assistant.tasks.listed())[0].id)
+    await diary.assistant.chat.wait()
+    await diary.look()
+    assert [each.text for each in await diary.assistant.reminders.ringing()] == [
+        "Finished after all."
+    ]
+    (run,) = (await diary.calendar.details("brief")).runs
+    assert (run.entry.status, run.result) == ("done", "Finished after all.")

@@ -1,5 +1,7 @@
 """The ledger: a row for each slot that was taken, skipped or missed, so that none runs twice."""
 
+import json
+from collections import Counter
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
@@ -22,7 +24,9 @@ State = Literal[
     "missed",
     "skipped",
 ]
+TROUBLE = frozenset({"waiting", "failed", "interrupted"})
 _EXTRA = "extra "
+_SHOWN = "FROM slots WHERE at >= ? AND at < ? AND state != 'moved'"
 
 
 class Slot(NamedTuple):
@@ -89,6 +93,15 @@ class Ledger:
         )
         return update.rowcount == 1
 
+    def reopen(self, job_id: str, chat_id: str) -> bool:
+        """The run in that chat goes on after its end. False if it had not ended."""
+        update = self._run(
+            "UPDATE slots SET state = 'running', result = ''"
+            " WHERE job_id = ? AND chat_id = ? AND state NOT IN ('running', 'waiting')",
+            *(job_id, chat_id),
+        )
+        return update.rowcount == 1
+
     def remove(self, slot: Slot) -> None:
         self._run("DELETE FROM slots WHERE job_id = ? AND key = ?", slot.job_id, slot.key)
 
@@ -105,6 +118,27 @@ class Ledger:
             *(start.timestamp(), end.timestamp()),
         )
         return [Slot(*row) for row in rows]
+
+    def tally(self, start: datetime, end: datetime) -> tuple[Counter[str], set[str]]:
+        """How many runs each job had, in the order of their first, and which jobs had trouble."""
+        # As two texts, since a row for each run would take ten times as long. No id has a newline.
+        every, troubled = self._run(
+            "SELECT group_concat(job_id, char(10)), group_concat(job_id, char(10))"
+            f" FILTER (WHERE state IN (?, ?, ?)) FROM (SELECT job_id, state {_SHOWN} ORDER BY at)",
+            *(*TROUBLE, start.timestamp(), end.timestamp()),
+        ).fetchone()
+        return Counter((every or "").splitlines()), {*(troubled or "").splitlines()}
+
+    def of_jobs(self, job_ids: list[str], start: datetime, end: datetime) -> dict[str, list[Slot]]:
+        """Without their results, and without those that were moved away."""
+        slots: dict[str, list[Slot]] = {job_id: [] for job_id in job_ids}
+        for row in self._run(  # The + keeps SQLite to the index on `at`.
+            f"SELECT job_id, key, at, title, state, late {_SHOWN}"
+            " AND +job_id IN (SELECT value FROM json_each(?)) ORDER BY at",
+            *(start.timestamp(), end.timestamp(), json.dumps(job_ids)),
+        ):
+            slots[row[0]].append(Slot(*row))
+        return slots
 
     def latest(self, job_id: str, until: datetime, most: int) -> list[Slot]:
         test = "job_id = ? AND at <= ? AND state != 'moved' ORDER BY at DESC LIMIT ?"

@@ -145,6 +145,10 @@ class Tasks:
             self._services.scratch.unpark(task_id)
             phase = "execute" if task.phase in ("confirm", "clean up") else task.phase
             self.board.update(task_id, status="running", phase=phase, ended=None)
+            schedule = self._services.schedule
+            # The scheduler tells a job's questions and results, but only while its slot is open.
+            if task.errand and schedule.ledger.reopen(task.errand.job_id, task.chat_id):
+                schedule.bell.announce()
             await self._runner.start(task_id, claim.pop_all(), work, ended)
 
     def _conclude(self, task_id: str, status: TaskStatus, summary: str) -> None:
