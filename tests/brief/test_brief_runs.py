@@ -1,14 +1,21 @@
 """A brief as a job: what is told, what the model is asked, and what happens when a part fails."""
 
 import asyncio
+import zipfile
 from datetime import timedelta
 
 import pytest
 
+from sidekin.agent.drafts import Draft
 from sidekin.assistant import Assistant
+from sidekin.connectors.calendars.presets import new_account
+from sidekin.core.errors import SidekinError
 from sidekin.home.accounts.brief import BriefOptions
+from sidekin.home.secrets import Secrets
 from sidekin.home.settings import AgentOptions
 from sidekin.upkeep.brief.layout import NOTHING
+from tests.support.driver import files_holding
+from tests.support.fakes import MemoryKeyring
 from tests.support.imports import told
 from tests.support.site_server import Reply
 from tests.support.weather_server import BERLIN
@@ -167,3 +174,46 @@ async def test_an_import_brings_no_address_to_contact(reader, web, tmp_path, pat
     assert settings.brief == BriefOptions(units="imperial")
     assert not settings.agent.search_address
     assert "place and feeds" in str(told(report, "Left out"))
+
+
+async def test_a_to_do_from_a_private_chat_reaches_no_unattended_work(reader):
+    agent = reader.agent
+    agent.script(("add_todo", {"title": "See the urologist"}), "Done.")
+    await reader.assistant.chat.send(Draft(reader.user.id, "Note these", is_private=True))
+    await reader.assistant.chat.wait()
+    reader.user.new_chat()
+    (listed,) = await agent.chat(("list_todos", {}))
+    assert "urologist" in listed
+
+    reader.server.requests.clear()
+    assert "- Pay the rent\n- A private to-do" in await reader.brief()
+    reader.write_job("check", time="11:00")
+    reader.script_run(("list_todos", {}))
+    await reader.calendar.run_now("check")
+    await reader.look()
+    assert "Pay the rent" in agent.results()[0]
+    assert "urologist" not in agent.sent() + reader.told()
+
+
+async def test_a_secret_address_is_in_the_keyring_alone(reader, web, start, tmp_path):
+    assistant, keyring = reader.assistant, reader.user.keyring
+    feeds = (f"{web.url}/rss?key=first-key", f"{web.url}/rss", f"{web.url}/rss?key=second-key")
+    await reader.use(web, feeds=feeds)
+    await assistant.calendars.save(*new_account("Club", "ics", f"{web.url}/third-key.ics"))
+    assert await assistant.brief.feeds() == feeds
+    assert "Club could not be read" in await reader.brief()
+    assert {"/rss?key=first-key", "/rss?key=second-key"} <= {*web.paths}
+    with zipfile.ZipFile((await assistant.transfer.export(tmp_path / "home.zip")).path) as zip:
+        zip.extractall(tmp_path / "exported")
+    for key in ("first-key", "second-key", "third-key"):
+        assert not files_holding(tmp_path, key)
+
+    locked = (await start(secrets=Secrets(MemoryKeyring))).assistant
+    saved = (await locked.settings()).brief
+    assert str((await locked.brief.facts()).problems).count("Its address is not in the system") == 2
+    await locked.brief.save(saved.model_copy(update={"units": "imperial"}))
+    with pytest.raises(SidekinError, match="cannot be saved"):
+        await locked.brief.save(saved.model_copy(update={"feeds": saved.feeds[:2]}))
+    assert await assistant.brief.feeds() == feeds
+    await reader.use(web, feeds=feeds[1:2])
+    assert "first-key" not in str(keyring.entries)

@@ -22,6 +22,7 @@ from sidekin.core.actions import Source
 from sidekin.core.events import Emit
 from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
+from sidekin.home.secrets import Secrets
 from sidekin.home.settings import SettingsFile
 from sidekin.living_ui.library import Library
 from sidekin.memory.index import MemoryIndex
@@ -83,6 +84,7 @@ class Toolbox:
 class Services:
     paths: Paths
     settings: SettingsFile
+    secrets: Secrets
     records: Records
     pool: ModelPool
     selection: ModelSelection

@@ -14,7 +14,8 @@ from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import resolve_when
 from sidekin.schedule.starters import MORNING_BRIEF
 from sidekin.upkeep.brief.advice import notes_for
-from sidekin.upkeep.brief.briefs import clean_feeds, who_reads_it
+from sidekin.upkeep.brief.briefs import who_reads_it
+from sidekin.upkeep.brief.feeds import clean_feeds
 from sidekin.upkeep.brief.layout import as_plain, lay_out
 
 
@@ -67,13 +68,14 @@ async def _place(assistant: Assistant, arguments: argparse.Namespace) -> int:
 async def _feeds(assistant: Assistant, arguments: argparse.Namespace) -> int:
     before = (await assistant.settings()).brief
     added, removed = clean_feeds(arguments.add), clean_feeds(arguments.remove)
-    known = clean_feeds([*before.feeds])
+    known = clean_feeds([*await assistant.brief.feeds()])
     if not {*removed} <= {*known}:
         raise SidekinError("That is not one of the feeds.")
     feeds = clean_feeds([each for each in (*known, *added) if each not in removed])
     if problems := (await assistant.brief.test(BriefOptions(feeds=added))).problems:
         raise SidekinError(printable(" ".join(problems)))
-    await _save(assistant, before, feeds=feeds)
+    if feeds != known:
+        await _save(assistant, before, feeds=feeds)
     print(printable("\n".join(feeds)) or "There are no feeds.")
     return 0
 

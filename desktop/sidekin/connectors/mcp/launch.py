@@ -7,41 +7,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, unquote
 
+from sidekin.core.masking import HIDDEN, SECRET_NAME, mask
 from sidekin.home.settings import McpServer
 
-HIDDEN = "[hidden]"
 # Hiding anything shorter in a server's answers would garble ordinary words and numbers.
 SHORTEST_KEY = 4
 SHORTEST_OTHER_VALUE = 8
 
-_SECRET_WORDS = r"key|token|secret|passw(?:or)?d|pass|pwd|auth(?:orization)?|credentials?|cookie"
-_SECRET_NAME = rf"(?:{_SECRET_WORDS}|bearer|(?<![a-z])pat)"
-_SECRET_FLAG = re.compile(rf"--?[\w-]*{_SECRET_NAME}", re.IGNORECASE)
+_SECRET_FLAG = re.compile(rf"--?[\w-]*{SECRET_NAME}", re.IGNORECASE)
 _ORDINARY_NAME = re.compile(
     r"(?:^|[_-])(?:PATH|DIR|DIRECTORY|FILE|HOME|ROOT|UR[LI]|HOST|REGION|TZ|TIMEZONE|LANG|MODE"
     r"|LEVEL|ENV|TYPE|ACCEPT)S?$",
     re.IGNORECASE,
 )
-# Each pattern's group is a secret inside an argument or an address.
-_SECRET_PARTS = [
-    re.compile(pattern)
-    for pattern in (
-        r"://[^/\s:@]*:([^/\s]+)@",  # postgres://name:password@host
-        r"https?://([^/\s:@]+)@",
-        r"[?&][\w.-]+=([^&#\s]+)",
-        r"^(?:--env=)?[A-Z][A-Z0-9_]*=(.+)",  # As Docker's -e takes it.
-        rf"(?i){_SECRET_NAME}\\?[\"']?\s*[=:](?!//)\s*\\?[\"']?((?:(?:bearer|basic|token) )?"
-        r"[^\s\"';&]+)",
-        rf"(?i)\s--?[\w-]{{0,40}}{_SECRET_NAME}\s+[\"']?([^\s\"']+)",  # Inside `sh -c "…"`.
-        r"(?i)\bbearer ([^\s\"']+)",
-        r"(?<![\w/-])((?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|ntn)[-_][\w-]{12,})",
-    )
-]
-_WORD = re.compile(r"([\w+=-]{20,})")
-_RANDOM = re.compile(
-    r"(?=[a-z]{0,19}\d)(?=\d{0,19}[a-z])[a-z\d]{20}|[\da-f]{8}(?:-[\da-f]{4}){3}", re.IGNORECASE
-)
-_LOCAL_PATH = re.compile(r"[/~.]|[A-Za-z]:[\\/]")
 
 
 @dataclass(frozen=True)
@@ -80,17 +58,17 @@ class Launch:
                 found.append(argument)
                 args.append(HIDDEN)
             else:
-                args.append(_mask(argument, found))
-        return tuple(args), _mask(self.url, found), found
+                args.append(mask(argument, found))
+        return tuple(args), mask(self.url, found), found
 
     @cached_property
     def _spellings(self) -> list[str]:
         keys = list(self._masked[2])
         for name, value in (*self.env.items(), *self.headers.items()):
-            _mask(value, keys)
+            mask(value, keys)
             # A folder or a host is part of many answers, which would be useless without it.
             if not _ORDINARY_NAME.search(name) and (
-                len(value) >= SHORTEST_OTHER_VALUE or re.search(_SECRET_NAME, name, re.IGNORECASE)
+                len(value) >= SHORTEST_OTHER_VALUE or re.search(SECRET_NAME, name, re.IGNORECASE)
             ):
                 keys.append(value)
         keys += [re.sub(r"(?i)^(?:bearer|basic|token) ", "", key) for key in keys]
@@ -107,18 +85,3 @@ def describe_target(server: McpServer) -> str:
     """The command line or the address, for reading."""
     words = (server.command, *server.args)
     return server.url or " ".join(shlex.quote(each) if " " in each else each for each in words)
-
-
-def _mask(text: str, found: list[str]) -> str:
-    def hide(match: re.Match[str]) -> str:
-        if match[1] == HIDDEN:
-            return match[0]
-        found.append(match[1])
-        start, end = (position - match.start() for position in match.span(1))
-        return match[0][:start] + HIDDEN + match[0][end:]
-
-    for pattern in _SECRET_PARTS:
-        text = pattern.sub(hide, text)
-    if _LOCAL_PATH.match(text):
-        return text
-    return _WORD.sub(lambda word: hide(word) if _RANDOM.search(word[0]) else word[0], text)

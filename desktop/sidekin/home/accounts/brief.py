@@ -22,5 +22,8 @@ class BriefOptions(Stored):
     """Until there is one, the weather service is not contacted."""
     units: Units = "metric"
     feeds: tuple[str, ...] = Field(default=(), max_length=MOST_FEEDS)
+    """In the file, whatever looks like a key is blanked out."""
+    secret_id: str | None = None
+    """The keyring entry with the whole of those addresses."""
     forecast_address: str = "https://api.open-meteo.com/v1/forecast"
     geocoding_address: str = "https://geocoding-api.open-meteo.com/v1/search"

@@ -5,14 +5,15 @@ from contextlib import suppress
 from sidekin.agent.services import Services
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import SettingsChanged
-from sidekin.home.accounts.brief import MOST_FEEDS, BriefOptions, Place
+from sidekin.home.accounts.brief import BriefOptions, Place
 from sidekin.home.markdown import Markdown
+from sidekin.home.secrets import KeyringUnavailableError
 from sidekin.home.settings import Settings
 from sidekin.home.user import USER_FILE, read_user
 from sidekin.schedule.routines import profile_for
 from sidekin.upkeep.brief.facts import Facts
+from sidekin.upkeep.brief.feeds import with_keys_put_away, with_whole_feeds
 from sidekin.upkeep.brief.gathering import gather, gather_from_the_web
-from sidekin.web.addresses import parse_address
 from sidekin.web.weather.places import find_places
 
 WHAT_IT_DOES = (
@@ -39,18 +40,23 @@ class Briefs:
 
     async def test(self, options: BriefOptions) -> Facts:
         """The weather and the headlines, as these options would give them."""
+        options = await with_whole_feeds(options, self._services.secrets)
         return await gather_from_the_web(options, self._services.records.now())
 
+    async def feeds(self) -> tuple[str, ...]:
+        """With their keys, for the user to read and edit."""
+        options = self._services.settings.read().brief
+        return (await with_whole_feeds(options, self._services.secrets)).feeds
+
     async def save(self, options: BriefOptions) -> None:
-        self._services.settings.update(lambda now: now.model_copy(update={"brief": options}))
+        settings, secrets = self._services.settings, self._services.secrets
+        before = settings.read().brief
+        after = await with_keys_put_away(options, before, secrets)
+        settings.update(lambda now: now.model_copy(update={"brief": after}))
         self._services.emit(SettingsChanged())
-
-
-def clean_feeds(typed: list[str]) -> tuple[str, ...]:
-    feeds = tuple(dict.fromkeys(parse_address(each).url for each in typed if each.strip()))
-    if len(feeds) > MOST_FEEDS:
-        raise SidekinError(f"A brief can have up to {MOST_FEEDS} feeds.")
-    return feeds
+        if before.secret_id and before.secret_id != after.secret_id:
+            with suppress(KeyringUnavailableError):
+                await secrets.remove(before.secret_id)
 
 
 def who_reads_it(settings: Settings) -> str:

@@ -10,6 +10,7 @@ from sidekin.core.errors import SidekinError, unexpected
 from sidekin.home.accounts.brief import BriefOptions
 from sidekin.upkeep.brief import sections
 from sidekin.upkeep.brief.facts import Facts, Section
+from sidekin.upkeep.brief.feeds import with_whole_feeds
 from sidekin.web.addresses import parse_address
 
 # Longer than a mailbox's own, so that a slow one does not take the others with it.
@@ -24,7 +25,8 @@ async def gather(services: Services, last_brief: datetime | None = None) -> Fact
     """Mail and headlines reach back to the last brief, so Monday's covers the weekend."""
     now = services.records.now()
     since = max(min(last_brief or now, now - SHORTEST_LOOK_BACK), now - LONGEST_LOOK_BACK)
-    since, options = since.astimezone(now.tzinfo), services.settings.read().brief
+    since = since.astimezone(now.tzinfo)
+    options = await with_whole_feeds(services.settings.read().brief, services.secrets)
     asked: list[tuple[str, Awaitable[Section]]] = []
     if services.calendars.in_use():
         asked.append(("Your calendar", sections.events(services, now)))

@@ -10,12 +10,14 @@ from sidekin.connectors.mail.letters import MAILBOX, Heading, Query, source_of
 from sidekin.core.actions import Source
 from sidekin.core.alerts import Alert
 from sidekin.core.errors import SidekinError
+from sidekin.core.masking import HIDDEN
 from sidekin.core.wording import shorten, visible
 from sidekin.home.accounts.brief import BriefOptions, Place
 from sidekin.home.todos import TODOS_FILE, Todo, open_todo_words, read_todos
 from sidekin.schedule.alerts import MARKS
 from sidekin.schedule.entries import Entries, Entry
 from sidekin.upkeep.brief.facts import Line, Section, line
+from sidekin.upkeep.brief.feeds import OUT_OF_REACH
 from sidekin.web.addresses import parse_address
 from sidekin.web.fetch import fetch
 from sidekin.web.weather.forecast import CREDIT, CREDIT_ADDRESS, forecast
@@ -94,6 +96,8 @@ async def weather(options: BriefOptions, place: Place, now: datetime) -> Section
 
 
 async def headlines(feed: str, since: datetime) -> Section:
+    if HIDDEN in feed:
+        raise SidekinError(OUT_OF_REACH)
     address = parse_address(feed)
     page = await fetch(feed, {address.normal}, fresh=True)
     if not page.is_feed:
@@ -124,6 +128,8 @@ def _event(event: CalendarEvent, day_start: datetime) -> Line:
 
 def _todo(todo: Todo) -> Line:
     waits = " (waiting)" * (todo.status == "waiting")
+    if todo.is_private:
+        return line(f"A private to-do{waits}")
     return line(todo.title + waits + (todo.next_action and f". Next: {todo.next_action}"))
 
 

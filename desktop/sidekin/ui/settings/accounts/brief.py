@@ -24,8 +24,9 @@ from sidekin.ui.widgets import (
     row,
     scrolling,
 )
-from sidekin.upkeep.brief.briefs import clean_feeds, who_reads_it
+from sidekin.upkeep.brief.briefs import who_reads_it
 from sidekin.upkeep.brief.facts import Facts
+from sidekin.upkeep.brief.feeds import clean_feeds
 from sidekin.upkeep.brief.layout import as_plain, lay_out
 from sidekin.web.weather.forecast import CREDIT
 
@@ -95,6 +96,7 @@ class BriefDialog(QDialog):
         self._place.textChanged.connect(self._matches_field.hide)
         self.finished.connect(self._operation.cancel)
         session.bridge.call(self, lambda a: a.brief.own_location(), self._offer_location)
+        session.bridge.call(self, lambda a: a.brief.feeds(), self._show_whole_feeds)
 
     def _lay_out(self) -> None:
         self.setWindowTitle("Weather and feeds")
@@ -123,6 +125,10 @@ class BriefDialog(QDialog):
             self._own_place.clicked.connect(lambda: self._place.setText(location))
             self._place.textChanged.connect(lambda text: self._own_place.setVisible(not text))
             self._own_place.show()
+
+    def _show_whole_feeds(self, feeds: tuple[str, ...]) -> None:
+        if feeds != self._before.feeds == tuple(self._feeds.text().splitlines()):
+            self._feeds.show_text("\n".join(feeds))
 
     def _test(self) -> None:
         def tried(facts: Facts) -> None:
