@@ -64,21 +64,34 @@ async def test_a_memory_or_a_log_entry_with_no_room_leaves_no_part_behind(agent)
     assert said == ["Good morning", "Done.", "Good evening", "Done."]
 
 
-async def test_what_could_not_be_stored_is_not_announced_and_nothing_spins(agent, clock):
+async def test_reminders_ring_on_time_and_once_and_nothing_spins(agent, clock):
     assistant = agent.assistant
+    diary = Diary(agent, clock)
+    diary.write_job("water", "Drink", action="injection", time="09:31")
+    diary.write_job("skipped", "Stretch", action="injection", time="09:31")
+    diary.write_job("later", "Walk", action="injection", time="09:40")
     await assistant.reminders.save("Tablets", clock.now + timedelta(minutes=1))
     await assistant.take_charge()
     await assistant.scheduler.step()
+    await diary.calendar.skip((await diary.calendar.details("skipped")).coming)
     clock.advance(minutes=2)
     agent.user.events.clear()
     signal_file(assistant.paths).unlink()
     with database_full(assistant):
-        assistant.scheduler.look_again()
-        await asyncio.sleep(0.02)
-    assert (agent.user.events, signal_file(assistant.paths).exists()) == ([], False)
+        for _ in range(2):
+            assistant.scheduler.look_again()
+            await asyncio.sleep(0.02)
+        assert sorted(diary.titles()) == ["Drink", "Tablets"]
+        assert len(await assistant.reminders.ringing()) == 2
+        assert (len(agent.user.events), signal_file(assistant.paths).exists()) == (2, False)
+        assert f"{assistant.scheduler.ring_without_room():%H:%M}" == "09:40"
 
     await assistant.scheduler.step()
-    assert [event.alert.title for event in agent.user.seen(AlertRang)] == ["Tablets"]
+    ringing = await assistant.reminders.ringing()
+    assert sorted(each.title for each in ringing) == sorted(diary.titles()) == ["Drink", "Tablets"]
+    for alert in ringing:
+        await assistant.reminders.finish(alert.id)
+    assert await assistant.reminders.ringing() == []
 
 
 async def test_a_reply_that_cannot_be_stored_says_why_and_can_be_tried_again(agent):
@@ -119,8 +132,9 @@ async def test_an_app_started_with_no_room_takes_charge_once_there_is(agent, clo
         agent.script("Hello.")
         await assistant.chat.send(Draft(agent.user.id, "Hello", is_private=True))
         await assistant.chat.wait()
-    assert not agent.user.seen(AlertRang)
-    await soon(lambda: agent.user.seen(AlertRang))
+        assert len(agent.user.seen(AlertRang)) == 1
+    await soon(lambda: assistant.pending_reminders()[0].state == "ringing")
+    assert len(agent.user.seen(AlertRang)) == 1
     assert len(await agent.user.said()) == 2, "A private chat begun meanwhile is not left behind"
 
 

@@ -1,6 +1,8 @@
 """One-off reminders, and whatever else is to ring. Each rings once, in whichever copy is first."""
 
+import math
 import uuid
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -33,11 +35,17 @@ def new_reminder(text: str, at: datetime) -> Alert:
     return Alert(uuid.uuid4().hex[:8], "reminder", text.strip(), at)
 
 
+def _ringing(alert: Alert, now: datetime) -> Alert:
+    return replace(alert, state="ringing", late=alert.late or now - alert.at > GRACE)
+
+
 class Alerts:
     def __init__(self, database: Database, clock: Clock, bell: Bell) -> None:
         self._database = database
         self._clock = clock
         self._bell = bell
+        self._rung_unstored: dict[str, Alert] = {}
+        """What has rung while the disk was full, and must not ring again once there is room."""
 
     def put(self, alert: Alert) -> None:
         self._database.run(
@@ -80,20 +88,32 @@ class Alerts:
     def ring_due(self) -> None:
         now = self._clock()
         with self._database.transaction():
-            due = [
-                replace(alert, state="ringing", late=alert.late or now - alert.at > GRACE)
-                for alert in self._where("state = 'set' AND at <= ?", now.timestamp())
-            ]
+            due = [_ringing(alert, now) for alert in self._due(now)]
             for alert in due:
                 self.put(alert)
         for alert in due:
-            self._bell.emit(AlertRang(alert))
+            if not self._has_rung(alert):
+                self._bell.emit(AlertRang(alert))
+
+    def ring_unstored(self, recurring: Iterable[Alert]) -> None:
+        """For a full disk: what is due rings from memory, and so do these."""
+        now = self._clock()
+        for alert in {each.id: each for each in (*self._due(now), *recurring)}.values():
+            if not self._has_rung(alert):
+                self._rung_unstored[alert.id] = _ringing(alert, now)
+                self._bell.emit(AlertRang(self._rung_unstored[alert.id]))
+
+    def forget_unstored(self) -> None:
+        """Once all that was due has been stored."""
+        self._rung_unstored.clear()
 
     def ringing(self) -> list[Alert]:
-        return self._where("state = 'ringing'")
+        stored = {alert.id: alert for alert in self._where("state = 'ringing'")}
+        return sorted((stored | self._rung_unstored).values(), key=lambda alert: alert.at)
 
-    def next_moment(self) -> datetime | None:
-        (at,) = self._database.run("SELECT min(at) FROM alerts WHERE state = 'set'").fetchone()
+    def next_moment(self, after: datetime | None = None) -> datetime | None:
+        query = "SELECT min(at) FROM alerts WHERE state = 'set' AND at > ?"
+        (at,) = self._database.run(query, after.timestamp() if after else -math.inf).fetchone()
         return None if at is None else datetime.fromtimestamp(at, UTC)
 
     def reminders(self, start: datetime, end: datetime) -> list[Alert]:
@@ -119,6 +139,13 @@ class Alerts:
             self.put(_format().validate_json(saved))
         else:
             self.remove(alert_id)
+
+    def _due(self, now: datetime) -> list[Alert]:
+        return self._where("state = 'set' AND at <= ?", now.timestamp())
+
+    def _has_rung(self, alert: Alert) -> bool:
+        rung = self._rung_unstored.get(alert.id)
+        return rung is not None and rung.at.timestamp() == alert.at.timestamp()
 
     def _dump(self, alert: Alert) -> str:
         return _format().dump_json(replace(alert, at=alert.at.astimezone(UTC))).decode()

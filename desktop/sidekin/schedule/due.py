@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, tzinfo
 
+from sidekin.core.alerts import Alert
 from sidekin.home.proactive.job import Job
 from sidekin.schedule.alerts import GRACE
 from sidekin.schedule.ledger import Ledger, Slot, State, slot_key
@@ -39,6 +40,37 @@ def enter_due(
         else:
             ledger.change(slot, slot._replace(state="queued", late=now - slot.at > GRACE))
     return min(coming, default=None)
+
+
+def reminders_due(
+    ledger: Ledger, jobs: Iterable[Job], zone: tzinfo, now: datetime
+) -> tuple[list[Alert], datetime | None]:
+    """The recurring reminders that should have rung, and when the next is. It writes nothing."""
+    progress, entered = ledger.progress(), ledger.in_state("planned", "queued")
+    due, coming = [], []
+    for job in jobs:
+        if job.action != "injection" or job.watch or "user_available" in job.timing.conditions:
+            continue
+        moments = [slot.at for slot in entered if slot.job_id == job.id]
+        if job.enabled:
+            known = progress.get(job.id)
+            since = known.since if known else (now - GRACE).timestamp()
+            moments += [
+                at.astimezone(UTC)
+                for at in (last_until(job.timing, zone, now), next_after(job.timing, zone, now))
+                if at
+                and at.timestamp() > since
+                and (now - at <= GRACE or job.if_missed != "skip")
+                and not ledger.find(job.id, slot_key(job.timing, at))
+            ]
+        if latest := max((at for at in moments if at <= now), default=None):
+            due.append(reminder_of(job, latest))
+        coming += [at for at in moments if at > now]
+    return due, min(coming, default=None)
+
+
+def reminder_of(job: Job, at: datetime, *, late: bool = False) -> Alert:
+    return Alert(job.id, "reminder", job.instruction.strip(), at, late=late, job_id=job.id)
 
 
 def _catch_up(ledger: Ledger, job: Job, zone: tzinfo, first: datetime, now: datetime) -> None:

@@ -16,6 +16,7 @@ from sidekin.core.events import ConversationsChanged, RunSettled
 from sidekin.core.usage import Usage
 from sidekin.core.wording import shorten
 from sidekin.home.proactive.job import Job, Outcome, Timing
+from sidekin.schedule.due import reminder_of
 from sidekin.schedule.holds import MOST_FAILURES
 from sidekin.schedule.ledger import Slot, State, is_frequent
 from sidekin.schedule.permits import digest
@@ -90,10 +91,9 @@ class Endings:
 
     def deliver(self, slot: Slot, job: Job) -> None:
         """Fixed text, with no model. It rings in quiet hours too, since the user chose its time."""
-        text = job.instruction.strip()
+        alert = reminder_of(job, slot.at, late=slot.late)
         with self._ledger.transaction():
-            if has_won := self._close(slot, "done", text):
-                alert = Alert(job.id, "reminder", text, slot.at, late=slot.late, job_id=job.id)
+            if has_won := self._close(slot, "done", alert.title):
                 self._schedule.alerts.put(alert)
                 accept_change(self._ledger, job)
         if has_won:

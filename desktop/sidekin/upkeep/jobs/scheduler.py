@@ -14,7 +14,7 @@ from sidekin.core.cards import Approval
 from sidekin.core.errors import DiskFullError, SidekinError
 from sidekin.home.proactive.job import PROACTIVE_FILE, Job
 from sidekin.schedule.alarm import Alarm
-from sidekin.schedule.due import enter_due
+from sidekin.schedule.due import enter_due, reminders_due
 from sidekin.schedule.routines import profile_for, routines
 from sidekin.upkeep.jobs.endings import Endings
 from sidekin.upkeep.jobs.queue import Queue
@@ -106,6 +106,7 @@ class Scheduler:
             if ready:
                 self._runs.begin(*ready)
             alerts.ring_due()
+            alerts.forget_unstored()
             return min(filter(None, [coming, retry, alerts.next_moment()]), default=None)
 
     def _jobs(self) -> dict[str, Job]:
@@ -135,12 +136,24 @@ class Scheduler:
             if chat.job_id or chat.parent_id or (profile and chat.profile == profile.name):
                 self._schedule.holds.model_works()
 
-    def _after_trouble(self) -> datetime:
+    def ring_without_room(self) -> datetime | None:
+        """Reminders must not wait for the disk. Returns when the next recurring one is."""
+        now, jobs = self._services.records.now(), {}
+        with suppress(SidekinError):
+            jobs = self._jobs()
+        zone, now = now.tzinfo or UTC, now.astimezone(UTC)
+        due, coming = reminders_due(self._schedule.ledger, jobs.values(), zone, now)
+        self._schedule.alerts.ring_unstored(due)
+        return coming
+
+    def _after_trouble(self, error: Exception) -> datetime:
         now = self._services.records.clock()
-        with suppress(sqlite3.Error, DiskFullError):
-            if (coming := self._schedule.alerts.next_moment()) and coming > now:
-                return min(coming, now + RETRY_AFTER)
-        return now + RETRY_AFTER
+        coming: list[datetime | None] = [now + RETRY_AFTER]
+        with suppress(sqlite3.Error, SidekinError):
+            coming.append(self._schedule.alerts.next_moment(after=now))
+            if isinstance(error, DiskFullError):
+                coming.append(self.ring_without_room())
+        return min(filter(None, coming))
 
     async def _serve(self) -> None:
         alarm, clock = Alarm(self.look_again), self._services.records.clock
@@ -152,7 +165,7 @@ class Scheduler:
                 except Exception as error:  # The Calendar page and `doctor` name a bad file.
                     if not isinstance(error, SidekinError):
                         _log.exception("The scheduler failed")
-                    coming = self._after_trouble()
+                    coming = self._after_trouble(error)
                 alarm.set((coming - clock()).total_seconds() if coming else None)
                 await self._stirred.wait()
                 await asyncio.sleep(0)  # A step that stirs itself must still let others run.
