@@ -138,6 +138,7 @@ class Assistant:
         self._services = services = Services(
             paths=paths,
             settings=settings,
+            secrets=secrets,
             records=records,
             pool=pool,
             selection=ModelSelection(settings, store, pool, self.files),
@@ -171,7 +172,7 @@ class Assistant:
         self.conversations = Conversations(services, self._runner, self.chat, shown)
         self.scheduler = Scheduler(services, self._runner, self.conversations)
         self.listen(self.scheduler.handle)
-        self.calendar = Calendar(services, self.scheduler, self._database)
+        self.calendar = Calendar(services, self.scheduler)
         self.reminders = Reminders(services)
         self.brief = Briefs(services)
         self.pending_reminders = schedule.alerts.pending
@@ -195,6 +196,7 @@ class Assistant:
             await self.scheduler.start()
             await self.tasks.resume_interrupted()
         except DiskFullError:
+            self.scheduler.ring_without_room()
             self._waiting_for_room = asyncio.create_task(self._take_charge_later(clipboard))
         await self.receipts.tidy(anyway=True)
 
@@ -222,7 +224,7 @@ class Assistant:
     async def reset(self) -> Path:
         """Put the templates back, and return the backup of what was there."""
         self._logs.flush()
-        backup = await asyncio.to_thread(reset_files, self.files, self.paths.backups, self._clock())
+        backup = await asyncio.to_thread(reset_files, self.files, self.paths, self._clock())
         self._emit(SettingsChanged())
         return backup
 
@@ -239,6 +241,7 @@ class Assistant:
         if paused:
             await self.stop_everything()
             await self._pool.close()
+        await self.index.set_paused(self.chat.drafts.paused)
 
     async def close(self) -> None:
         for stop in self.on_close:

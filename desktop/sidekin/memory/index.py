@@ -142,6 +142,14 @@ class MemoryIndex:
 
         await self._up_to_date(wipe)
 
+    async def set_paused(self, paused: bool) -> None:
+        """Pausing ends the worker, and search goes by keyword meanwhile."""
+        was_paused, self._meaning.is_paused = self._meaning.is_paused, paused
+        if paused:
+            await self._meaning.worker.stop()
+        elif was_paused:
+            self._fill_soon()
+
     async def close(self) -> None:
         self._is_closed = True
         for task in self._tasks:
@@ -208,7 +216,7 @@ class MemoryIndex:
                 progress(
                     Waiting(f"Indexing memories: {done:,} of {passages:,}", done / (passages or 1))
                 )
-            if done == passages:
+            if done == passages or self._meaning.is_paused:
                 return
             filling = filling if filling and not filling.done() else worker.ask(op="fill")
             await asyncio.wait([filling], timeout=PROGRESS_SECONDS)

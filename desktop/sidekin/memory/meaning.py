@@ -28,6 +28,7 @@ class Meaning:
         self.worker = Embedder(self._file, *index_and_lock, announce)
         self._fetching = asyncio.Lock()
         self._fraction = 0.0
+        self.is_paused = False
         self._download_failure = ""
 
     @property
@@ -38,7 +39,7 @@ class Meaning:
 
     @property
     def is_ready(self) -> bool:
-        return not self.worker.failure and self._is_there and self.is_on
+        return not self.worker.failure and self._is_there and self.is_on and not self.is_paused
 
     def status(self, passages: int, with_vectors: int) -> IndexStatus:
         counts = (passages, with_vectors)

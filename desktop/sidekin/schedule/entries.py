@@ -1,9 +1,8 @@
 """What the calendar shows: the ledger for the past, and the jobs' timings for the future."""
 
 import heapq
-import json
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
@@ -13,11 +12,10 @@ from typing import Literal, NamedTuple
 
 from sidekin.core.alerts import Alert
 from sidekin.home.proactive.job import Job
-from sidekin.schedule.ledger import Slot, State, slot_key
+from sidekin.schedule.ledger import TROUBLE, Slot, State, slot_key
 from sidekin.schedule.parts import Schedule
 from sidekin.schedule.recurrence import Clocks, clocks_by_day, next_after, occurrences
 from sidekin.schedule.routines import is_routine
-from sidekin.store.database import Database
 
 MOST_UNFOLDED = 3
 
@@ -37,10 +35,8 @@ _STATUSES: dict[State, Status] = {
     "missed": "missed",
     "skipped": "skipped",
 }
-_TROUBLE = {"waiting", "failed", "interrupted"}
 _DAY = timedelta(days=1)
 _STANDING = {"reminder": 0, "job": 1, "routine": 2}
-_OF_A_DAY = "FROM slots WHERE at >= ? AND at < ? AND state != 'moved'"
 _REMINDER_STATUSES: dict[str, Status] = {"set": "upcoming", "ringing": "waiting", "done": "done"}
 
 
@@ -105,11 +101,11 @@ class Entries:
             days.append(self._day(day, runs, reminders[day], most, total))
         return days
 
-    def past_days(self, database: Database, first: date, last: date, most: int) -> list[Day]:
+    def past_days(self, first: date, last: date, most: int) -> list[Day]:
         """What `days` gives before today, but only the rows that are shown leave the ledger."""
         reminders, days = self._reminders(first, last), []
         for day in _dates(first, last):
-            runs, total = self._foremost(database, day, most)
+            runs, total = self._foremost(day, most)
             days.append(self._day(day, runs, reminders[day], most, total))
         return days
 
@@ -211,20 +207,20 @@ class Entries:
             seconds = shown[0].timestamp - self._start(day).timestamp()
         else:
             seconds = coming[0].hour * 3600 + coming[0].minute * 60
-        is_well = _TROUBLE.isdisjoint([slot.state for slot in shown])
+        is_well = TROUBLE.isdisjoint([slot.state for slot in shown])
         rank = (is_well, count > MOST_UNFOLDED, self._standing(job_id), seconds)
         return [_Runs(job_id, shown, coming, rank, 1 if count > MOST_UNFOLDED else count)]
 
-    def _foremost(self, database: Database, day: date, most: int) -> tuple[list[_Runs], int]:
+    def _foremost(self, day: date, most: int) -> tuple[list[_Runs], int]:
         """Those of the jobs that rank first in a day gone by, and how many entries the day has."""
-        span = self._start(day).timestamp(), self._start(day + _DAY).timestamp()
-        counts, trouble = _tally(database, span)
+        span = self._start(day), self._start(day + _DAY)
+        counts, trouble = self._schedule.ledger.tally(*span)
         standing = self._standing
         ranked = sorted(
             counts,
             key=lambda job: (job not in trouble, counts[job] > MOST_UNFOLDED, standing(job)),
         )
-        slots = _slots_of(database, span, ranked[:most])
+        slots = self._schedule.ledger.of_jobs(ranked[:most], *span)
         runs = [each for job, own in slots.items() for each in self._ranked(day, job, own, ())]
         return runs, sum([1 if count > MOST_UNFOLDED else count for count in counts.values()])
 
@@ -275,27 +271,3 @@ def by_time(entries: Sequence[Entry]) -> list[Entry]:
 
 def _dates(first: date, last: date) -> list[date]:
     return [first + number * _DAY for number in range((last - first).days + 1)]
-
-
-def _tally(database: Database, span: tuple[float, float]) -> tuple[Counter[str], set[str]]:
-    """How many runs each job had, in the order of their first, and which jobs had trouble."""
-    # As two texts, since a row for each run would take ten times as long. No id has a line break.
-    every, troubled = database.run(
-        "SELECT group_concat(job_id, char(10)), group_concat(job_id, char(10))"
-        f" FILTER (WHERE state IN (?, ?, ?)) FROM (SELECT job_id, state {_OF_A_DAY} ORDER BY at)",
-        *(*_TROUBLE, *span),
-    ).fetchone()
-    return Counter((every or "").splitlines()), {*(troubled or "").splitlines()}
-
-
-def _slots_of(
-    database: Database, span: tuple[float, float], job_ids: list[str]
-) -> dict[str, list[Slot]]:
-    slots: dict[str, list[Slot]] = {job_id: [] for job_id in job_ids}
-    for row in database.run(
-        f"SELECT job_id, key, at, title, state, late {_OF_A_DAY}"
-        " AND +job_id IN (SELECT value FROM json_each(?)) ORDER BY at",  # The + keeps to `at`.
-        *(*span, json.dumps(job_ids)),
-    ):
-        slots[row[0]].append(Slot(*row))
-    return slots

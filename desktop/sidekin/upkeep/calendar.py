@@ -22,7 +22,6 @@ from sidekin.schedule.permits import Permit
 from sidekin.schedule.routines import PLANNERS, is_routine, profile_for, routines, wants_help
 from sidekin.schedule.stretches import bounds
 from sidekin.schedule.suggestions import Suggestion
-from sidekin.store.database import Database
 from sidekin.upkeep.events import with_events
 from sidekin.upkeep.jobs.permits import checked_permit
 from sidekin.upkeep.jobs.scheduler import Scheduler
@@ -72,8 +71,7 @@ class JobDetails:
 
 
 class Calendar:
-    def __init__(self, services: Services, scheduler: Scheduler, database: Database) -> None:
-        self._database = database
+    def __init__(self, services: Services, scheduler: Scheduler) -> None:
         self._services = services
         self._schedule = schedule = services.schedule
         self._book, self._ledger = schedule.book, schedule.ledger
@@ -104,7 +102,7 @@ class Calendar:
         """With at most that many entries in each. It waits for no calendar's server."""
         entries = self._entries()
         today = entries.now.date()
-        past = entries.past_days(self._database, first, min(last, today - timedelta(days=1)), most)
+        past = entries.past_days(first, min(last, today - timedelta(days=1)), most)
         days = past + (entries.days(max(first, today), last, most) if last >= today else [])
         found = await self._services.calendars.at_hand(*bounds(first, last, entries.now.tzinfo))
         return with_events(days, found.events, most)

@@ -69,9 +69,9 @@ class Transfer:
 
     async def dismiss_model(self, profile: RemoteProfile) -> None:
         def work(checkpoint: Checkpoint) -> None:
-            from sidekin.upkeep.importing.record import ImportRecord, is_same_model
+            from sidekin.upkeep.importing.record import ImportRecord, is_same_model, record_lock
 
-            with self._files.lock:
+            with record_lock(self._paths):
                 record = ImportRecord.read(self._paths.home)
                 others = [m for m in record.waiting_models if not is_same_model(profile, m)]
                 record.waiting_models = others

@@ -157,3 +157,17 @@ async def test_a_damaged_model_is_named_and_fetched_again_only_when_asked(with_m
     assert "refused" in (await home.index.status()).cause
     await home.restart()
     assert (await home.index.status()).model == "missing"
+
+
+async def test_pausing_ends_the_worker_until_sidekin_resumes(with_model, start):
+    assistant = (await start()).assistant
+    with_model.remember(*FACTS)
+    await assistant.index.settle()
+    assert workers()
+    await assistant.set_paused(True)
+    with_model.remember("The boiler was serviced")
+    assert len(await assistant.index.search("boiler", kinds=["memory"])) == 2
+    await assistant.index.settle()
+    assert not workers()
+    await assistant.set_paused(False)
+    await soon(workers)

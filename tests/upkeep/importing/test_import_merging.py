@@ -12,8 +12,11 @@ from sidekin.agent.approvals.policy import raised_kinds
 from sidekin.home.markdown import split_lines
 from sidekin.home.proactive.reading import read_proactive
 from sidekin.home.todos import read_todos
+from sidekin.memory.notebook import Notebook, new_memory
+from sidekin.upkeep.importing import applying
 from sidekin.upkeep.importing.blocks import blocks_in, with_blocks
 from tests.support.imports import AXIOM, CLOTHO, CRAFTBOT, JOBS, KEY, STARTER, told
+from tests.support.skill_files import write_tree
 
 HISTORY = "CONVERSATION_HISTORY.md"
 
@@ -221,3 +224,25 @@ async def test_a_job_never_replaces_ours_and_a_broken_one_is_off_once_mended(hom
 async def test_a_finished_task_with_hard_spaces_in_its_heading_is_not_lost(home):
     history = "###\xa0Task:\xa0Sail\n- **Task ID:** one\n\n### Task: Row\n- **Task ID:** two\n"
     assert "2 entries" in told(await home.bring({"TASK_HISTORY.md": history}), "Merged")
+
+
+async def test_the_app_can_write_during_an_import_and_loses_nothing(home, tmp_path, monkeypatch):
+    theirs = {
+        "agent_file_system/SOUL.md": "## Tone\n- Be brief\n",
+        "agent_file_system/MEMORY.md": "[2026-05-01 08:00:00] [fact] Likes oolong\n",
+        "agent_file_system/workspace/notes.txt": "Notes",
+    }
+    files, copy, unwritten = home.assistant.files, applying._copy, ["I keep bees"]
+
+    def copy_while_the_user_writes(*arguments):
+        assert not files.lock.is_locked
+        if unwritten:
+            Notebook(files, tuple).add(new_memory(unwritten.pop(), home.assistant.now(), "you"))
+        copy(*arguments)
+
+    monkeypatch.setattr(applying, "_copy", copy_while_the_user_writes)
+    await home.assistant.transfer.bring_in(write_tree(tmp_path / "theirs", theirs))
+    memory = files.read("MEMORY.md").text
+    assert (memory.count("I keep bees"), memory.count("Likes oolong")) == (1, 1)
+    assert [each.name for each in files.path("workspace").glob("notes*")] == ["notes.txt"]
+    assert len([*home.assistant.paths.backups.iterdir()]) == 1

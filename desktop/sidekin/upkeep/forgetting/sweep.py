@@ -28,7 +28,7 @@ from sidekin.upkeep.forgetting.entries import app_log_cuts, title_cuts
 from sidekin.upkeep.forgetting.own_words import is_named
 from sidekin.upkeep.forgetting.places import File, Nature, files_in
 from sidekin.upkeep.forgetting.tally import Tally
-from sidekin.upkeep.importing.record import ImportRecord
+from sidekin.upkeep.importing.record import ImportRecord, record_lock
 
 
 class Sweep:
@@ -38,6 +38,11 @@ class Sweep:
 
     def run(self, original: str = "") -> Rewritten:
         """`original` names the agent's file that a passage is from."""
+        # An import that is under way could bring the phrase in behind the sweep.
+        with record_lock(self._paths) if self._removes else nullcontext():
+            return self._run(original)
+
+    def _run(self, original: str) -> Rewritten:
         files = files_in(self._paths)
         last = [file for file in files if file.path == self._files.path(original)]
         # Reminders go on ringing, and copy their words between this file and the database.
@@ -173,7 +178,7 @@ class Sweep:
                     write_atomically(path, contents.without(data, text, cuts))
 
     def _import_record(self) -> None:
-        with self._noting_failure(self._paths.home), self._files.lock:
+        with self._noting_failure(self._paths.home):
             record = ImportRecord.read(self._paths.home)
             named = [
                 name for name in record.brought if "/" in name and is_named(name, self._phrase)

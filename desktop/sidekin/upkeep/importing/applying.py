@@ -15,18 +15,19 @@ from sidekin.home.files import ConflictError, templates
 from sidekin.home.settings import Settings, SettingsFile
 from sidekin.upkeep.backup import back_up, snapshot_database
 from sidekin.upkeep.importing.database import adding_rows
-from sidekin.upkeep.importing.plan import Plan, Write
+from sidekin.upkeep.importing.plan import OutdatedError, Plan, Write
 from sidekin.upkeep.importing.record import RECORD_FILE
 from sidekin.upkeep.importing.source import Node
 
 
 def apply_plan(plan: Plan, settings: SettingsFile, now: datetime) -> Path:
-    """Hold the files' lock from before the plan was made. Returns the backup.
+    """Returns the backup. Only the last, short part holds the files' lock.
 
     The order also makes a kill safe: the heartbeat is off before its tasks arrive, and the record
     is written last, so importing again finishes the work.
     """
     paths = plan.paths
+    plan.check_still_fits()
     try:
         backup = _back_up(plan, now)
         plan.finish_record().save(plan.scratch)
@@ -36,16 +37,27 @@ def apply_plan(plan: Plan, settings: SettingsFile, now: datetime) -> Path:
             for target, node in plan.copies.items():
                 plan.checkpoint()
                 _copy(node, target, undo)
-            for name, write in plan.writes.items():
-                _write(plan, name, write, undo)
-            with adding_rows(plan.database, paths.database) if plan.database else nullcontext():
-                plan.checkpoint()
+            with plan.files.lock:
+                _merge(plan)
             undo.pop_all()
+    except OutdatedError:
+        backup.unlink()
+        raise
     except (OSError, sqlite3.Error, SidekinError) as error:
         reason = f"{error.strerror}." if isinstance(error, OSError) and error.strerror else error
         raise SidekinError(f"Nothing was imported. {reason}") from error
     shutil.move(plan.scratch / RECORD_FILE, paths.home / RECORD_FILE)
     return backup
+
+
+def _merge(plan: Plan) -> None:
+    plan.check_still_fits()
+    with ExitStack() as undo:
+        for name, write in plan.writes.items():
+            _write(plan, name, write, undo)
+        with adding_rows(plan.database, plan.paths.database) if plan.database else nullcontext():
+            plan.checkpoint()
+        undo.pop_all()
 
 
 def _back_up(plan: Plan, now: datetime) -> Path:

@@ -24,6 +24,10 @@ _KEY = re.compile(
 )
 
 
+class OutdatedError(SidekinError):
+    """A file that the plan would write has changed since it was read."""
+
+
 @dataclass(frozen=True)
 class Write:
     data: bytes
@@ -56,6 +60,7 @@ class Plan:
         self.items: list[Item] = []
         self.writes: dict[str, Write] = {}
         """By their names in agent_file_system."""
+        self._read: dict[str, bytes] = {}
         self.copies: dict[Path, Node] = {}
         """New files and empty folders."""
         self.database: Path | None = None
@@ -132,6 +137,17 @@ class Plan:
         """The file as this plan leaves it so far."""
         if name in self.writes:
             return self.writes[name].data
+        if name not in self._read:
+            self._read[name] = self._on_disk(name)
+        return self._read[name]
+
+    def check_still_fits(self) -> None:
+        """A plan is made without the files' lock, so that the app can go on meanwhile."""
+        for name in self.writes:
+            if self._on_disk(name) != self._read[name]:
+                raise OutdatedError(f"{name} keeps changing. Try again when Sidekin is idle.")
+
+    def _on_disk(self, name: str) -> bytes:
         path = self.files.path(name)
         try:
             if path.stat().st_size > LARGEST_LOG:

@@ -9,9 +9,11 @@ import logging
 from collections.abc import Iterable
 from pathlib import Path
 
+from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sidekin.home.disk import write_atomically
+from sidekin.home.paths import Paths
 from sidekin.home.settings import Profile, RemoteProfile
 
 RECORD_FILE = "imports.json"
@@ -67,3 +69,8 @@ class ImportRecord(BaseModel):
 
     def save(self, folder: Path) -> None:
         write_atomically(folder / RECORD_FILE, self.model_dump_json().encode())
+
+
+def record_lock(paths: Paths) -> FileLock:
+    """Held for a whole import, and for any other change to the record. Take it first."""
+    return FileLock(paths.locks / "import.lock")
