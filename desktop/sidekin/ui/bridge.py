@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QAbstractButton, QApplication
 from shiboken6 import isValid
 
 from sidekin.core.errors import SidekinError, unexpected
@@ -34,6 +35,13 @@ _log = logging.getLogger(__name__)
 
 def _is_text(item: object) -> bool:
     return isinstance(item, TextDelta | ReasoningDelta)
+
+
+def _is_in_mid_click() -> bool:
+    if not QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+        return False
+    windows = QApplication.topLevelWidgets()
+    return any(each.isDown() for top in windows for each in top.findChildren(QAbstractButton))
 
 
 class Call:
@@ -125,6 +133,9 @@ class Bridge(QObject):
 
     def _deliver(self) -> None:
         """Text is shown at once after a quiet spell, and then at most once a frame."""
+        if _is_in_mid_click():  # A redraw would replace the button, and the click would be lost.
+            self._frame.start()
+            return
         while self._inbox and not self._closing.is_set():
             if (
                 self._frame.isActive()

@@ -256,3 +256,17 @@ def test_export_writes_the_jobs_and_reminders_as_ics(user, tmp_path):
     text = (tmp_path / "out.ics").read_text()
     assert "SUMMARY:Brief" in text
     assert "SUMMARY:Stretch" in text
+
+
+def test_a_click_survives_a_change_between_press_and_release(user):
+    user.diary.write_job("water", "Drink", action="injection")
+    user.open()
+    user.choose(january(5), "Water")
+    button = user.find("Run now")
+    QTest.mousePress(button, LEFT)
+    user.diary.edit("instruction: Drink", "instruction: Drink tea")
+    user.app.session.bridge.call(button, lambda a: a.scheduler.notice_changes())
+    user.app.qtbot.wait(400)
+    QTest.mouseRelease(button, LEFT)
+    user.until(lambda: user.core(lambda assistant: assistant.reminders.ringing()))
+    user.sees("Drink tea")
