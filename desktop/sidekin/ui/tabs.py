@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -11,6 +11,7 @@ from sidekin.ui.widgets import STRETCH, Button, Part, centred, column, frame, la
 
 PAGE_WIDTH = 760
 _TAB_GAP = 2
+_MOST_PADDING = 10
 
 
 def section(title: str, description: str, *parts: Part) -> QWidget:
@@ -24,7 +25,7 @@ def page_body(*parts: Part) -> QWidget:
 
 
 class _Tabs(QWidget):
-    """Those that do not fit in the width go on another line."""
+    """They move closer to stay on one line. If that is not enough, some go on another."""
 
     def __init__(self, names: Iterable[str], choose: Callable[[str], object]) -> None:
         super().__init__()
@@ -34,9 +35,12 @@ class _Tabs(QWidget):
             button.setCheckable(True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        needed = sum(button.sizeHint().width() + _TAB_GAP for button in self.buttons.values())
+        spare = (self.width() + _TAB_GAP - needed) // len(self.buttons)
+        padding = QSize(spare if 0 <= spare < _MOST_PADDING else _MOST_PADDING, 0)
         left = top = 0
         for button in self.buttons.values():
-            size = button.sizeHint()
+            size = button.sizeHint() + padding
             if left and left + size.width() > self.width():
                 left, top = 0, top + size.height() + _TAB_GAP
             button.setGeometry(QRect(QPoint(left, top), size))
