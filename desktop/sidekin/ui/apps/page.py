@@ -5,9 +5,9 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QStandardPaths
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractButton, QFileDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLineEdit, QWidget
 
 from sidekin.agent.drafts import Draft
 from sidekin.core.errors import SidekinError
@@ -17,6 +17,12 @@ from sidekin.core.wording import counted
 from sidekin.living_ui.layout import DAYS_KEPT, HasScriptError
 from sidekin.ui.apps.cards import app_card, starter_card
 from sidekin.ui.apps.opening import open_app
+from sidekin.ui.file_dialogs import (
+    DOWNLOADS,
+    ZIP_FILES,
+    ask_for_file,
+    ask_where_to_save,
+)
 from sidekin.ui.forms import Field
 from sidekin.ui.opening import open_path
 from sidekin.ui.operation import Operation
@@ -31,7 +37,6 @@ from sidekin.ui.widgets import (
     column,
     frame,
     label,
-    present,
     row,
 )
 from sidekin.upkeep.app_summary import AppSummary
@@ -163,22 +168,11 @@ class AppsPage(QWidget):
             )
 
         suffix = "csv" if collection else "zip"
-        dialog = self._dialog(f"Export {app.title}", suffix, save)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(f"{collection or app.name}.{suffix}")
-        present(dialog)
+        kinds, name = f"{suffix.upper()} files (*.{suffix})", f"{collection or app.name}.{suffix}"
+        ask_where_to_save(self, f"Export {app.title}", DOWNLOADS, kinds, name, save)
 
     def _choose_zip(self) -> None:
-        dialog = self._dialog("Import an app", "zip", self._bring_in)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        present(dialog)
-
-    def _dialog(self, title: str, suffix: str, chosen: Callable[[Path], None]) -> QFileDialog:
-        start = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
-        dialog = QFileDialog(self, title, start, f"{suffix.upper()} files (*.{suffix})")
-        dialog.fileSelected.connect(lambda name: chosen(Path(name)))
-        return dialog
+        ask_for_file(self, "Import an app", DOWNLOADS, ZIP_FILES, self._bring_in)
 
     def _bring_in(self, source: Path, allow_script: bool = False) -> None:
         def failed(error: SidekinError) -> None:

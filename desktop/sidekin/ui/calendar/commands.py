@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QStandardPaths, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from sidekin.agent.chat import AsTask
 from sidekin.agent.drafts import Draft
@@ -26,6 +26,10 @@ from sidekin.schedule.suggestions import Suggestion
 from sidekin.ui.calendar.looks import can_move, is_event, moment_name
 from sidekin.ui.calendar.start import JOB, REMINDER, WATCH, Start
 from sidekin.ui.calendar.strip import Strip
+from sidekin.ui.file_dialogs import (
+    DOCUMENTS,
+    ask_where_to_save,
+)
 from sidekin.ui.session import Session
 from sidekin.ui.widgets import Action, present
 from sidekin.upkeep.calendar import Overview
@@ -147,17 +151,12 @@ class Commands(QObject):
         self.run(partial(_as_job, suggestion), go_on)
 
     def export(self) -> None:
-        def save(name: str) -> None:
-            text = f"Saved {Path(name).name}. Any calendar app can import it."
-            self.run(lambda a: a.calendar.export(Path(name)), lambda _: self._tell(text))
+        def save(target: Path) -> None:
+            text = f"Saved {target.name}. Any calendar app can import it."
+            self.run(lambda a: a.calendar.export(target), lambda _: self._tell(text))
 
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        dialog = QFileDialog(self._page, "Export the calendar", folder, "iCalendar (*.ics)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("ics")
-        dialog.selectFile("Sidekin.ics")
-        dialog.fileSelected.connect(save)
-        present(dialog)
+        title, kinds = "Export the calendar", "iCalendar (*.ics)"
+        ask_where_to_save(self._page, title, DOCUMENTS, kinds, "Sidekin.ics", save)
 
     def _tell(self, text: str, undo: Work[None] | None = None) -> None:
         def take_back() -> None:

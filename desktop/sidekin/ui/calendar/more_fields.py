@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.connectors.mcp.naming import tool_name
@@ -14,9 +14,13 @@ from sidekin.schedule.permits import Permit
 from sidekin.ui.calendar.controls import FormField, Picker, tick
 from sidekin.ui.calendar.start import JOB, REMINDER, TIERS, WATCH, Start
 from sidekin.ui.editors.controls import Prose
+from sidekin.ui.file_dialogs import (
+    HOME,
+    ask_for_folder,
+)
 from sidekin.ui.forms import Dropdown, NumberBox
 from sidekin.ui.session import Session
-from sidekin.ui.widgets import Button, column, frame, label, present, row
+from sidekin.ui.widgets import Button, column, frame, label, row
 
 _IF_MISSED = ("Run once, as soon as it can", "Leave that run out")
 _CONDITIONS = {
@@ -140,14 +144,11 @@ class MoreFields(QWidget):
         self.changed.emit()
 
     def _ask_for_folder(self) -> None:
-        def add(folder: str) -> None:
-            self._folders.show_text("\n".join(dict.fromkeys([*self.permit.folders, folder])))
+        def add(folder: Path) -> None:
+            self._folders.show_text("\n".join(dict.fromkeys([*self.permit.folders, str(folder)])))
             self.changed.emit()
 
-        dialog = QFileDialog(self, "Choose a folder", str(Path.home()))
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(add)
-        present(dialog)
+        ask_for_folder(self, "Choose a folder", HOME, add)
 
     def _list_tools(self) -> None:
         """Only when asked, since it starts the servers."""

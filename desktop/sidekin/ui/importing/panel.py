@@ -3,15 +3,21 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDir, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
+from sidekin.ui.file_dialogs import (
+    HOME,
+    ZIP_FILES,
+    ask_for_file,
+    ask_for_folder,
+)
 from sidekin.ui.importing.report import report_card
 from sidekin.ui.labels import Paragraph
 from sidekin.ui.opening import folder_button
 from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
-from sidekin.ui.widgets import STRETCH, Button, clear, column, frame, label, present, row
+from sidekin.ui.widgets import STRETCH, Button, clear, column, frame, label, row
 from sidekin.upkeep.importing.report import Report
 
 WHAT_IMPORTS = (
@@ -73,14 +79,10 @@ class ImportPanel(QWidget):
             self.setFocus()
 
     def _choose(self, folder: bool) -> None:
-        dialog = QFileDialog(self, "Import", QDir.homePath())
         if folder:
-            dialog.setFileMode(QFileDialog.FileMode.Directory)
+            ask_for_folder(self, "Import", HOME, self.preview)
         else:
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-            dialog.setNameFilter("Zip files (*.zip)")
-        dialog.fileSelected.connect(lambda name: self.preview(Path(name)))
-        present(dialog)
+            ask_for_file(self, "Import", HOME, ZIP_FILES, self.preview)
 
     def _clear(self) -> None:
         self.previewed = None

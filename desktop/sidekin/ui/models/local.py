@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.core.errors import SidekinError
@@ -14,9 +14,13 @@ from sidekin.models.local.catalogue import CatalogueEntry, describe_size
 from sidekin.models.local.install import DownloadRefusedError, import_model, install_model
 from sidekin.models.protocol import Waiting
 from sidekin.ui.bridge import Bridge
+from sidekin.ui.file_dialogs import (
+    HOME,
+    ask_for_file,
+)
 from sidekin.ui.forms import Choices, Field, Option
 from sidekin.ui.operation import Operation
-from sidekin.ui.widgets import STRETCH, Action, Button, column, present, reveal
+from sidekin.ui.widgets import STRETCH, Action, Button, column, reveal
 from sidekin.upkeep.profiles import ModelChoice
 
 _OWN_FILE = "file"
@@ -108,10 +112,8 @@ class LocalPicker(QWidget):
             reveal(self._path_field)
 
     def _browse(self) -> None:
-        dialog = QFileDialog(self, "Choose a model", "", "Models (*.gguf *.safetensors)")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(self._path.setText)
-        present(dialog)
+        kinds = "Models (*.gguf *.safetensors)"
+        ask_for_file(self, "Choose a model", HOME, kinds, lambda at: self._path.setText(str(at)))
 
 
 async def _survey(assistant: Assistant) -> tuple[list[CatalogueEntry], list[CatalogueEntry]]:

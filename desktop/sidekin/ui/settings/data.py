@@ -3,9 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDate, QDir, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QDate, Qt
+from PySide6.QtWidgets import QWidget
 
+from sidekin.ui.file_dialogs import (
+    HOME,
+    ZIP_FILES,
+    ask_where_to_save,
+)
 from sidekin.ui.importing.panel import WHAT_IMPORTS, ImportPanel
 from sidekin.ui.importing.waiting import WaitingModels
 from sidekin.ui.opening import open_path
@@ -13,7 +18,7 @@ from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
 from sidekin.ui.settings.memory import MemorySettings
 from sidekin.ui.tabs import section
-from sidekin.ui.widgets import STRETCH, Button, column, present, reveal, row
+from sidekin.ui.widgets import STRETCH, Button, column, reveal, row
 
 _EXPORT = (
     "One zip with your files, chats, skills and settings, to keep or to import on another "
@@ -60,12 +65,8 @@ class DataSettings(QWidget):
         reveal(self._resetting)
 
     def _choose_target(self) -> None:
-        dialog = QFileDialog(self, "Export", QDir.homePath(), "Zip files (*.zip)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("zip")
-        dialog.selectFile(f"sidekin-{QDate.currentDate().toString(Qt.DateFormat.ISODate)}.zip")
-        dialog.fileSelected.connect(lambda name: self._export(Path(name)))
-        present(dialog)
+        name = f"sidekin-{QDate.currentDate().toString(Qt.DateFormat.ISODate)}.zip"
+        ask_where_to_save(self, "Export", HOME, ZIP_FILES, name, self._export)
 
     def _export(self, target: Path) -> None:
         show = {"Show in folder": partial(open_path, target.parent)}

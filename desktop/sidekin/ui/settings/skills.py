@@ -6,15 +6,20 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QStandardPaths
+from PySide6.QtCore import QEvent, QSignalBlocker
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFileDialog, QFrame, QWidget
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import Event, SettingsChanged
 from sidekin.skills.library import SkillExistsError
 from sidekin.skills.skill import Skill
+from sidekin.ui.file_dialogs import (
+    DOWNLOADS,
+    ask_for_file,
+    ask_for_folder,
+)
 from sidekin.ui.opening import open_path
 from sidekin.ui.operation import Operation
 from sidekin.ui.session import Session
@@ -27,7 +32,6 @@ from sidekin.ui.widgets import (
     column,
     frame,
     label,
-    present,
     reveal,
     row,
     tooltip,
@@ -116,15 +120,11 @@ class SkillsSection(QWidget):
         self._bridge.call(self, lambda a: a.skills.set_enabled(name, on), failed=failed)
 
     def _choose(self, folder: bool) -> None:
-        start = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
-        dialog = QFileDialog(self, "Install a skill", start)
+        title, kinds = "Install a skill", "Skills (*.zip *.skill *.md)"
         if folder:
-            dialog.setFileMode(QFileDialog.FileMode.Directory)
+            ask_for_folder(self, title, DOWNLOADS, self._install)
         else:
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-            dialog.setNameFilter("Skills (*.zip *.skill *.md)")
-        dialog.fileSelected.connect(lambda name: self._install(Path(name)))
-        present(dialog)
+            ask_for_file(self, title, DOWNLOADS, kinds, self._install)
 
     def _install(self, source: Path, replace: bool = False) -> None:
         def done(names: list[str]) -> None:
