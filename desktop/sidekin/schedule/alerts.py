@@ -94,6 +94,7 @@ class Alerts:
         for alert in due:
             if not self._has_rung(alert):
                 self._bell.emit(AlertRang(alert))
+            self._rung_unstored.pop(alert.id, None)
 
     def ring_unstored(self, recurring: Iterable[Alert]) -> None:
         """For a full disk: what is due rings from memory, and so do these."""
