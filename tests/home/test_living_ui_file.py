@@ -25,7 +25,8 @@ def test_loose_wording_is_understood_in_any_variant(text):
         "#5B3CC4", "#333333", "#DAA520", "Gradient", "System", ("System",), "Slight", "Compact"
     )
     rules = ["label every button", "note: save as the user types", "sort/filter above tables"]
-    assert [rule.lower() for rule in file.rules_in_force()] == rules
+    items = (item for each in file.rule_lists() for item in each.items)
+    assert [item.text.lower() for item in items if item.checked is not False] == rules
     assert file.problems() + file.warnings() == []
 
 

@@ -54,16 +54,16 @@ def test_when_one_side_is_unchanged_the_other_is_the_result(base, changed):
 
 
 @given(TEXTS, TEXTS)
-def test_a_diff_numbers_every_line_of_both_versions(old, new):
+def test_a_diff_holds_every_line_of_both_versions(old, new):
     lines = line_diff(old, new)
-    before = [(line.old_number, line.text) for line in lines if line.change is not Change.ADDED]
-    after = [(line.new_number, line.text) for line in lines if line.change is not Change.REMOVED]
-    assert before == list(enumerate(old.splitlines(), 1))
-    assert after == list(enumerate(new.splitlines(), 1))
+    before = [line.text for line in lines if line.change is not Change.ADDED]
+    after = [line.text for line in lines if line.change is not Change.REMOVED]
+    assert before == old.splitlines()
+    assert after == new.splitlines()
 
 
 def test_one_change_in_a_huge_file_is_found_and_a_rewrite_does_not_hang():
     old = "".join(f"line {number}\n" for number in range(60_000))
     changes = [e for e in line_diff(old, old.replace("e 777\n", "!\n")) if e.change != Change.SAME]
-    assert [(line.text, line.old_number) for line in changes] == [("line 777", 778), ("lin!", None)]
+    assert [line.text for line in changes] == ["line 777", "lin!"]
     assert len(clashes(reconcile(old, old.replace("0\n", "\n"), old.replace("1\n", "\n")))) == 1

@@ -14,7 +14,6 @@ from sidekin.schedule.recurrence import (
     last_until,
     next_after,
     occurrences,
-    times_on,
 )
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -121,8 +120,12 @@ def test_nine_on_weekdays_stays_nine_when_the_clocks_change():
 
 def test_half_past_two_runs_once_on_both_days_of_change():
     timing = Timing("daily", time(2, 30))
-    assert shown(times_on(timing, BERLIN, date(2027, 3, 28))) == ["03-28 03:00+02:00"]
-    assert shown(times_on(timing, BERLIN, date(2027, 10, 31))) == ["10-31 02:30+02:00"]
+    assert shown(occurrences(timing, BERLIN, at("03-28 00:00"), at("03-29 00:00"))) == [
+        "03-28 03:00+02:00"
+    ]
+    assert shown(occurrences(timing, BERLIN, at("10-31 00:00"), at("11-01 00:00"))) == [
+        "10-31 02:30+02:00"
+    ]
     second_time_round = at("10-31 02:10", fold=1)
     assert next_after(timing, BERLIN, second_time_round) == at("11-01 02:30")
     assert shown([last_until(timing, BERLIN, second_time_round)]) == ["10-31 02:30+02:00"]

@@ -61,10 +61,6 @@ def last_until(timing: Timing, zone: tzinfo, moment: datetime) -> datetime | Non
     return None
 
 
-def times_on(timing: Timing, zone: tzinfo, day: date) -> list[datetime]:
-    return [datetime.combine(day, clock, zone) for clock in _clocks_on(_rule(timing), zone, day)]
-
-
 def clocks_by_day(timing: Timing, zone: tzinfo, first: date, last: date) -> dict[date, Clocks]:
     """Each day from `first` to `last` that has runs, with their times of day.
 

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, time, timedelta
 
 from sidekin.arithmetic.days import MONTH
-from sidekin.arithmetic.moments import Moment, Span, shift
+from sidekin.arithmetic.moments import Span
 from sidekin.arithmetic.scanner import Scanner
 from sidekin.arithmetic.spans import read_span
 from sidekin.connectors.calendars.calendars import YEARS
@@ -13,7 +13,7 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
 from sidekin.schedule.recurrence import at_wall_clock
 from sidekin.schedule.when.hours import DAY, HOUR, Clock
-from sidekin.schedule.when.once import moments, passed
+from sidekin.schedule.when.once import moments, passed, shifted
 from sidekin.schedule.when.parts import Parts
 from sidekin.schedule.when.reading import read_parts
 from sidekin.schedule.when.spelling import ISO, LONGEST_PHRASE, plain_words
@@ -134,7 +134,7 @@ def _shifts(text: str, now: datetime, span: Span | None, old: Times) -> list[Tim
     if not (later or earlier or (read_span(scanner := Scanner(length)) and not scanner.rest)):
         return []
     step, signs = _span(length), [1] if later else [-1] if earlier else [1, -1]
-    starts = [_shifted(old.start, step, sign) for sign in signs]
+    starts = [shifted(old.start, step, sign) for sign in signs]
     coming = [at for at in starts if at >= now or (old.all_day and at.date() == now.date())]
     if not coming:
         raise passed(starts[0], now)
@@ -167,11 +167,7 @@ def _lasting(start: datetime, span: Span | None, old: Times | None, *, all_day: 
             else Span(seconds=seconds)
         )
     span = span or (Span(days=1) if all_day else USUAL_LENGTH)
-    return Times(start, _shifted(start, span, 1), all_day)
-
-
-def _shifted(at: datetime, span: Span, sign: int) -> datetime:
-    return shift(Moment(at, has_time=True), span, sign, []).at
+    return Times(start, shifted(start, span, 1), all_day)
 
 
 def _span(words: str) -> Span:

@@ -61,7 +61,6 @@ class RuleList:
     title: str
     within: tuple[str | Heading, ...]
     items: tuple[Item, ...]
-    has_checkboxes: bool = False
 
 
 def match_name(typed: str, names: Iterable[str], place: str) -> str:

@@ -107,14 +107,9 @@ class LivingUi:
     def rule_lists(self) -> list[RuleList]:
         """The enforced, optional and custom rules, in that order."""
         return [
-            RuleList(title, (title,), tuple(self._rules(title)), title != ENFORCED)
+            RuleList(title, (title,), tuple(self._rules(title)))
             for title in (ENFORCED, OPTIONAL, CUSTOM)
         ]
-
-    def rules_in_force(self) -> list[str]:
-        """A rule with no checkbox applies, as a ticked one does."""
-        items = (item for each in self.rule_lists() for item in each.items)
-        return [item.text for item in items if item.checked is not False]
 
     def with_value(self, key: str, value: str) -> Markdown:
         """`key` is a preference, or the words of an optional or custom rule to turn on or off."""

@@ -39,8 +39,6 @@ class DiffLine:
     change: Change
     text: str
     """Without its line end."""
-    old_number: int | None
-    new_number: int | None
 
 
 @dataclass(frozen=True)
@@ -57,14 +55,13 @@ def line_diff(old: str, new: str) -> list[DiffLine]:
     """Every line of both, in order. A line whose end alone differs is the same."""
     before, after = _bare(split_lines(old)), _bare(split_lines(new))
     lines: list[DiffLine] = []
-    old_at = new_at = 0
+    old_at = 0
     ends = range(len(before), len(before)), range(len(after), len(after))
     for gone, come in [*_changes(before, after), ends]:
-        same = enumerate(range(old_at, gone.start), new_at)
-        lines += (DiffLine(Change.SAME, before[n], n + 1, m + 1) for m, n in same)
-        lines += (DiffLine(Change.REMOVED, before[n], n + 1, None) for n in gone)
-        lines += (DiffLine(Change.ADDED, after[n], None, n + 1) for n in come)
-        old_at, new_at = gone.stop, come.stop
+        lines += (DiffLine(Change.SAME, before[n]) for n in range(old_at, gone.start))
+        lines += (DiffLine(Change.REMOVED, before[n]) for n in gone)
+        lines += (DiffLine(Change.ADDED, after[n]) for n in come)
+        old_at = gone.stop
     return lines
 
 

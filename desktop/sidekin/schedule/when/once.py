@@ -21,7 +21,7 @@ def moments(parts: Parts, now: datetime) -> tuple[list[datetime], bool]:
     has_time = bool(parts.clocks or parts.periods)
     days = _days(parts, now)
     if parts.span is not None:
-        at = _shifted(now, parts.span, 1)
+        at = shifted(now, parts.span, 1)
         if not has_time and not days:
             return [at], False
         if parts.weekdays and not parts.days and parts.span == Span(days=parts.span.days // 7 * 7):
@@ -33,7 +33,7 @@ def moments(parts: Parts, now: datetime) -> tuple[list[datetime], bool]:
         raise SidekinError("Give a time of day to count from, like “an hour before 5pm”.")
     meant = _on_days(parts, days, now) if days else _soonest(parts, now)
     if parts.offset:
-        meant = [_shifted(at, *parts.offset) for at in meant]
+        meant = [shifted(at, *parts.offset) for at in meant]
     if ahead := _ahead(meant, now):
         return ahead, False
     if now.date() in days and not parts.offset:
@@ -58,7 +58,7 @@ def _refuse_leftovers(parts: Parts) -> None:
         raise SidekinError("That is more than one time. Give one, or say “every” to repeat it.")
 
 
-def _shifted(at: datetime, span: Span, sign: int) -> datetime:
+def shifted(at: datetime, span: Span, sign: int) -> datetime:
     return shift(Moment(at, has_time=True), span, sign, []).at
 
 

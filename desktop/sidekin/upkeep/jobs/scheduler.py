@@ -30,7 +30,6 @@ class Scheduler:
     def __init__(self, services: Services, runner: Runner, conversations: Conversations) -> None:
         self._services = services
         self._schedule = services.schedule
-        self._runner = runner
         self.endings = Endings(services, conversations)
         self.queue = Queue(services, runner, self.endings)
         self._runs = Runs(services, runner, self.endings, self.look_again)
