@@ -1,6 +1,8 @@
 """Reading, writing, moving and trashing, as a model and a user meet them."""
 
 import json
+import os
+from datetime import UTC, datetime
 
 import pytest
 
@@ -194,6 +196,32 @@ async def test_tidying_a_folder_takes_two_cards(agent):
     }
     await agent.assistant.receipts.undo((await agent.receipts())[0].id)
     assert tree(folder) == before
+
+
+@pytest.mark.parametrize(
+    ("subfolder", "made"),
+    [
+        ("{year}", "2024"),
+        ("Year", "2024"),
+        ("Old/<month>", "Old/2024-03"),
+        ("Yearbook", "Yearbook"),
+    ],
+)
+async def test_files_are_sorted_by_when_they_were_changed(agent, subfolder, made):
+    os.utime(agent.put("in/a.pdf"), (datetime(2024, 3, 15, tzinfo=UTC).timestamp(),) * 2)
+    agent.put("in/film.crdownload")
+    await agent.work(("sort_files", {"folder": "in", "rules": [f"* -> {subfolder}"]}))
+    files = {name for name, data in tree(agent.workspace / "in").items() if data}
+    assert files == {f"{made}/a.pdf", "film.crdownload"}
+
+
+async def test_to_dos_added_together_share_one_receipt_and_its_undo(agent):
+    before = (agent.own / "tasks.json").read_text()
+    await agent.chat([("add_todo", {"title": title}) for title in ("Call Jo", "Pay rent")])
+    (receipt,) = await agent.receipts()
+    assert receipt.headlines == ["Saved the to-do: Call Jo", "Saved the to-do: Pay rent"]
+    await agent.assistant.receipts.undo(receipt.id)
+    assert (agent.own / "tasks.json").read_text() == before
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ async def _outcome(call: ToolCall, action: Action) -> Result:
 async def _change(scope: Scope, call: ToolCall, action: Action) -> Result:
     """Even one that fails or is stopped half-way gets a receipt for what it did."""
     run, changes, result = scope.run, scope.changes, Result("", failed=True)
-    known = set(changes.entries)
+    known, steps_before = set(changes.entries), changes.steps_taken
     receipt = run.services.receipts.begin(run.chat_id, run.task_id, changes.id)
     work = asyncio.create_task(_outcome(call, action))
     try:
@@ -81,7 +81,8 @@ async def _change(scope: Scope, call: ToolCall, action: Action) -> Result:
     finally:
         new = [change for change in changes.entries if change not in known]
         line = _receipt_line(action, result)
-        if line and not new:  # The journal's Undo does not reach it, so it gets its own receipt.
+        # What the journal's Undo does not reach gets its own receipt.
+        if line and changes.steps_taken == steps_before:
             run.services.receipts.post_apart(run.chat_id, run.task_id, line, result.reversal)
             line = ""
         listed = [] if action.lasting and line else new

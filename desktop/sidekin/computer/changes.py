@@ -40,6 +40,11 @@ class Changes:
     def entries(self) -> list[Change]:
         return receipt(self._steps[:])
 
+    @property
+    def steps_taken(self) -> int:
+        """A file that is changed a second time adds a step, and no entry."""
+        return len(self._steps)
+
     def write(self, path: Path, data: bytes) -> None:
         with self._changing(path, "written") as path:
             before = self._save(path)

@@ -1,8 +1,10 @@
 """Tools that move files, and put them in the trash."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime, tzinfo
 from itertools import chain, islice
 from pathlib import Path
 
@@ -16,9 +18,12 @@ from sidekin.core.actions import Action, Effect, Kind, Result
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
 from sidekin.core.wording import counted, shorten, visible
-from sidekin.tools.places import Texts, changing, discreetly, folder_name
+from sidekin.tools.places import Texts, changing, discreetly, folder_name, in_home
 
 _MOST_COUNTED = 10_000
+_UNFINISHED = (".part", ".partial", ".crdownload", ".download")
+# The whole of a folder's name. Models write it with any brackets, or with none.
+_PERIOD = re.compile(r"(?<![^/])[{<\[]?(?:by )?(?:(year|yyyy)|month)[}>\]]?(?![^/])", re.IGNORECASE)
 
 
 @tool(
@@ -54,25 +59,29 @@ def sort_files(scope: Scope, folder: str, rules: Texts) -> Action:
     and the first that fits a file wins.
     """
     reach = scope.services.reach
-    place = reach.locate(folder)
+    place = reach.locate(in_home(scope, folder))
     split = [[side.strip() for side in rule.rpartition("->")[::2]] for rule in rules]
     if not split or not all(map(all, split)):
-        raise SidekinError('Give rules such as "*.pdf -> Documents".')
+        raise SidekinError('Give rules such as "*.pdf -> Documents" or "* -> {year}".')
     patterns = [str(place.path / pattern) for pattern, _ in split]
     targets = [_destination(scope, str(place.path / name)) for _, name in split]
 
     def plan() -> Action:
-        groups: dict[Place, list[Place]] = {}
+        groups: dict[str, list[Place]] = {}
         taken: set[Place] = set()
-        for pattern, target in zip(patterns, targets, strict=True):
+        for pattern, (_, name) in zip(patterns, split, strict=True):
             with suppress(NoMatchError):
-                found = (each for each in expand(reach, pattern) if not each.path.is_dir())
-                files = [_writable(scope, each) for each in found if each not in taken]
-                groups.setdefault(target, []).extend(files)
-                taken.update(files)
+                for file in expand(reach, pattern):
+                    if file not in taken and _is_sortable(file.path, pattern):
+                        subfolder = _dated(name, file.path, scope.now.tzinfo)
+                        groups.setdefault(subfolder, []).append(_writable(scope, file))
+                        taken.add(file)
         if not taken:
             raise SidekinError(f"No file in {place.shown} fits any of the rules.")
-        planned = (plan_moves(files, to, into=True) for to, files in groups.items() if files)
+        planned = (
+            plan_moves(files, _destination(scope, str(place.path / subfolder)), into=True)
+            for subfolder, files in sorted(groups.items())
+        )
         return _moving(scope, [*chain(*planned)], f"into folders in {folder_name(place.shown)}")
 
     return discreetly(scope, [*_starts(scope, patterns), *targets], plan)
@@ -102,6 +111,23 @@ def trash_files(scope: Scope, paths: Texts) -> Action:
         )
 
     return discreetly(scope, _starts(scope, paths), plan)
+
+
+def _is_sortable(path: Path, pattern: str) -> bool:
+    """Moving a download that is still arriving would break it, so a rule has to name its kind."""
+    suffix = path.suffix.lower()
+    return not path.is_dir() and (suffix not in _UNFINISHED or pattern.lower().endswith(suffix))
+
+
+def _dated(subfolder: str, file: Path, zone: tzinfo | None) -> str:
+    """With the year or month of the file's last change, so that no model has to read a listing."""
+    if not _PERIOD.search(subfolder):
+        return subfolder
+    try:
+        changed = datetime.fromtimestamp(file.lstat().st_mtime, zone)
+    except (ValueError, OverflowError, OSError):  # Archives and cameras set wild dates.
+        return _PERIOD.sub("Undated", subfolder)
+    return _PERIOD.sub(lambda found: f"{changed:%Y}" if found[1] else f"{changed:%Y-%m}", subfolder)
 
 
 def _destination(scope: Scope, text: str) -> Place:
