@@ -1,11 +1,13 @@
 """Tools with which the agent consults its manual, and proposes changes to itself."""
 
+from dataclasses import replace
 from typing import Literal
 
 from sidekin.agent.scope import Scope
 from sidekin.computer.editing import replace_once
 from sidekin.core.actions import Action, Effect, Result
 from sidekin.core.tools import tool
+from sidekin.core.wording import one_line
 from sidekin.home.manual import MANUAL_FILE, read_topic, with_learned_fix
 from sidekin.home.notes import Notes
 from sidekin.skills.skill_md import skill_file, skill_name
@@ -64,6 +66,11 @@ def save_skill(scope: Scope, name: str, description: str, instructions: str) -> 
     """
     file, text = skill_file(name, description, instructions)
     name = skill_name(name)
-    return change_own_file(
+    action = change_own_file(
         scope, file, lambda _: text, f"Save the skill /{name}", f"Saved the skill /{name}"
+    )
+    if scope.services.records.files.path(file).exists():
+        return action  # Only a diff shows what would be lost.
+    return replace(
+        action, detail=f"{one_line(description)}\n\n{instructions.strip()}", style="text"
     )

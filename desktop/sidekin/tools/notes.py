@@ -107,5 +107,9 @@ def _save(scope: Scope, title: str, status: Status, next_action: str | None) -> 
 
     done = "Saved the to-do" if status == "open" else f"Marked as {status}"
     action = change_own_file(scope, TODOS_FILE, change, "Save a to-do", f"{done}: {title}")
-    lines = [title, f"Status: {status}", next_action and f"Next: {next_action}"]
-    return replace(action, detail="\n".join(filter(None, lines)), style="text")
+    lines = [
+        title,
+        status != "open" and f"Status: {status}",
+        next_action and f"Next: {next_action}",
+    ]
+    return replace(action, detail="\n".join(line for line in lines if line), style="text")

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import Literal
 
 from sidekin.agent.scope import Scope
@@ -14,7 +16,7 @@ from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS
 from sidekin.schedule.describing import describe, when_in_words
 from sidekin.schedule.permits import Permit
-from sidekin.schedule.phrases import resolve_when
+from sidekin.schedule.phrases import AmbiguousTime, resolve_when
 from sidekin.tools.places import Texts
 from sidekin.tools.reminders import mark
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
@@ -164,11 +166,23 @@ def _is_brief(job: Job) -> bool:
 
 def _timing(scope: Scope, when: str, before: Timing | None = None) -> Timing:
     """Waiting for the user is no part of a time, so a change of time keeps it."""
-    timing = resolve_when(when, scope.now)
+    timing = _as_a_repeat(when, scope.now)
     if not isinstance(timing, Timing):
         raise SidekinError('That is one moment. Say how it recurs, as in "every Monday at 9am".')
     kept = [each for each in (before.conditions if before else ()) if each == "user_available"]
     return replace(timing, conditions=(*timing.conditions, *kept))
+
+
+def _as_a_repeat(when: str, now: datetime) -> datetime | Timing:
+    """People ask for "a weekday brief at 7:30", and so no "every" is passed on."""
+    try:
+        return resolve_when(when, now)
+    except AmbiguousTime:
+        raise
+    except SidekinError:
+        with suppress(SidekinError):
+            return resolve_when(f"every {when}", now)
+        raise
 
 
 def _named(scope: Scope, name: str) -> Job:

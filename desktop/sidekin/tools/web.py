@@ -37,7 +37,8 @@ def fetch(scope: Scope, url: str, part: int = 1, search: str = "") -> Action:
 
     async def perform() -> Result:
         page = await fetch_page(url, scope.situation.exposure.named_by_user)
-        text = page.text if page.text.startswith(page.title) else f"{page.title}\n\n{page.text}"
+        has_title = page.text.removeprefix("# ").startswith(page.title)
+        text = page.text if has_title else f"{page.title}\n\n{page.text}"
         shown = await asyncio.to_thread(excerpt, text, scope.result_size, part, search)
         return Result(shown, (Source(address.host, quotable=True),))
 

@@ -41,7 +41,7 @@ class Session(QObject):
     changed = Signal()
     failed = Signal(object)
     wanted = Signal(str)
-    """A page's name, "task:ID", "chat:ID", "memory:ID", "private", "setup", "reset" or "quit"."""
+    """A page's name, "private", "setup", "reset", "quit", or "task:ID" (or chat, job, memory)."""
     work_changed = Signal()
     """The tasks, or the approvals that wait."""
     questions_changed = Signal()

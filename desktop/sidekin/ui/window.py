@@ -155,6 +155,9 @@ class MainWindow(QMainWindow):
             self.show_page("Chat")
         elif place in ("new", "private"):
             self._new_chat(private=place == "private")
+        elif place == "job":
+            self.show_page("Calendar")
+            self.calendar.open_job(identifier)
         elif place in ("calendar", "apps"):
             self.show_page(place.capitalize())
         elif place == "memory":

@@ -46,6 +46,7 @@ class CalendarPage(QWidget):
         self._commands = commands = Commands(session, self)
         self._panel: SidePanel | None = None
         self._is_panel_asked_for = False
+        self._job_wanted = ""
         self._views: dict[str, View] = {}
         self._stack = QStackedWidget()
         toolbar = Toolbar(feed, self._go_to_today, self._create, self._toggle_panel)
@@ -60,6 +61,11 @@ class CalendarPage(QWidget):
         feed.loaded.connect(self._show)
         feed.failed.connect(self._notices.fail)
         feed.ticked.connect(lambda now: self.view.show_now(now))
+
+    def open_job(self, job_id: str) -> None:
+        """Once the calendar has been read again, since the job may be new."""
+        self._job_wanted = job_id
+        self._feed.load()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._feed.set_seen(True)
@@ -163,6 +169,10 @@ class CalendarPage(QWidget):
         self._arrange()
         if self._panel:
             self._panel.refresh(snapshot.overview)
+        wanted, self._job_wanted = self._job_wanted, ""
+        if wanted and snapshot.overview.written.job(wanted):
+            self._built_panel().open(wanted, focus=True)
+            self._arrange()
 
     def _built_panel(self) -> "SidePanel":
         from sidekin.ui.calendar.panel import SidePanel

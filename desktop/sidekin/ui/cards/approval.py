@@ -35,7 +35,7 @@ class ApprovalCard(CardView[Approval]):
         return self._ask_which() if self.card.options else self._ask_whether()
 
     def _ask_whether(self) -> QWidget:
-        proposals = self.card.proposals
+        proposals = _gathered(self.card.proposals)
         title = proposals[0].title if len(proposals) == 1 else f"{len(proposals):,} actions"
         if self.card.state != "waiting":
             if len(proposals) == 1 and proposals[0].style == "command":
@@ -49,7 +49,7 @@ class ApprovalCard(CardView[Approval]):
                 parts += [Detail(proposal.detail, proposal.style)] if proposal.detail else []
         else:
             parts += [label(f"Take {title}", "strong"), Detail(_as_text(proposals), "text")]
-        reasons = dict.fromkeys(each.reason for each in proposals if each.reason)
+        reasons = dict.fromkeys(each.reason for each in self.card.proposals if each.reason)
         parts += [Paragraph(reason, "caution") for reason in reasons]
         refuse = Button("Don’t allow", partial(self._answer, "declined"))
         allow = Button("Allow", partial(self._answer, "allowed"), "primary")
@@ -145,6 +145,19 @@ class _DiffColours(QSyntaxHighlighter):
         tokens = colours()
         if colour := {"+": tokens.accent_text, "-": tokens.danger}.get(text[:1]):
             self.setFormat(0, self.currentBlock().length(), QColor(colour))
+
+
+def _gathered(proposals: tuple[Proposal, ...]) -> tuple[Proposal, ...]:
+    """One action on several things, such as saving to-dos, reads best as one list."""
+    title = proposals[0].title
+    is_one_list = len(proposals) > 1 and all(
+        each.title == title and each.style == "text" and len(each.detail.splitlines()) == 1
+        for each in proposals
+    )
+    if not is_one_list:
+        return proposals
+    listed = "\n".join(f"• {each.detail}" for each in proposals)
+    return (Proposal(f"{title} ({len(proposals):,} in all)", listed, "list"),)
 
 
 def _as_text(proposals: tuple[Proposal, ...]) -> str:

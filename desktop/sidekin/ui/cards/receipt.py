@@ -1,5 +1,7 @@
 """The card that says what was done, with Undo."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from sidekin.core.cards import FILES_IN_HEADLINES, Receipt
@@ -46,6 +48,9 @@ class ReceiptCard(CardView[Receipt]):
                 parts.append(open_button(receipt.files[0].path))
             if receipt.reversal and receipt.reversal.kind == "app":
                 parts.append(Button("Open app", self._open_app, "link"))
+            if receipt.reversal and receipt.reversal.kind == "job" and not receipt.reversal.before:
+                show = partial(self._session.wanted.emit, f"job:{receipt.reversal.subject}")
+                parts.append(Button("Show on the calendar", show, "icon", "calendar-dots"))
             if receipt.can_undo:
                 parts.append(Button("Undo", self._undo, "link"))
         content = column(row(*parts), spacing=4, margins=(12, 8))

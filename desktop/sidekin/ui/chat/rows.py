@@ -37,6 +37,16 @@ _TOOL_NAMES = {
     "memory_search": "Search memory",
     "remind": "Set a reminder",
     "find_tools": "Look for a tool",
+    "fetch": "Read a page",
+    "web_search": "Search the web",
+    "query_table": "Look through a table",
+    "add_todo": "Add a to-do",
+    "save_todo": "Save a to-do",
+    "task_start": "Start a task",
+    "recurring_add": "Add a job",
+    "recurring_list": "List the jobs",
+    "recurring_update": "Change a job",
+    "recurring_remove": "Delete a job",
 }
 _WORDS_ONLY = "No action taken"
 _ENDINGS = {"stopped": "Stopped", "interrupted": "Interrupted", "failed": "Cut off"}
@@ -142,7 +152,8 @@ class ReplyRow(QWidget):
         self.setAccessibleName("Reply")
         self.body = MarkdownView()
         self.tools: dict[str, ToolRow] = {}
-        self._has_calls = False
+        self._has_calls = self._is_words_only = False
+        self._was_last: bool | None = None
         self._reasoning = Fold("Thinking")
         self._regenerate = Button("Regenerate", regenerate, "icon", "arrow-clockwise")
         self._note = label(kind="small", wrap=False)
@@ -183,10 +194,14 @@ class ReplyRow(QWidget):
 
     def mark_as_words_only(self) -> None:
         """Whatever it may claim, no tool ran."""
-        if not self._note.text().endswith(_WORDS_ONLY):
+        if not self._is_words_only:
+            self._is_words_only = True
             self._note.setText(f"{self._note.text()} · {_WORDS_ONLY}")
 
     def set_last(self, is_last: bool) -> None:
+        if not is_last and self._was_last is False:  # Each row is told, of each new message.
+            return
+        self._was_last = is_last
         self._regenerate.setVisible(is_last)
         if self._has_calls:  # One that was left unanswered is where the turn broke off.
             self._footer.setVisible(is_last and bool(self.tools))
