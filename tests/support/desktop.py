@@ -10,7 +10,6 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.support.provider_server import MODEL
 from tests.support.waiting import until
 
 POPUP, WINDOW = "Sidekin chat", "Sidekin"
@@ -80,8 +79,7 @@ class Desktop(ExitStack):
         until(lambda: self.run("xdotool", "search", "--class", "trayer").stdout, "the tray")
 
     def set_up_sidekin(self, server):
-        model = ("--provider", "openai-compatible", "--base-url", server.base_url, "--model", MODEL)
-        self.run(SIDEKIN, "setup", "--name", "Ada", *model, check=True)
+        self.run(SIDEKIN, "setup", "--name", "Ada", *server.setup_arguments, check=True)
 
     def start_keyring(self):
         command = ("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")

@@ -23,14 +23,7 @@ class Obedient:
         return path
 
     def script(self, *steps):
-        """Each is a reply's text, a call such as ("read_file", {...}), or a list of calls."""
-        for step in steps:
-            if isinstance(step, str):
-                self.server.reply(step)
-            elif isinstance(step, dict):
-                self.server.reply(json.dumps(step))
-            else:
-                self.server.reply(calls=step if isinstance(step, list) else [step])
+        self.server.script(*steps)
 
     async def chat(self, *steps, say="Go on."):
         """One turn with the everyday tools. Returns the results that the model was given."""

@@ -75,6 +75,11 @@ class ProviderServer:
         self._http.server_close()
         self._thread.join()
 
+    @property
+    def setup_arguments(self):
+        """What `sidekin setup` takes to use it."""
+        return "--provider", "openai-compatible", "--base-url", self.base_url, "--model", MODEL
+
     def profile(self, provider="openai-compatible", **changes) -> RemoteProfile:
         fields = {"name": "Test", "provider": provider, "model": MODEL, "base_url": self.base_url}
         return RemoteProfile(**fields | changes)
@@ -90,6 +95,21 @@ class ProviderServer:
         drop=True                    cut the connection instead of ending the reply
         """
         self._queue.append(self._scripted(text, **options))
+
+    def script(self, *steps):
+        """Each is a reply's text, a call such as ("read_file", {...}), or a list of calls."""
+        for step in steps:
+            if isinstance(step, str):
+                self.reply(step)
+            elif isinstance(step, dict):
+                self.reply(json.dumps(step))
+            else:
+                self.reply(calls=step if isinstance(step, list) else [step])
+
+    def drop_script(self):
+        """Returns how many answers were still queued."""
+        unplayed, self._queue = len(self._queue), deque()
+        return unplayed
 
     def fail(self, status, message="Something went wrong", *, body=None, headers=None):
         """Queue an error. `headers={"Retry-After": "0"}` spares a test the pause before a retry."""
