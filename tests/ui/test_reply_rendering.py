@@ -61,7 +61,7 @@ def test_only_web_and_mail_links_open(theme, monkeypatch):
     assert opened == ["https://example.org", "mailto:a@example.org"]
 
 
-def test_a_streamed_reply_reads_the_same_as_a_stored_one(theme):
+def test_a_streamed_reply_reads_the_same_as_a_stored_one(theme, qtbot):
     text = (
         "# Title\n\n"
         + "A sentence. " * 150
@@ -72,6 +72,7 @@ def test_a_streamed_reply_reads_the_same_as_a_stored_one(theme):
     for start in range(0, len(text), 23):
         streamed.append(text[start : start + 23])
     stored.set_text(text)
+    qtbot.waitUntil(lambda: not streamed._drawing.is_busy and not stored._drawing.is_busy)
     assert [block for block, _ in streamed._shown] == [block for block, _ in stored._shown]
     kinds = ["prose", "prose", "code", "prose", "code", "table", "code"]
     assert [block.kind for block, _ in stored._shown] == kinds * 2

@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -29,12 +30,13 @@ CLOSING_SECONDS = 10
 
 T = TypeVar("T")
 Failed = Callable[[SidekinError], object]
+_Text = TextDelta | ReasoningDelta
 
 _log = logging.getLogger(__name__)
 
 
 def _is_text(item: object) -> bool:
-    return isinstance(item, TextDelta | ReasoningDelta)
+    return isinstance(item, _Text)
 
 
 def _is_in_mid_click() -> bool:
@@ -143,20 +145,20 @@ class Bridge(QObject):
                 and all(map(_is_text, list(self._inbox)))
             ):
                 return
-            item = self._inbox.popleft()
-            if callable(item):
-                item()
-            elif isinstance(item, TextDelta | ReasoningDelta):
-                self.happened.emit(self._joined(item))
+            if _is_text(self._inbox[0]):
                 self._frame.start()
+                for text in self._texts():
+                    self.happened.emit(text)
+            elif callable(item := self._inbox.popleft()):
+                item()
             else:
                 self.happened.emit(item)
 
-    def _joined(self, first: TextDelta | ReasoningDelta) -> Event:
-        texts = [first.text]
-        while self._inbox and isinstance(following := self._inbox[0], type(first)):
-            if following.conversation_id != first.conversation_id:
-                break
-            texts.append(following.text)
+    def _texts(self) -> list[_Text]:
+        """All that heads the inbox, joined for each conversation, since several may be writing."""
+        pieces: dict[str, list[_Text]] = {}
+        while self._inbox and isinstance(piece := self._inbox[0], _Text):
+            pieces.setdefault(piece.conversation_id, []).append(piece)
             self._inbox.popleft()
-        return replace(first, text="".join(texts))
+        runs = ([*run] for own in pieces.values() for _, run in groupby(own, type))
+        return [replace(run[0], text="".join(each.text for each in run)) for run in runs]

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -13,7 +13,8 @@ from markdown_it.token import Token
 
 # Prose is cut into blocks of about this size, so that streaming redraws only the last.
 BLOCK_CHARACTERS = 1500
-LONGEST_HIGHLIGHTED = 12_000
+# A list is cut later, since text can be selected only within a block.
+LIST_CHARACTERS = 2500
 _TASK_MARKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
@@ -25,6 +26,8 @@ class Block:
     """HTML, or the code itself."""
     kind: Literal["prose", "table", "code"] = "prose"
     language: str = ""
+    ends_in_list: bool = False
+    """The next block begins with the next item."""
 
 
 def link_target(address: str) -> str | None:
@@ -97,6 +100,7 @@ class _Splitter:
         self._tokens: list[Token] = []
         self._lists: list[Token] = []
         self._lists_written = 0
+        self._number = ""
 
     def begin_top_level(self, token: Token, position: int) -> None:
         stands_alone = token.type in ("fence", "code_block", "table_open")
@@ -104,6 +108,16 @@ class _Splitter:
             self.end_block()
         if not self._has_content:
             self.start, self._tokens = position, []
+
+    def begin_item(self, token: Token, position: int) -> None:
+        """Of an outermost list. One numbered "1. 1. 1." cannot be read from its middle."""
+        counts_up = not token.info or token.info != self._number
+        self._number = token.info
+        is_long = position - self.start > LIST_CHARACTERS
+        if is_long and counts_up and self._lists_written and self._has_content:
+            self.end_block()
+            self.blocks[-1] = replace(self.blocks[-1], ends_in_list=True)
+            self.start = position
 
     def add(self, token: Token) -> None:
         match token.type:
@@ -149,23 +163,8 @@ def split_blocks(text: str) -> list[Block]:
     for token in _parser().parse(text):
         if token.level == 0 and token.map:
             splitter.begin_top_level(token, line_starts[token.map[0]])
+        elif token.level == 1 and token.map and token.type == "list_item_open":
+            splitter.begin_item(token, line_starts[token.map[0]])
         splitter.add(token)
     splitter.end_block()
     return splitter.blocks
-
-
-def highlight(code: str, language: str, *, dark: bool) -> str:
-    if not language or len(code) > LONGEST_HIGHLIGHTED:
-        return html.escape(code)
-    import pygments
-    from pygments.formatters.html import HtmlFormatter
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
-
-    try:
-        lexer = get_lexer_by_name(language, stripnl=False)
-    except ClassNotFound:
-        return html.escape(code)
-    style = "github-dark" if dark else "default"
-    formatter = HtmlFormatter(nowrap=True, noclasses=True, style=style)
-    return pygments.highlight(code, lexer, formatter).removesuffix("\n")

@@ -1,4 +1,4 @@
-"""The messages of one conversation. It holds the newest page, and fetches more on scrolling up."""
+"""The messages of one conversation. It holds the newest, and fetches more on scrolling up."""
 
 from functools import partial
 from itertools import takewhile
@@ -16,8 +16,10 @@ from sidekin.ui.cards.approval import ApprovalCard
 from sidekin.ui.cards.receipt import ReceiptCard
 from sidekin.ui.cards.task import TaskCard, report_row
 from sidekin.ui.chat.recalled import RecalledRow
+from sidekin.ui.chat.row_column import SPACING, RowColumn, park, settle_layouts
 from sidekin.ui.chat.rows import Fold, ReplyRow, UserRow
 from sidekin.ui.session import Session
+from sidekin.ui.slices import Slices, Steps
 from sidekin.ui.tabs import PAGE_WIDTH
 from sidekin.ui.widgets import (
     STRETCH,
@@ -25,13 +27,15 @@ from sidekin.ui.widgets import (
     ElidedLabel,
     centred,
     column,
-    discard,
     frame,
     label,
     row,
 )
 
 READING_WIDTH = 760
+# While the end is in view, rows beyond these are let go, if they are some screens above it.
+MOST_KEPT = 120
+_SCREENS_KEPT = 3
 _NEAR = 24
 _LAYOUT_MILLISECONDS = 40
 _REMEDIES = {Remedy.ENTER_KEY: "Enter key", Remedy.CHOOSE_MODEL: "Choose a model"}
@@ -52,14 +56,17 @@ class MessageList(QScrollArea):
         self._rows: list[tuple[Message, QWidget | None]] = []
         self._live: ReplyRow | None = None
         self._running = False
-        self._may_have_earlier = False
-        self._from_bottom: int | None = 0
-        """The distance to hold while the content grows. None holds the distance from the top."""
-        self._layout = column(spacing=12)
+        self._may_have_earlier = self._is_fetching = False
+        self.is_at_end = True
+        """Then the view follows what is added. Otherwise it stays where it is."""
+        self._column = self._column_in_view = RowColumn()
+        """They differ while a conversation is being made ready, out of sight."""
+        self._work = Slices(self)
         self._status, self._progress = ElidedLabel(kind="muted"), ProgressBar()
         self._progress.setFixedWidth(72)
         self._waiting = frame(row(self._progress, self._status, spacing=12))
-        content = frame(column(self._layout, self._waiting, STRETCH, spacing=12))
+        self._layout = column(self._column, self._waiting, STRETCH, spacing=SPACING)
+        self._content = content = frame(self._layout)
         self._waiting.hide()
         self.setWidget(centred(content, PAGE_WIDTH if of_task else READING_WIDTH, margins=(16, 16)))
         self.verticalScrollBar().rangeChanged.connect(self._hold_position)
@@ -69,12 +76,8 @@ class MessageList(QScrollArea):
     def messages(self) -> list[Message]:
         return [message for message, _ in self._rows]
 
-    @property
-    def is_at_end(self) -> bool:
-        return self._from_bottom == 0
-
     def focus_waiting_card(self) -> None:
-        self._from_bottom = 0
+        self.is_at_end = True
         self._hold_position()
         for _, widget in self._rows:
             if isinstance(widget, ApprovalCard) and widget.card.state == "waiting":
@@ -83,31 +86,70 @@ class MessageList(QScrollArea):
                 return
 
     def show_messages(self, messages: list[Message]) -> None:
-        self._remove({message.id for message in self.messages})
-        self._drop_live_reply()
-        self._running, self._from_bottom = False, 0
+        """What was in view stays there until all of these can take its place."""
+        if self._column is not self._column_in_view:
+            self._column.retire()
+        self._column = RowColumn()
+        park(self._column, self._content, self._content.width())
+        self._rows, self._live, self._running = [], None, False
         self._waiting.hide()
         self.prepend(messages)
 
     def prepend(self, messages: list[Message]) -> None:
-        self._may_have_earlier = bool(messages)
-        if self._from_bottom is None and messages:
-            self._from_bottom = (
-                self.verticalScrollBar().maximum() - self.verticalScrollBar().value()
-            )
+        self._may_have_earlier = self._is_fetching = False
+        self._work.start(self._prepend(messages))
+
+    def _prepend(self, messages: list[Message]) -> Steps:
+        """The rows follow events from the first step on, and their text is written meanwhile."""
         earlier = [(message, self._make_row(message)) for message in messages]
-        for position, widget in enumerate(widget for _, widget in earlier if widget):
-            self._layout.insertWidget(position, widget)
+        self._column.prepare([widget for _, widget in earlier if widget])
+        waiting = [*takewhile(lambda each: each.role != "assistant", self.messages)]
         self._rows[:0] = earlier
-        waiting = takewhile(lambda each: each.role != "assistant", self.messages[len(messages) :])
         for message in (*messages, *waiting):
             self._attach_result(message)
         self._offer_redo()
+        yield
+        settle_layouts()
+        yield
+        ids = {message.id for message in messages}  # Some may have been removed since.
+        self._reveal([w for each, w in self._rows[: len(ids)] if w and each.id in ids])
+        self._may_have_earlier = bool(messages)
         QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
 
+    def _reveal(self, rows: list[QWidget]) -> None:
+        """In one go with the scrolling that makes up for them, so that nothing is seen to move."""
+        settle_layouts()
+        bar = self.verticalScrollBar()
+        from_bottom = bar.maximum() - bar.value()
+        self._column.prepend(rows)
+        if self._column is not self._column_in_view:
+            self._layout.replaceWidget(self._column_in_view, self._column)
+            self._column_in_view.retire()
+            self._column_in_view, self.is_at_end = self._column, True
+        settle_layouts()
+        bar.setValue(bar.maximum() - (0 if self.is_at_end else from_bottom))
+
+    def _let_go_of_oldest(self) -> Steps:
+        while self.is_at_end and not self._is_fetching and len(self._rows) > MOST_KEPT:
+            message, widget = self._rows[0]
+            bottom = widget.mapTo(self, widget.rect().bottomLeft()).y() if widget else None
+            is_near = bottom is not None and bottom > -_SCREENS_KEPT * self.height()
+            if is_near or self._needs_user(message):
+                return
+            del self._rows[0]
+            self._may_have_earlier = True
+            if widget:
+                self._column.remove(widget)
+                settle_layouts()
+                yield
+
+    def _needs_user(self, message: Message) -> bool:
+        card, session = message.card, self._session
+        if isinstance(card, Task):
+            return card.id in session.tasks_that_need_you
+        return isinstance(card, Approval) and card.id in session.approvals
+
     def handle(self, event: events.Event) -> None:
-        if self._from_bottom:  # Growth below must not move what is being read.
-            self._from_bottom = None
         match event:
             case events.RunStarted():
                 self._running = True
@@ -145,12 +187,12 @@ class MessageList(QScrollArea):
     def _live_reply(self) -> ReplyRow:
         if not self._live:
             self._live = ReplyRow(self._remedy(Remedy.RETRY))
-            self._layout.addWidget(self._live)
+            self._column.append(self._live)
         return self._live
 
     def _drop_live_reply(self) -> None:
         if self._live:
-            discard(self._live)
+            self._column.remove(self._live)
             self._live = None
 
     def _add(self, message: Message) -> None:
@@ -159,15 +201,17 @@ class MessageList(QScrollArea):
             self._live.finish(message)
             widget, self._live = self._live, None
         elif widget := self._make_row(message):
-            self._layout.addWidget(widget)
+            self._column.append(widget)
         self._rows.append((message, widget))
         self._attach_result(message)
         if isinstance(message.card, Approval) and (self._of_task or not message.card.task_id):
             self._waiting.hide()
         self._offer_redo()
         if message.role == "user":
-            self._from_bottom = 0
+            self.is_at_end = True
             self._hold_position()
+        if len(self._rows) > MOST_KEPT and not self._work.is_busy:
+            self._work.start(self._let_go_of_oldest())
 
     def _make_row(self, message: Message) -> QWidget | None:
         match message.card:
@@ -236,7 +280,7 @@ class MessageList(QScrollArea):
     def _remove(self, message_ids: set[int]) -> None:
         for message, widget in self._rows:
             if widget and message.id in message_ids:
-                discard(widget)
+                self._column.remove(widget)
         self._rows = [each for each in self._rows if each[0].id not in message_ids]
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -245,17 +289,17 @@ class MessageList(QScrollArea):
 
     def _hold_position(self) -> None:
         bar = self.verticalScrollBar()
-        if self._from_bottom is not None:
-            bar.setValue(bar.maximum() - self._from_bottom)
+        if self.is_at_end:
+            bar.setValue(bar.maximum())
 
     def _scrolled(self) -> None:
         """Only the user's own scrolling comes here."""
         bar = self.verticalScrollBar()
-        self._from_bottom = 0 if bar.maximum() - bar.sliderPosition() < _NEAR else None
+        self.is_at_end = bar.maximum() - bar.sliderPosition() < _NEAR
         self._fetch_if_near_top()
 
     def _fetch_if_near_top(self) -> None:
         near_top = self.verticalScrollBar().sliderPosition() < self.height()
         if near_top and self.isVisible() and self._may_have_earlier and self._rows:
-            self._may_have_earlier = False
+            self._may_have_earlier, self._is_fetching = False, True
             self.earlier_wanted.emit(self._rows[0][0].id)

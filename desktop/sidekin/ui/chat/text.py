@@ -15,11 +15,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextBrowser, QToolTip, QWidget
 
-from sidekin.ui.chat.markdown import Block, highlight, link_target, split_blocks
+from sidekin.ui.chat.code import CodeWriter
+from sidekin.ui.chat.markdown import Block, link_target, split_blocks
+from sidekin.ui.slices import Slices, Steps
 from sidekin.ui.theme import DARK, Colours, colours, fixed_font
 from sidekin.ui.widgets import STRETCH, Button, column, discard, label, row, tooltip
 
 _LONGEST_LINE = 2000
+_BLOCK_GAP, _ITEM_GAP = 10, 2
 
 
 def open_link(address: QUrl) -> None:
@@ -149,26 +152,28 @@ class _Table(_Prose):
 class _Code(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self._code = ""
+        self._code = Block(0, "")
+        self._drawn_in: Colours | None = None
         self._language = label(kind="small", wrap=False)
         self._view = TextView()
         self._view.setLineWrapMode(QTextBrowser.LineWrapMode.NoWrap)
+        self._writer, self._writing = CodeWriter(self._view.document()), Slices(self)
         self.setProperty("kind", "code")
-        top = row(self._language, STRETCH, CopyButton("Copy code", lambda: self._code))
+        top = row(self._language, STRETCH, CopyButton("Copy code", lambda: self._code.content))
         layout = column(top, self._view, spacing=0)
         layout.setContentsMargins(12, 4, 4, 12)
         self.setLayout(layout)
 
     def show_block(self, block: Block) -> None:
-        self._code, language = block.content, block.language
-        self._language.setText(language[:24])
-        style = f"white-space: pre; margin: 0; font: 13px '{fixed_font().family()}'"
-        self._view.show_html(
-            lambda: (
-                f'<div style="{style}">'
-                f"{highlight(block.content, language, dark=colours() is DARK)}</div>"
-            )
-        )
+        self._code, self._drawn_in = block, colours()
+        self._language.setText(block.language[:24])
+        dark = self._drawn_in is DARK
+        self._writing.start(self._writer.write(block.content, block.language, dark=dark))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._drawn_in not in (None, colours()):
+            self.show_block(self._code)
+        super().changeEvent(event)
 
 
 _WIDGETS: dict[str, type[_Prose | _Code]] = {"prose": _Prose, "table": _Table, "code": _Code}
@@ -179,20 +184,29 @@ class MarkdownView(QWidget):
         super().__init__()
         self.text = ""
         self._shown: list[tuple[Block, _Prose | _Code]] = []
-        self._layout = column(spacing=10)
+        self._is_stale = self._is_replaced = False
+        self._drawing = Slices(self)
+        self._layout = column(spacing=0)
         self.setLayout(self._layout)
 
     def append(self, text: str) -> None:
-        """More text can change how the last two blocks read, but none before them."""
         self.text += text
-        starts = [block.start for block, _ in self._shown]
-        self._draw_from(starts.index(starts[-2]) if len(starts) > 1 else 0)
+        self._is_stale = True
+        if not self._drawing.is_busy:
+            self._drawing.start(self._catch_up())
 
     def set_text(self, text: str) -> None:
-        self.text = text
-        self._draw_from(0)
+        self.text, self._is_replaced = "", True
+        self.append(text)
 
-    def _draw_from(self, first: int) -> None:
+    def _catch_up(self) -> Steps:
+        while self._is_stale:
+            # More text can change how the last two blocks read, but none before them.
+            starts = [] if self._is_replaced else [block.start for block, _ in self._shown]
+            self._is_stale = self._is_replaced = False
+            yield from self._draw_from(starts.index(starts[-2]) if len(starts) > 1 else 0)
+
+    def _draw_from(self, first: int) -> Steps:
         offset = self._shown[first][0].start if first else 0
         blocks = [
             replace(block, start=offset + block.start) for block in split_blocks(self.text[offset:])
@@ -201,15 +215,27 @@ class MarkdownView(QWidget):
             if index < len(self._shown) and self._shown[index][0].kind != block.kind:
                 self._drop_from(index)
             if index == len(self._shown):
-                self._shown.append((Block(-1, ""), _WIDGETS[block.kind]()))
-                self._layout.addWidget(self._shown[index][1])
+                self._add(block.kind)
             drawn, widget = self._shown[index]
             if drawn != block:
+                if drawn.ends_in_list != block.ends_in_list:
+                    self._drop_from(index + 1)  # The gap below it changes.
                 self._shown[index] = (block, widget)
-                widget.show_block(block)
+                if replace(drawn, ends_in_list=block.ends_in_list) != block:
+                    widget.show_block(block)
+                    yield
         self._drop_from(first + len(blocks))
 
+    def _add(self, kind: str) -> None:
+        widget = _WIDGETS[kind]()
+        if self._shown:
+            self._layout.addSpacing(_ITEM_GAP if self._shown[-1][0].ends_in_list else _BLOCK_GAP)
+        self._shown.append((Block(-1, ""), widget))
+        self._layout.addWidget(widget)
+        widget.resize(self.width(), 1)  # So that its text is wrapped once.
+        widget.show()  # Now, or Qt would style all the new ones in one go.
+
     def _drop_from(self, index: int) -> None:
-        for _, widget in self._shown[index:]:
-            discard(widget)
-        del self._shown[index:]
+        while len(self._shown) > index:
+            discard(self._shown.pop()[1])
+            self._layout.takeAt(self._layout.count() - 1)  # The gap above it, if there is one.

@@ -216,13 +216,19 @@ class ChatView(QWidget):
     def _reread(self) -> None:
         """Forgetting rewrites messages, and may have been done from the command line."""
 
+        def first_shown() -> int:
+            return min((each.id for each in self.messages.messages), default=0)
+
         def compare(stored: list[Message]) -> None:
-            if not (self._running or self._opening or reads_alike(self.messages.messages, stored)):
+            if self._running or self._opening:
+                return
+            if first_shown() != first_id:  # A page has come or gone meanwhile.
+                self._reread()
+            elif not reads_alike(self.messages.messages, stored):
                 self.open(conversation_id)
                 self._session.refresh(quietly=True)
 
-        conversation_id = self.conversation_id
-        first_id = min((each.id for each in self.messages.messages), default=0)
+        conversation_id, first_id = self.conversation_id, first_shown()
         if self._conversation and not self._running:
             self._call(lambda a: stored_since(a, conversation_id, first_id), compare)
 
