@@ -51,6 +51,16 @@ def test_a_move_is_shown_approved_and_undone_and_a_reopened_chat_shows_the_same(
     assert (home / "a.txt").read_text() == "mine"
 
 
+def test_one_action_on_several_things_is_asked_as_one_list(screen, server, home, paths):
+    (paths.workspace / "notes.txt").write_text("Call Jo, pay the rent")
+    to_dos = [("add_todo", {"title": title}) for title in ("Call Jo", "Pay rent")]
+    server.script(("read_file", {"path": "notes.txt"}), to_dos)
+    screen.say("Make to-dos of notes.txt")
+    screen.sees("Save a to-do (2 in all)")
+    assert screen.find("Details").toPlainText() == "• Call Jo\n• Pay rent"
+    screen.sees("It has read notes.txt")
+
+
 def test_an_empty_promise_and_a_failed_step_are_visible(screen, server, home):
     server.reply("Je vous le rappellerai à 17 h.")
     screen.ask("Rappelle-moi", "17 h")
