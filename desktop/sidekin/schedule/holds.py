@@ -1,5 +1,6 @@
 """When background work pauses by itself: at the daily cap, and after failures. It says so once."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 
 from sidekin.core.alerts import Alert
@@ -79,6 +80,10 @@ class Holds:
     def is_held(self, job: Job) -> bool:
         """Changing its instruction gives it another go."""
         return self._ledger.note(job.id, "held") == digest(job)
+
+    def held_among(self, jobs: Iterable[Job]) -> set[str]:
+        noted = self._ledger.jobs_with_note("held")
+        return {job.id for job in jobs if job.id in noted and self.is_held(job)}
 
     def _count(self, job_id: str, name: str) -> bool:
         count = int(self._ledger.note(job_id, name) or 0) + 1

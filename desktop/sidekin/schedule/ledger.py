@@ -171,6 +171,9 @@ class Ledger:
         found = self._run("SELECT value FROM job_notes WHERE job_id = ? AND name = ?", job_id, name)
         return next((str(value) for (value,) in found.fetchall()), "")
 
+    def jobs_with_note(self, name: str) -> set[str]:
+        return {each for (each,) in self._run("SELECT job_id FROM job_notes WHERE name = ?", name)}
+
     def set_note(self, job_id: str, name: str, value: str) -> None:
         if value:
             self._run("INSERT OR REPLACE INTO job_notes VALUES (?, ?, ?)", job_id, name, value)

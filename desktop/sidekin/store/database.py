@@ -169,6 +169,16 @@ MIGRATIONS = (
         message_id INTEGER
     );
     """,
+    """
+    CREATE INDEX cards_by_kind ON cards (kind);
+    CREATE INDEX cards_by_state ON cards (kind, json_extract(body, '$.state'));
+    CREATE INDEX cards_by_status ON cards (kind, json_extract(body, '$.status'));
+    CREATE INDEX conversations_by_time ON conversations (parent_id, hidden, updated);
+    """,
+    """
+    DROP INDEX slots_by_time;
+    CREATE INDEX slots_by_time ON slots (at, job_id, state);
+    """,
 )
 
 

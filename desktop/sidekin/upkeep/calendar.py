@@ -84,7 +84,7 @@ class Calendar:
         own = self._routines()
         return Overview(
             *(now, written, own),
-            held={job.id for job in (*written.jobs, *own) if holds.is_held(job)},
+            held=holds.held_among((*written.jobs, *own)),
             pause=holds.pause,
             cap=cap_in_words(cap) if cap else "",
             suggestions=self._schedule.suggestions.open(),
