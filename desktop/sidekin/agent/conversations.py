@@ -93,9 +93,9 @@ class Conversations:
     async def delete_private(self, *, left_behind: bool = False) -> None:
         """Those of this process, or else those that a crash may have left."""
         own, is_free = self._chat.private_ids, self._services.claims.is_free
-        for chat in self._store.search() if own or left_behind else ():
+        for chat in self._store.private() if own or left_behind else ():
             is_own = chat.id in own
-            if chat.is_private and (not is_own and is_free(chat.id) if left_behind else is_own):
+            if not is_own and is_free(chat.id) if left_behind else is_own:
                 await self.delete(chat.id)
         if not left_behind:
             own.clear()

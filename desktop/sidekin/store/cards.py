@@ -51,15 +51,17 @@ class CardStore:
     def tasks_in_sight(self, most_ended: int) -> list[Task]:
         """All that are open, and then the newest of the rest, but for jobs' hidden runs."""
         is_open = f"json_extract(body, '$.status') IN {OPEN_STATUSES}"
-        in_sight = "chat_id NOT IN (SELECT id FROM conversations WHERE hidden)"
+        in_sight = "NOT (SELECT hidden FROM conversations WHERE id = chat_id)"
         ended = self._matching(Task, f" AND {in_sight} AND NOT {is_open}", (), most_ended)
         return self._matching(Task, f" AND {is_open}", (), -1) + ended
 
     def _matching(
         self, kind: type[SomeCard], tests: str, values: Iterable[str], most: int
     ) -> list[SomeCard]:
+        # The plus keeps SQLite from reading every card of the kind to spare itself a small sort.
+        order = "+rowid" if most < 0 else "rowid"
         rows = self._run(
-            f"SELECT body FROM cards WHERE kind = ?{tests} ORDER BY rowid DESC LIMIT ?",
+            f"SELECT body FROM cards WHERE kind = ?{tests} ORDER BY {order} DESC LIMIT ?",
             *(kind.kind, *values, most),
         )
         cards = (_card_format().validate_json(body) for (body,) in rows.fetchall())

@@ -114,16 +114,13 @@ class ConversationStore:
 
     def search(self, query: str = "") -> list[Conversation]:
         """Newest first. Each word of the query must occur in the title or in a message."""
-        words = query.casefold().split()
-        rows = self._run(
-            f"SELECT {_COLUMNS} FROM conversations WHERE parent_id IS NULL AND NOT hidden"
-            " ORDER BY updated DESC, rowid DESC"
-        )
-        return [
-            conversation
-            for conversation in map(_conversation, rows.fetchall())
-            if all(self._mentions(conversation, word) for word in words)
-        ]
+        found = self._listed()
+        for word in query.casefold().split():
+            found = [each for each in found if self._mentions(each, word)]
+        return found
+
+    def private(self) -> list[Conversation]:
+        return self._listed("AND private")
 
     def save(self, conversation: Conversation) -> None:
         self._run(
@@ -258,6 +255,13 @@ class ConversationStore:
 
     def _insert(self, *row: object) -> None:
         self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+
+    def _listed(self, test: str = "") -> list[Conversation]:
+        rows = self._run(
+            f"SELECT {_COLUMNS} FROM conversations WHERE parent_id IS NULL AND hidden = 0 {test}"
+            " ORDER BY updated DESC, rowid DESC"
+        )
+        return [*map(_conversation, rows.fetchall())]
 
     def _mentions(self, conversation: Conversation, word: str) -> bool:
         found = "SELECT 1 FROM messages WHERE conversation_id = ? AND instr(folded_text, ?) LIMIT 1"
