@@ -1,7 +1,12 @@
 """The one entry point: a worker, a command, or the app."""
 
+import atexit
+import gc
 import os
 import sys
+
+# Start-up makes some 300,000 objects that all stay, and Python would look them over every 700.
+OBJECTS_BETWEEN_COLLECTIONS = 400_000
 
 
 def main() -> int:
@@ -10,6 +15,8 @@ def main() -> int:
 
     if worker := os.environ.get(WORKER_VARIABLE):
         run_worker(worker)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Or it would look them over once more, on its way out.
     arguments = sys.argv[1:]
     if arguments in ([], ["--toggle"], ["--hidden"]):
         from sidekin.ui.app import run_app
