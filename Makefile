@@ -1,5 +1,5 @@
-.PHONY: run test lint format setup setup-tests benchmark
-.PHONY: installer test-installer benchmark-installed lint-workflows
+.PHONY: run test lint format setup setup-tests bench bench-model
+.PHONY: installer test-installer bench-installed lint-workflows
 
 BIN := .venv/bin
 # Briefcase must run on the system's Python, and has an environment of its own.
@@ -29,7 +29,11 @@ setup:
 setup-tests:
 	@installer/setup.sh --tests
 
-benchmark: setup
+# ARGS="--seed 7 chat mail" picks other inputs, and only those features.
+bench: setup-tests
+	$(BIN)/python -m benchmarks.features $(ARGS)
+
+bench-model: setup
 	$(BIN)/python benchmarks/first_token.py
 	$(BIN)/python benchmarks/responsiveness.py
 
@@ -45,7 +49,7 @@ test-installer:
 	@installer/setup.sh --installer-tests
 	SUITE=$(SUITE) $(BIN)/pytest tests/installer
 
-benchmark-installed:
+bench-installed:
 	$(MAKE) installer MODEL=
 	@installer/setup.sh --installer-tests
 	$(BIN)/python -m benchmarks.installed

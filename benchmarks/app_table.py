@@ -41,11 +41,11 @@ TIME = """async (act) => {
 }"""
 
 
-def fill(app: App) -> None:
-    chance = random.Random(1)
+def fill(app: App, rows: int = ROWS, seed: int = 1) -> None:
+    chance = random.Random(seed)
     with app.writing("user") as writing:
         categories = writing.spec.collections[0].fields[3].choices
-        for number in range(ROWS):
+        for number in range(rows):
             values = {
                 "what": f"{chance.choice(['Weekly shop', 'Train ticket', 'Lunch'])} {number}",
                 "amount": round(chance.uniform(1, 200), 2),

@@ -24,9 +24,9 @@ WORDS = (
 )
 
 
-def report(pages: int) -> str:
+def report(pages: int, seed: int = 1) -> str:
     """A section to a PDF page: prose, a list, a table, and at times a chart, code or picture."""
-    chance, words = random.Random(1), WORDS.split()
+    chance, words = random.Random(seed), WORDS.split()
 
     def phrase(length: int) -> str:
         return " ".join(chance.choices(words, k=length)).capitalize()

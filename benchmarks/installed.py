@@ -1,6 +1,6 @@
 """Start-up, the hotkey, idle memory and wake-ups of the installed package, seen from outside.
 
-Run it as root with `make benchmark-installed`. docs/packaging.md has the method.
+Run it as root with `make bench-installed`. docs/packaging.md has the method.
 """
 
 import asyncio

@@ -29,11 +29,11 @@ TODAY = 60
 WORDS = ("invoice", "garden", "meeting", "parcel", "school", "ticket", "dinner", "report")
 
 
-def fill(servers: MailServers, box: Box, count: int, midnight: datetime) -> None:
+def fill(servers: MailServers, box: Box, count: int, midnight: datetime, seed: int = 1) -> None:
     """Straight into its Maildir. Half are HTML, and every twentieth has a large attachment."""
     box.held()
     folder = servers.folder / "homes" / box.address.partition("@")[0] / "Maildir" / "cur"
-    draw, kinds = random.Random(1), []
+    draw, kinds = random.Random(seed), []
     for number in range(100):
         text = " ".join(draw.choices(WORDS, k=draw.randint(30, 900)))
         message = letter(" ".join(draw.sample(WORDS, 3)), text, f"p{number}@example.org")
