@@ -26,7 +26,8 @@ async def list_todos(scope: Scope) -> Result:
     """Show the user's to-do list."""
     text = scope.services.records.files.read(TODOS_FILE).text
     sources = scope.services.marks.sources(TODOS_FILE, open_todo_words(text))
-    return Result(describe_todos(read_todos(text)) or "Nothing is open.", sources)
+    listed = describe_todos(read_todos(text), unattended=scope.run.unattended)
+    return Result(listed or "Nothing is open.", sources)
 
 
 @tool(Effect.UNDOABLE, ("Add renewing my passport to my to-dos", {"title": "Renew passport"}))
@@ -106,5 +107,9 @@ def _save(scope: Scope, title: str, status: Status, next_action: str | None) -> 
 
     done = "Saved the to-do" if status == "open" else f"Marked as {status}"
     action = change_own_file(scope, TODOS_FILE, change, "Save a to-do", f"{done}: {title}")
-    lines = [title, f"Status: {status}", next_action and f"Next: {next_action}"]
-    return replace(action, detail="\n".join(filter(None, lines)), style="text")
+    lines = [
+        title,
+        status != "open" and f"Status: {status}",
+        next_action and f"Next: {next_action}",
+    ]
+    return replace(action, detail="\n".join(line for line in lines if line), style="text")

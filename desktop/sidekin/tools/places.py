@@ -13,6 +13,7 @@ from sidekin.agent.scope import Scope
 from sidekin.computer.reach import Place, Zone
 from sidekin.core.actions import Action, Effect, Grant, Result, Source
 from sidekin.core.errors import SidekinError
+from sidekin.core.messages import Attachment
 
 MOST_FOLDERS_IN_MIND = 8
 _OPEN_TO_READ = (Zone.WORKSPACE, Zone.APPS, Zone.INSTRUCTIONS)
@@ -49,6 +50,12 @@ def as_meant(scope: Scope, path: str) -> str:
         with suppress(SidekinError):
             found += [candidate] * os.path.lexists(reach.typed(candidate))
     return found[0] if len(found) == 1 else path
+
+
+def attached(scope: Scope, path: str) -> Attachment | None:
+    """An attachment of that name comes before a file, which `./` can still reach."""
+    name = path.strip().removeprefix("attachments/")
+    return scope.services.records.store.attachment(scope.run.chat_id, scope.run.task_id, name)
 
 
 def folder_name(shown: str) -> str:

@@ -10,9 +10,11 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QAbstractButton, QApplication
 from shiboken6 import isValid
 
 from sidekin.core.errors import SidekinError, unexpected
@@ -28,12 +30,20 @@ CLOSING_SECONDS = 10
 
 T = TypeVar("T")
 Failed = Callable[[SidekinError], object]
+_Text = TextDelta | ReasoningDelta
 
 _log = logging.getLogger(__name__)
 
 
 def _is_text(item: object) -> bool:
-    return isinstance(item, TextDelta | ReasoningDelta)
+    return isinstance(item, _Text)
+
+
+def _is_in_mid_click() -> bool:
+    if not QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+        return False
+    windows = QApplication.topLevelWidgets()
+    return any(each.isDown() for top in windows for each in top.findChildren(QAbstractButton))
 
 
 class Call:
@@ -125,6 +135,9 @@ class Bridge(QObject):
 
     def _deliver(self) -> None:
         """Text is shown at once after a quiet spell, and then at most once a frame."""
+        if _is_in_mid_click():  # A redraw would replace the button, and the click would be lost.
+            self._frame.start()
+            return
         while self._inbox and not self._closing.is_set():
             if (
                 self._frame.isActive()
@@ -132,20 +145,20 @@ class Bridge(QObject):
                 and all(map(_is_text, list(self._inbox)))
             ):
                 return
-            item = self._inbox.popleft()
-            if callable(item):
-                item()
-            elif isinstance(item, TextDelta | ReasoningDelta):
-                self.happened.emit(self._joined(item))
+            if _is_text(self._inbox[0]):
                 self._frame.start()
+                for text in self._texts():
+                    self.happened.emit(text)
+            elif callable(item := self._inbox.popleft()):
+                item()
             else:
                 self.happened.emit(item)
 
-    def _joined(self, first: TextDelta | ReasoningDelta) -> Event:
-        texts = [first.text]
-        while self._inbox and isinstance(following := self._inbox[0], type(first)):
-            if following.conversation_id != first.conversation_id:
-                break
-            texts.append(following.text)
+    def _texts(self) -> list[_Text]:
+        """All that heads the inbox, joined for each conversation, since several may be writing."""
+        pieces: dict[str, list[_Text]] = {}
+        while self._inbox and isinstance(piece := self._inbox[0], _Text):
+            pieces.setdefault(piece.conversation_id, []).append(piece)
             self._inbox.popleft()
-        return replace(first, text="".join(texts))
+        runs = ([*run] for own in pieces.values() for _, run in groupby(own, type))
+        return [replace(run[0], text="".join(each.text for each in run)) for run in runs]

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from sidekin.home.files import AgentFiles
 from sidekin.home.paths import Paths
 from sidekin.home.settings import SettingsFile
 from sidekin.upkeep.importing.applying import apply_plan
-from sidekin.upkeep.importing.plan import Plan
+from sidekin.upkeep.importing.plan import OutdatedError, Plan
 from sidekin.upkeep.importing.recognise import recognise
-from sidekin.upkeep.importing.record import ImportRecord
+from sidekin.upkeep.importing.record import ImportRecord, record_lock
 from sidekin.upkeep.importing.report import Report
 from sidekin.upkeep.importing.source import RefusedError, open_source
+
+TRIES_UNLOCKED = 2
 
 
 def import_from(
@@ -29,11 +32,12 @@ def import_from(
 ) -> Report:
     """`again` also brings what an earlier import brought and the user has removed since."""
     settings = SettingsFile(paths)
-    with open_source(source) as chosen, tempfile.TemporaryDirectory(dir=paths.cache) as scratch:
-        layout, top = recognise(chosen, paths.home)
-        if top is chosen:
-            top.parent = None  # What lies beside the chosen folder is none of our business.
-        with files.lock:
+
+    def attempt() -> Report:
+        with open_source(source) as chosen, tempfile.TemporaryDirectory(dir=paths.cache) as scratch:
+            layout, top = recognise(chosen, paths.home)
+            if top is chosen:
+                top.parent = None  # What lies beside the chosen folder is none of our business.
             record = ImportRecord.read(paths.home)
             plan = Plan(paths, files, settings.read(), record, Path(scratch), checkpoint)
             plan.top = top
@@ -52,4 +56,11 @@ def import_from(
                 plan.tell("Left out", "What an earlier import brought", detail)
             changes = plan.changes_anything
             backup = apply_plan(plan, settings, now) if changes and not preview else None
-    return Report(layout.name, str(top.path or source), tuple(plan.items), changes, backup)
+        return Report(layout.name, str(top.path or source), tuple(plan.items), changes, backup)
+
+    with record_lock(paths):
+        for _ in range(TRIES_UNLOCKED):
+            with suppress(OutdatedError):
+                return attempt()
+        with files.lock:  # Something keeps writing to the same files, so it has to wait.
+            return attempt()
