@@ -49,3 +49,19 @@ async def test_a_memory_that_is_described_is_forgotten_by_the_word_that_it_has(a
 )
 async def test_shares_may_be_given_in_words(agent, expression, answer):
     assert await agent.chat(("calculate", {"expression": expression})) == [answer]
+
+
+@pytest.mark.parametrize(
+    ("reply", "said", "given", "rings"),
+    [
+        ("Give notice by 30 June 2027.", "remind me two weeks before that", "two weeks", "16 June"),
+        ("It is on March 4th, at 9:40.", "remind me at 8am that day", "tomorrow", "4 March"),
+        ("By 30 June or 1 July.", "remind me a week before", "2027-06-23 09:00", "23 June"),
+        ("By 30 June.", "remind me on 2 May to eat before class", "2 May 9am", "2 May"),
+    ],
+)
+async def test_that_day_is_the_one_date_in_the_reply_before(agent, reply, said, given, rings):
+    agent.script(reply)
+    await agent.user.ask("When is it?")
+    (result,) = await agent.chat(("remind", {"text": "Do it", "when": given}), say=said)
+    assert rings in result

@@ -1,10 +1,12 @@
 """The time that the user meant. The model passes their words on, and code works it out."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import TypeVar
 
 from sidekin.agent.scope import Scope
+from sidekin.arithmetic.days import MONTH
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line
 from sidekin.home.proactive.job import Timing
@@ -12,6 +14,18 @@ from sidekin.schedule.phrases import AmbiguousTime, find_when, resolve_when
 
 Reading = TypeVar("Reading")
 When = datetime | Timing
+
+MOST_STEPS_BACK = 20
+_REFERENCE = re.compile(
+    r"\b(?:(?:on )?(?:that|the same) (?:day|date)\b(?! (?:before|after))"
+    r"|(before|after)(?: (?:that(?: day| date)?|it|then)\b)?(?=\s*(?:$|[,.?!]|to |please)))",
+    re.IGNORECASE,
+)
+_DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"(?:,? \d{4})?"
+_DATE = re.compile(
+    rf"\b(?:{_DAY} (?:of )?(?:{MONTH}){_YEAR}|(?:{MONTH}) {_DAY}{_YEAR}|\d{{4}}-\d\d-\d\d)\b",
+    re.IGNORECASE,
+)
 
 
 def all_readings(words: str, now: datetime) -> tuple[When, ...]:
@@ -25,12 +39,8 @@ def readings_of(
     scope: Scope, when: str, read: Callable[[str, datetime], tuple[Reading, ...]]
 ) -> tuple[Reading, ...]:
     """Small models clip and garble a time. If the user named just one, their words mend that."""
-    said = scope.run.transcript.store.messages(scope.run.chat_id, last=1, role="user")
-    sentence = said[0].text[:1000] if said and not scope.run.unattended else ""
-    typed = find_when(sentence) or ""
-    if typed and find_when(sentence.replace(typed, " | ", 1)):
-        typed = ""
-    is_clipped = one_line(when).casefold() in typed.casefold()
+    typed, refers_back = _typed(scope)
+    is_clipped = one_line(when).casefold() in typed.casefold() or refers_back
     failure: SidekinError | None = None
     for words in filter(None, [typed if is_clipped else "", when.strip() or "?", typed]):
         try:
@@ -39,6 +49,30 @@ def readings_of(
             failure = failure or error
     assert failure
     raise failure
+
+
+def _typed(scope: Scope) -> tuple[str, bool]:
+    """The one time in the user's last message, and whether its date is from the reply before."""
+    run = scope.run
+    said = run.transcript.store.messages(run.chat_id, last=1, role="user")
+    if not said or run.unattended:
+        return "", False
+    sentence = said[0].text[:1000]
+    if not (reference := _REFERENCE.search(sentence)):
+        return _only_time(sentence), False
+    recent = run.transcript.store.messages(run.chat_id, last=MOST_STEPS_BACK, role="assistant")
+    reply = next((each.text for each in reversed(recent) if each.id < said[0].id), "")
+    dates = {*_DATE.findall(reply[:2000])}
+    if len(dates) != 1:
+        return "", False
+    named = f"{reference[1] or 'on'} {dates.pop()}"
+    whole = _only_time(sentence[: reference.start()] + named + sentence[reference.end() :])
+    return (whole, True) if named.partition(" ")[2] in whole else ("", False)
+
+
+def _only_time(sentence: str) -> str:
+    found = find_when(sentence) or ""
+    return "" if found and find_when(sentence.replace(found, " | ", 1)) else found
 
 
 async def meant(

@@ -42,7 +42,8 @@ class Leaning:
         """The words of the request that no change has taken up yet, as each would open a value."""
         steps = this_turn(self._turns)
         used = _words(call["arguments"] for call, result in steps if result.get("is_receipt"))
-        return [*self._starts(_words([last_request(self._turns)]) - used, "")]
+        said = {word.strip("\"'“‘(") for word in last_request(self._turns).split()}
+        return [*self._starts({word for word in said if not _words([word]) <= used}, "")]
 
     @cached_property
     def _borrowed(self) -> tuple[list[int], ...]:
