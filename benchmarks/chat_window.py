@@ -29,6 +29,16 @@ def wait(seconds: float) -> None:
     loop.exec()
 
 
+def ask(bridge: Bridge, work: Callable[[Assistant], Awaitable[Any]]) -> Any:
+    results: list[Any] = []
+    bridge.call(bridge, work, results.append, results.append)
+    while not results:
+        wait(0.01)
+    if isinstance(results[0], Exception):
+        raise results[0]
+    return results[0]
+
+
 class Window:
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
@@ -39,7 +49,7 @@ class Window:
         self.view = ChatView(session)
         bridge.happened.connect(self._note)  # After the view, so it has taken the text by then.
         session.refresh()
-        self._ask(self._listen)
+        ask(self._bridge, self._listen)
         self.view.resize(420, 620)
         self.view.show()
         self.view.activateWindow()
@@ -68,7 +78,7 @@ class Window:
         while len(self._arrivals) < tokens and not self._finished:
             wait(0.05)
         self.view.stop()
-        self._ask(lambda assistant: assistant.chat.wait())
+        ask(self._bridge, lambda assistant: assistant.chat.wait())
         wait(2)  # It reads ahead for the next message, and must be idle before the peer is timed.
         if not self._first_shown:
             return []
@@ -76,18 +86,11 @@ class Window:
 
     def prompt_sent(self) -> str:
         conversation_id = self.view.conversation_id
-        return self._ask(lambda a: a.chat.last_sent(conversation_id)).exact_request
+        return ask(self._bridge, lambda a: a.chat.last_sent(conversation_id)).exact_request
 
     def new_chat(self) -> None:
         self.view.new_chat()
         wait(1)
-
-    def _ask(self, work: Callable[[Assistant], Awaitable[Any]]) -> Any:
-        results: list[Any] = []
-        self._bridge.call(self.view, work, results.append)
-        while not results:
-            wait(0.01)
-        return results[0]
 
     async def _listen(self, assistant: Assistant) -> None:
         def note_arrival(event: Event) -> None:

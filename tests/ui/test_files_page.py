@@ -26,7 +26,7 @@ def test_every_file_opens_from_the_sidebar_and_fits_the_smallest_window(screen, 
     before = {path: path.read_bytes() for path in paths.agent_files.glob("*.*")}
     window.resize(window.minimumSize())
     screen.click("Files")
-    screen.until(lambda: screen.visible("About you")[0].width() < 450)
+    screen.until(lambda: any(each.width() < 450 for each in screen.visible("About you")))
     for file in CATALOGUE:
         screen.click(file.title)
         screen.sees(file.when_read[1:])

@@ -1,12 +1,15 @@
 import re
+from itertools import pairwise
 
 import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from sidekin.home.paths import bundled
+from sidekin.ui.chat import markdown
 from sidekin.ui.chat.markdown import split_blocks
 from sidekin.ui.chat.text import MarkdownView, TextView, open_link
+from sidekin.ui.slices import settle_layouts
 from sidekin.ui.theme import icon
 
 
@@ -78,6 +81,74 @@ def test_a_streamed_reply_reads_the_same_as_a_stored_one(theme, qtbot):
     assert [block.kind for block, _ in stored._shown] == kinds * 2
     assert '<ol start="3">' in stored._shown[3][0].content
     assert "<table" in rendered(text)
+
+
+def drawn(qtbot, text, piece=None):
+    view = MarkdownView()
+    qtbot.addWidget(view)
+    view.setFixedWidth(600)
+    view.show()
+    for start in range(0, len(text), piece or len(text)):
+        view.append(text[start : start + (piece or len(text))])
+        qtbot.waitUntil(lambda: not view._drawing.is_busy)
+    settle_layouts()
+    view.adjustSize()
+    return view
+
+
+def list_items(view):
+    """Each one's mark and text, and how far down it is."""
+    for part in filter(TextView.isVisible, view.findChildren(TextView)):
+        block = part.document().firstBlock()
+        while block.isValid():
+            top = part.y() + block.layout().position().y()
+            if listed := block.textList():
+                yield (listed.itemText(block), block.text().strip()), top
+            block = block.next()
+
+
+@pytest.mark.parametrize("item", ["- Item {}\n", "{}. Item\n", "{}. Item\n\n", "1. Item\n"])
+@pytest.mark.parametrize("piece", [None, 13])
+def test_a_long_list_that_is_cut_looks_like_a_whole_one(theme, qtbot, monkeypatch, item, piece):
+    text = "".join(item.format(number) for number in range(1, 15))
+    whole = drawn(qtbot, text)
+    monkeypatch.setattr(markdown, "LIST_CHARACTERS", 40)
+    cut = drawn(qtbot, text, piece)
+    assert (len(cut._shown) > 2) == ("{}" in item)
+    (cut_items, cut_tops), (items, tops) = (zip(*list_items(v), strict=True) for v in (cut, whole))
+    assert cut_items == items
+    gaps = [[below - above for above, below in pairwise(each)] for each in (cut_tops, tops)]
+    assert gaps[0] == pytest.approx(gaps[1], abs=1)
+
+
+def test_a_long_table_comes_in_parts_that_each_have_its_heading(theme, qtbot, monkeypatch):
+    monkeypatch.setattr(markdown, "TABLE_ROWS", 2)
+    text = "| Port |\n|--:|\n" + "".join(f"| {number} |\n" for number in range(5)) + "\nEnd"
+    for view in (drawn(qtbot, text), drawn(qtbot, text, 4)):
+        parts = [" ".join(widget.toPlainText().split()) for _, widget in view._shown]
+        assert parts == ["Port 0 1", "Port 2 3", "Port 4", "End"]
+
+
+def test_streamed_code_ends_in_the_colours_of_stored_code_in_either_theme(theme, qtbot):
+    code = 'def f():\n\n\t"""One\n    two <b>🙂\u2029"""\n    return 1\n' * 12
+    text = f"```python\n{code}```"
+    streamed = drawn(qtbot, text, 37)
+    view = streamed.findChild(TextView)
+
+    def stored():
+        whole = drawn(qtbot, text)
+        return whole.findChild(TextView).document().toHtml()
+
+    assert view.toPlainText() == code.rstrip().replace("\u2029", "\n")
+    assert view.document().find("return").charFormat().foreground().color().name() == "#008000"
+    light = stored()
+    assert view.document().toHtml() == light
+    theme.choose("dark")
+    try:
+        dark = stored()
+        qtbot.waitUntil(lambda: view.document().toHtml() == dark != light)
+    finally:
+        theme.choose("system")
 
 
 def test_every_icon_draws_in_the_colour_asked_for(qapp):

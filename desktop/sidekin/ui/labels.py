@@ -1,9 +1,10 @@
 """Labels that a plain QLabel cannot be: an icon in the theme's colours, and text that all shows."""
 
 import math
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QTextDocument, QTextOption
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QTextDocument, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from sidekin.ui.theme import icon
@@ -46,13 +47,19 @@ class Paragraph(QLabel):
 
     def heightForWidth(self, width: int) -> int:
         self.ensurePolished()
-        document = QTextDocument(documentMargin=0, defaultFont=self.font())
-        document.setDefaultTextOption(_WRAPPING)
-        document.setPlainText(self.text())
-        document.setTextWidth(width)
-        return math.ceil(document.size().height())
+        return _height(self.text(), self.font(), width)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         top = max(self.height() - self.heightForWidth(self.width()), 0) / 2
         with QPainter(self) as painter:
             painter.drawText(QRectF(self.rect()).adjusted(0, top, 0, 0), self.text(), _WRAPPING)
+
+
+@lru_cache(256)
+def _height(text: str, font: QFont, width: int) -> int:
+    """Laying out a page asks for it some fifty times."""
+    document = QTextDocument(documentMargin=0, defaultFont=font)
+    document.setDefaultTextOption(_WRAPPING)
+    document.setPlainText(text)
+    document.setTextWidth(width)
+    return math.ceil(document.size().height())

@@ -4,13 +4,20 @@ import time
 from collections.abc import Iterator
 from typing import ClassVar
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from shiboken6 import isValid
 
 SLICE_SECONDS = 0.008
+_DEEPEST_LAYOUT = 12
 
 Steps = Iterator[None]
 """A generator that yields wherever it can pause."""
+
+
+def settle_layouts() -> None:
+    """A change of size goes up one parent with each round, and must not be painted half way."""
+    for _ in range(_DEEPEST_LAYOUT):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 class Slices(QObject):
@@ -54,9 +61,11 @@ class Slices(QObject):
             Slices._is_stepping = False
             if unfinished and not Slices._is_scheduled:
                 Slices._is_scheduled = True
-                QTimer.singleShot(0, Slices._resume)
+                # With 0 it would be a posted event, and a chain of those keeps timers waiting.
+                QTimer.singleShot(1, Slices._resume)
 
     @staticmethod
     def _resume() -> None:
         Slices._is_scheduled = False
         Slices._run()
+        settle_layouts()

@@ -1,17 +1,19 @@
 """The main window: a sidebar, and the page that it picks."""
 
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from sidekin.ui.chat.conversation_list import ConversationList
 from sidekin.ui.chat.private import PRIVATE_ICON
 from sidekin.ui.chat.view import ChatView
 from sidekin.ui.session import Session
+from sidekin.ui.slices import Slices, Steps
 from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, logo, row
 
 if TYPE_CHECKING:
@@ -58,8 +60,10 @@ class MainWindow(QMainWindow):
             name: Button(name, partial(self.go_to, name.lower()), "page", icon_name)
             for name, icon_name in _PAGE_ICONS.items()
         }
-        for button in self._buttons.values():
+        self._preparing = Slices(self)
+        for name, button in self._buttons.items():
             button.setCheckable(True)
+            button.pressed.connect(lambda name=name: self._preparing.start(self._prepare(name)))
         new_chat = Button("New chat", self._new_chat, "icon", "note-pencil")
         private = Button("New private chat", partial(self.go_to, "private"), "icon", PRIVATE_ICON)
         brand = row(8, logo(24), self._agent, row(private, new_chat, spacing=0))
@@ -130,10 +134,8 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: str, *, focus: bool = True) -> None:
         """A page is built when it is first shown, since memory once taken is not given back."""
-        page = self._chat_page if name == "Chat" else getattr(self, name.lower())
+        page = self._page(name)
         self.page_name = name
-        if self._stack.indexOf(page) < 0:
-            self._stack.addWidget(page)
         self._stack.setCurrentWidget(page)
         if name != "Chat":  # Or the first button would take the focus, and look chosen.
             page.setFocus()
@@ -188,6 +190,21 @@ class MainWindow(QMainWindow):
         self.remember()
         self.closed.emit()
         QTimer.singleShot(0, self, self._release_picture)
+
+    def _page(self, name: str) -> QWidget:
+        page: QWidget = self._chat_page if name == "Chat" else getattr(self, name.lower())
+        if self._stack.indexOf(page) < 0:
+            self._stack.addWidget(page)
+        return page
+
+    def _prepare(self, name: str) -> Steps:
+        """While its button is down, and in steps, since all at once would hold up the window."""
+        if name != "Chat":
+            import_module(f"sidekin.ui.{'editors' if name == 'Files' else name.lower()}.page")
+            yield
+            getattr(self, name.lower())
+            yield
+            self._page(name).ensurePolished()
 
     def _release_picture(self) -> None:
         """A hidden window still holds a copy of its every pixel."""

@@ -13,8 +13,9 @@ from markdown_it.token import Token
 
 # Prose is cut into blocks of about this size, so that streaming redraws only the last.
 BLOCK_CHARACTERS = 1500
-# A list is cut later, since text can be selected only within a block.
+# Lists and tables are cut later, since text can be selected only within a block.
 LIST_CHARACTERS = 2500
+TABLE_ROWS = 50
 _TASK_MARKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
@@ -26,8 +27,8 @@ class Block:
     """HTML, or the code itself."""
     kind: Literal["prose", "table", "code"] = "prose"
     language: str = ""
-    ends_in_list: bool = False
-    """The next block begins with the next item."""
+    ends_in_list: Literal["", "tight", "loose"] = ""
+    """Then the next block begins with the next item."""
 
 
 def link_target(address: str) -> str | None:
@@ -101,6 +102,8 @@ class _Splitter:
         self._lists: list[Token] = []
         self._lists_written = 0
         self._number = ""
+        self._table_head: list[Token] = []
+        self._table_rows = 0
 
     def begin_top_level(self, token: Token, position: int) -> None:
         stands_alone = token.type in ("fence", "code_block", "table_open")
@@ -115,8 +118,11 @@ class _Splitter:
         self._number = token.info
         is_long = position - self.start > LIST_CHARACTERS
         if is_long and counts_up and self._lists_written and self._has_content:
+            is_loose = self._tokens[-2].type == "paragraph_close" and not self._tokens[-2].hidden
             self.end_block()
-            self.blocks[-1] = replace(self.blocks[-1], ends_in_list=True)
+            self.blocks[-1] = replace(
+                self.blocks[-1], ends_in_list="loose" if is_loose else "tight"
+            )
             self.start = position
 
     def add(self, token: Token) -> None:
@@ -128,6 +134,16 @@ class _Splitter:
                 return
             case "table_open":
                 self.end_block()
+            case "tbody_open":
+                self._table_head, self._table_rows = [*self._tokens, token], -1
+            case "tr_open" if self._table_head:
+                self._table_rows += 1
+                if self._table_rows and self._table_rows % TABLE_ROWS == 0:
+                    self._tokens.append(Token("table_close", "table", -1))
+                    self.end_block("table")
+                    self._tokens = [*self._table_head]
+            case "tbody_close":
+                self._table_head = []
             case "th_open" | "td_open":  # Given a style, Qt drops a cell's borders.
                 alignment = str(token.attrs.pop("style", "left"))
                 token.attrs["align"] = alignment.removeprefix("text-align:")

@@ -16,10 +16,10 @@ from sidekin.ui.cards.approval import ApprovalCard
 from sidekin.ui.cards.receipt import ReceiptCard
 from sidekin.ui.cards.task import TaskCard, report_row
 from sidekin.ui.chat.recalled import RecalledRow
-from sidekin.ui.chat.row_column import SPACING, RowColumn, park, settle_layouts
+from sidekin.ui.chat.row_column import SPACING, RowColumn, park
 from sidekin.ui.chat.rows import Fold, ReplyRow, UserRow
 from sidekin.ui.session import Session
-from sidekin.ui.slices import Slices, Steps
+from sidekin.ui.slices import Slices, Steps, settle_layouts
 from sidekin.ui.tabs import PAGE_WIDTH
 from sidekin.ui.widgets import (
     STRETCH,
@@ -97,22 +97,33 @@ class MessageList(QScrollArea):
 
     def prepend(self, messages: list[Message]) -> None:
         self._may_have_earlier = self._is_fetching = False
-        self._work.start(self._prepend(messages))
-
-    def _prepend(self, messages: list[Message]) -> Steps:
-        """The rows follow events from the first step on, and their text is written meanwhile."""
-        earlier = [(message, self._make_row(message)) for message in messages]
-        self._column.prepare([widget for _, widget in earlier if widget])
-        waiting = [*takewhile(lambda each: each.role != "assistant", self.messages)]
+        # A card must follow events from now on. The other rows can be made by degrees.
+        earlier = [(each, self._prepared(each) if each.card else None) for each in messages]
         self._rows[:0] = earlier
-        for message in (*messages, *waiting):
+        self._work.start(self._make_first_rows(messages))
+
+    def _prepared(self, message: Message) -> QWidget | None:
+        if widget := self._make_row(message):
+            self._column.prepare(widget)
+        return widget
+
+    def _make_first_rows(self, messages: list[Message]) -> Steps:
+        def still_there() -> list[tuple[Message, QWidget | None]]:
+            return [each for each in self._rows[: len(messages)] if each[0] in messages]
+
+        for message in messages:
+            if not message.card and (message, None) in (rows := still_there()):
+                self._rows[rows.index((message, None))] = (message, self._prepared(message))
+                yield
+        later = takewhile(
+            lambda each: each.role != "assistant", self.messages[len(still_there()) :]
+        )
+        for message in (*messages, *later):
             self._attach_result(message)
         self._offer_redo()
-        yield
         settle_layouts()
         yield
-        ids = {message.id for message in messages}  # Some may have been removed since.
-        self._reveal([w for each, w in self._rows[: len(ids)] if w and each.id in ids])
+        self._reveal([widget for _, widget in still_there() if widget])
         self._may_have_earlier = bool(messages)
         QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
 
@@ -178,6 +189,7 @@ class MessageList(QScrollArea):
                 self._drop_live_reply()  # It is still there only if it could not be stored.
                 self._waiting.hide()
                 self._offer_redo()
+        settle_layouts()
 
     def _wait(self, text: str, fraction: float | None = None) -> None:
         self._status.setText(f"{text.rstrip('…')}…")

@@ -1,6 +1,6 @@
 """A column of rows whose layout costs about the same however many there are."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from sidekin.ui.widgets import column, discard
@@ -10,7 +10,6 @@ SPACING = 12
 GROUP_ROWS = 30
 _DELETED_AT_ONCE = 4
 _OUT_OF_SIGHT = -1_000_000
-_DEEPEST_LAYOUT = 12
 
 
 def park(widget: QWidget, parent: QWidget, width: int) -> None:
@@ -18,12 +17,6 @@ def park(widget: QWidget, parent: QWidget, width: int) -> None:
     widget.setParent(parent)
     widget.setGeometry(0, _OUT_OF_SIGHT, width, 1000)
     widget.show()
-
-
-def settle_layouts() -> None:
-    """A change of size goes up one parent with each round, and must not be painted half way."""
-    for _ in range(_DEEPEST_LAYOUT):
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 class _Group(QWidget):
@@ -48,19 +41,21 @@ class RowColumn(QWidget):
         self._groups[-1].rows.addWidget(row)
         row.show()
 
-    def prepare(self, rows: list[QWidget]) -> None:
-        """For `prepend`. Until then they take up no room."""
-        if rows and (not self._groups or self._groups[0].rows.count() >= GROUP_ROWS):
+    def prepare(self, row: QWidget) -> None:
+        """For `prepend`. Until then it takes up no room."""
+        if not self._groups or self._groups[0].rows.count() >= GROUP_ROWS:
             self._groups.insert(0, _Group())
             park(self._groups[0], self, self.width())
-        for row in rows:
-            park(row, self._groups[0], self.width())
+        park(row, self._groups[0], self.width())
 
     def prepend(self, rows: list[QWidget]) -> None:
         for row in reversed(rows):
-            self._groups[0].rows.insertWidget(0, row)
-        if rows and self._layout.indexOf(self._groups[0]) < 0:
-            self._layout.insertWidget(0, self._groups[0])
+            group = row.parentWidget()
+            assert isinstance(group, _Group)
+            group.rows.insertWidget(0, row)
+        for place, group in enumerate(self._groups):
+            if self._layout.indexOf(group) < 0:
+                self._layout.insertWidget(place, group)
 
     def remove(self, row: QWidget) -> None:
         group = row.parentWidget()

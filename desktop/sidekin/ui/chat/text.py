@@ -22,7 +22,8 @@ from sidekin.ui.theme import DARK, Colours, colours, fixed_font
 from sidekin.ui.widgets import STRETCH, Button, column, discard, label, row, tooltip
 
 _LONGEST_LINE = 2000
-_BLOCK_GAP, _ITEM_GAP = 10, 2
+# Below a block. Within a list they match the margins in `_style`.
+_GAPS = {"": 10, "tight": 2, "loose": 8}
 
 
 def open_link(address: QUrl) -> None:
@@ -229,7 +230,7 @@ class MarkdownView(QWidget):
     def _add(self, kind: str) -> None:
         widget = _WIDGETS[kind]()
         if self._shown:
-            self._layout.addSpacing(_ITEM_GAP if self._shown[-1][0].ends_in_list else _BLOCK_GAP)
+            self._layout.addSpacing(_GAPS[self._shown[-1][0].ends_in_list])
         self._shown.append((Block(-1, ""), widget))
         self._layout.addWidget(widget)
         widget.resize(self.width(), 1)  # So that its text is wrapped once.

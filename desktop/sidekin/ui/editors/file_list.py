@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sidekin.home.formats.catalogue import CATALOGUE, AgentFile
 from sidekin.ui.labels import Glyph, badge
+from sidekin.ui.slices import Slices, Steps
 from sidekin.ui.tabs import page_body
 from sidekin.ui.widgets import Action, Button, ElidedLabel, column, frame, label, row
 
@@ -43,18 +44,25 @@ class FileList(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        files = {file.name: file for file in CATALOGUE}
         self.rows: dict[str, _Row] = {}
-        groups = []
+        self._unsaved: Collection[str] = ()
+        self._groups = column(spacing=28)
+        top = column(12, label("Files", "title"), label(_INTRODUCTION, "muted"), spacing=4)
+        self.setLayout(column(page_body(top, self._groups)))
+        Slices(self).start(self._add_groups())
+
+    def _add_groups(self) -> Steps:
+        files = {file.name: file for file in CATALOGUE}
         for title, icons in _GROUPS.items():
+            yield
             for name, icon in icons.items():
                 self.rows[name] = _Row(files[name], icon, partial(self.chosen.emit, name))
+                self.rows[name].mark(name in self._unsaved)
             card = frame(column(*map(self.rows.get, icons), spacing=0, margins=(4, 4)), "card")
-            groups.append(column(label(title, "heading"), card))
-        top = column(12, label("Files", "title"), label(_INTRODUCTION, "muted"), spacing=4)
-        self.setLayout(column(page_body(top, *groups)))
+            self._groups.addLayout(column(label(title, "heading"), card))
 
     def mark_unsaved(self, names: Collection[str]) -> None:
+        self._unsaved = names
         for name, each in self.rows.items():
             each.mark(name in names)
 
@@ -71,7 +79,6 @@ class _Row(Button):
         self._row.setStretchFactor(words, 1)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.mark(False)
 
     def mark(self, is_unsaved: bool) -> None:
         self._unsaved.setVisible(is_unsaved)

@@ -2,18 +2,21 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from sidekin.assistant import Assistant
 from sidekin.home.formats.catalogue import CATALOGUE, FileKind, find_file
-from sidekin.ui.editors.editor import FileEditor
 from sidekin.ui.editors.file_list import FileList
-from sidekin.ui.editors.log_view import LogView
 from sidekin.ui.session import Session
 from sidekin.ui.watcher import FileWatcher
 from sidekin.ui.widgets import Button, discard
+
+if TYPE_CHECKING:
+    from sidekin.ui.editors.editor import FileEditor
+    from sidekin.ui.editors.log_view import LogView
 
 _NAMES = [file.name for file in CATALOGUE]
 # Where what a file holds is easier to change, as `Session.wanted` names it.
@@ -33,6 +36,9 @@ class FilesPage(QStackedWidget):
         self._list.chosen.connect(self.open_file)
 
     def open_file(self, name: str) -> None:
+        from sidekin.ui.editors.editor import FileEditor
+        from sidekin.ui.editors.log_view import LogView
+
         file = find_file(name)
 
         async def locate(assistant: Assistant) -> Path:

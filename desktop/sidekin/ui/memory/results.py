@@ -10,6 +10,7 @@ from sidekin.ui.memory.filters import month_name
 from sidekin.ui.memory.result import Result
 from sidekin.ui.memory.shelves import EVERYTHING, MEMORIES, PAGE, Listing, Wanted
 from sidekin.ui.session import Session
+from sidekin.ui.slices import Slices, Steps
 from sidekin.ui.widgets import STRETCH, Button, column, discard, frame, label, row, set_kind
 
 _HOW_TO_BEGIN = (
@@ -32,6 +33,9 @@ class Results(QWidget):
         self._wanted = Wanted()
         self._listing: Listing | None = None
         self._rows: dict[Passage, Result] = {}
+        self._ready: dict[Passage, Result] = {}
+        """Made, and not shown yet."""
+        self._work = Slices(self)
         self._list = column(spacing=0)
         self._card = frame(self._list, "card")
         self._title, self._advice = label(kind="heading"), label(kind="muted")
@@ -51,22 +55,42 @@ class Results(QWidget):
             part.hide()
 
     def show_listing(self, listing: Listing) -> None:
+        """What is in view stays until the new rows are ready."""
+        self._listing = listing
+        self._work.start(self._prepare(listing))
+
+    def _prepare(self, listing: Listing) -> Steps:
+        for passage in listing.passages:
+            if passage not in self._rows and passage not in self._ready:
+                made = self._ready[passage] = self._make_row(passage, listing)
+                made.setProperty(
+                    "kind", "first-result" if passage == listing.passages[0] else "result"
+                )
+                made.setParent(self._card)
+                made.hide()
+                made.ensurePolished()
+                yield
+        self._show(listing)
+
+    def _show(self, listing: Listing) -> None:
         """Rows that stay are not made again, so a correction and the keyboard keep their place."""
         wanted, passages = listing.wanted, listing.passages
         if wanted == self._wanted:
             in_hand = (each for each, shown in self._rows.items() if shown.is_being_corrected)
             passages = [*(each for each in in_hand if each not in passages), *passages]
-        self._wanted, self._listing = wanted, listing
+        self._wanted = wanted
         self._drop({*self._rows} - {*passages})
         has_focus = self._card.isAncestorOf(QApplication.focusWidget() or self)
         if len(passages) > len(self._rows) + 1 and not has_focus:
             self._card.hide()  # In sight, the whole page would be laid out again for each new row.
         for place, passage in enumerate(dict.fromkeys(passages)):
-            shown = self._rows.get(passage) or self._make_row(passage, listing)
+            shown = self._rows[passage] = self._rows.get(passage) or self._ready.pop(passage)
             if self._list.indexOf(shown) != place:
                 self._list.insertWidget(place, shown)
+                shown.show()
             if shown.property("kind") != (kind := "result" if place else "first-result"):
                 set_kind(shown, kind)
+        self._drop_ready()  # Of a listing that this one overtook.
         self._card.setVisible(bool(passages))
         self._show_emptiness(wanted, is_empty=not passages)
         self._all.setVisible(bool(wanted.passage_id))
@@ -74,15 +98,21 @@ class Results(QWidget):
         self._follow_with_tab()
 
     def clear(self) -> None:
+        self._work.start(iter(()))
         self._drop({*self._rows})
+        self._drop_ready()
         self._card.hide()
 
     def _make_row(self, passage: Passage, listing: Listing) -> Result:
-        made = self._rows[passage] = Result(self._session, passage, listing.folder, listing.now)
+        made = Result(self._session, passage, listing.folder, listing.now)
         made.forget_wanted.connect(self.forget_wanted)
         made.corrected.connect(self.corrected)
         made.left_alone.connect(self._drop_outdated)
         return made
+
+    def _drop_ready(self) -> None:
+        while self._ready:
+            discard(self._ready.popitem()[1])
 
     def _drop_outdated(self) -> None:
         """A row whose memory has gone was kept only for the correction."""
