@@ -35,6 +35,7 @@ bench: setup-tests
 
 bench-model: setup
 	$(BIN)/python benchmarks/first_token.py
+	$(BIN)/python benchmarks/stopping.py
 	$(BIN)/python benchmarks/responsiveness.py
 
 # MODEL=<catalogue id or GGUF file> makes the offline edition.
