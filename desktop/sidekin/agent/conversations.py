@@ -49,6 +49,9 @@ class Conversations:
     async def search(self, query: str = "") -> list[Conversation]:
         return self._store.search(query)
 
+    async def find(self, conversation_id: str) -> Conversation | None:
+        return self._store.find(conversation_id)
+
     async def open(self, conversation_id: str) -> Opened:
         """The newest page. Nothing is awaited, so no event can fall between it and the next."""
         messages = self._store.messages(conversation_id, last=PAGE)

@@ -14,7 +14,7 @@ from sidekin.home.files import AgentFiles
 from sidekin.home.languages import language_name
 from sidekin.home.markdown import Markdown
 from sidekin.home.soul import SOUL_FILE, read_soul
-from sidekin.home.user import USER_FILE, read_user
+from sidekin.home.user import USER_FILE, user_in
 
 Mode = Literal["conversation", "sub-agent"] | TaskMode
 
@@ -66,7 +66,7 @@ async def system_prompt(
     ]
 
     agent_name = read_soul(Markdown(whole.get(SOUL_FILE, ""))).name
-    language = read_user(Markdown(whole.get(USER_FILE, ""))).language
+    language = user_in(whole.get(USER_FILE, "")).language
     # What changes least comes first, so that an edit to a file leaves the most in the cache.
     sections = {
         "Agent": fill_prompt("AGENT_INFO_PROMPT", agent_name=agent_name[:80]),
@@ -92,7 +92,7 @@ async def system_prompt(
 
 def local_time(files: AgentFiles, now: datetime) -> datetime:
     try:
-        return now.astimezone(read_user(Markdown(files.read(USER_FILE).text)).zone)
+        return now.astimezone(user_in(files.read(USER_FILE).text).zone)
     except SidekinError:  # The system prompt reports an unreadable USER.md.
         return now.astimezone()
 

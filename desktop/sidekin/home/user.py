@@ -3,6 +3,7 @@
 import re
 from dataclasses import asdict, dataclass
 from datetime import tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from sidekin.core.errors import SidekinError
@@ -63,6 +64,12 @@ class UserProfile:
             return ZoneInfo(clean_zone(self.timezone) if self.timezone else system_zone())
         except SidekinError:
             return ZoneInfo(system_zone())
+
+
+@lru_cache(maxsize=2)
+def user_in(text: str) -> UserProfile:
+    """For what every turn asks of USER.md again, such as the time zone."""
+    return read_user(Markdown(text))
 
 
 def read_user(document: Markdown) -> UserProfile:

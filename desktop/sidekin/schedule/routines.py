@@ -5,10 +5,9 @@ from contextlib import suppress
 
 from sidekin.core.errors import SidekinError
 from sidekin.home.files import AgentFiles
-from sidekin.home.markdown import Markdown
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.home.settings import Profile, ScheduleOptions, Settings
-from sidekin.home.user import USER_FILE, read_user
+from sidekin.home.user import USER_FILE, user_in
 
 HEARTBEAT_FILE = "HEARTBEAT.md"
 HEARTBEAT = "sidekin:heartbeat"
@@ -56,7 +55,7 @@ def heartbeat_tasks(files: AgentFiles) -> str:
 
 
 def wants_help(files: AgentFiles) -> bool:
-    return bool(_WANTS_HELP.match(read_user(Markdown(files.read(USER_FILE).text)).proactivity))
+    return bool(_WANTS_HELP.match(user_in(files.read(USER_FILE).text).proactivity))
 
 
 def profile_for(settings: Settings, job_id: str = "") -> Profile | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from sidekin.agent.drafts import Draft
 from sidekin.core.cards import Approval, Task
@@ -14,6 +14,8 @@ from sidekin.core.events import (
     ConversationsChanged,
     Event,
     MemoryChanged,
+    RunFinished,
+    RunStarted,
     SettingsChanged,
 )
 from sidekin.core.messages import Conversation
@@ -25,6 +27,9 @@ from sidekin.ui.desktop.ringing import Ringing
 
 if TYPE_CHECKING:
     from sidekin.assistant import Assistant
+
+# A refresh reads every chat's title, and would stand between a message and its model.
+HEAD_START_MILLISECONDS = 150
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,8 @@ class Session(QObject):
         self.ringing = Ringing(bridge, self)
         self.ringing.wanted.connect(self.wanted)
         self.ringing.failed.connect(self.failed)
+        self._head_start = QTimer(self, singleShot=True, interval=HEAD_START_MILLISECONDS)
+        self._head_start.timeout.connect(self.refresh)
         bridge.happened.connect(self._handle)
 
     @property
@@ -94,6 +101,11 @@ class Session(QObject):
         self.changed.emit()
         self.work_changed.emit()
 
+    def _know(self, chat: Conversation | None) -> None:
+        """Ahead of the refresh, so that a view can tell at once that its new chat is stored."""
+        if chat and not chat.parent_id and not chat.job_id:
+            self.conversations = {chat.id: chat} | self.conversations
+
     def _fetch_questions(self) -> None:
         def adopt(waiting: list[Proposal]) -> None:
             if waiting != self.memory_questions:
@@ -104,6 +116,14 @@ class Session(QObject):
 
     def _handle(self, event: Event) -> None:
         match event:
+            case RunStarted(chat_id):
+                self._head_start.start()
+                self.bridge.call(self, lambda a: a.conversations.find(chat_id), self._know)
+            case RunFinished() if self._head_start.isActive():
+                self._head_start.stop()
+                self.refresh()
+            case ConversationsChanged() if self._head_start.isActive():
+                pass
             case SettingsChanged() | ConversationsChanged():
                 self.refresh()
             case MemoryChanged():
