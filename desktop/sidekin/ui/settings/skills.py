@@ -52,7 +52,8 @@ class SkillsSection(QWidget):
             Button("Install from a folder", partial(self._choose, True), icon_name="folder-plus"),
             Button("Install from a zip", partial(self._choose, False), icon_name="archive"),
         )
-        self.setLayout(column(self._rows, self._operation, row(*self._installers, STRETCH)))
+        self._list = frame(self._rows)
+        self.setLayout(column(self._list, self._operation, row(*self._installers, STRETCH)))
         session.bridge.happened.connect(self._handle)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -79,10 +80,12 @@ class SkillsSection(QWidget):
         if shown != self._shown:
             self._shown, self._switches = shown, {}
             clear(self._rows)
+            self._list.hide()  # In sight, the page would be laid out again for each new row.
             controls: list[QAbstractButton] = []
             for card in map(self._row, skills):
                 self._rows.addWidget(card)
                 controls += card.findChildren(QAbstractButton)
+            self._list.show()
             # Qt would reach new widgets last on the page, so they are moved up to the buttons.
             for pair in pairwise([self._installers[0], *controls, *self._installers]):
                 self.setTabOrder(*pair)
