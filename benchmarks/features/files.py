@@ -80,7 +80,7 @@ class SearchFiles(ToolFeature):
 
 class SortFiles(ToolFeature):
     name, act, usual = "files", "Sort {} files into folders", 50
-    expected = "Pictures"
+    expected = "Moved"
 
     def fill(self) -> None:
         """Each call has a folder of its own to sort."""

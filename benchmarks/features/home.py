@@ -15,6 +15,7 @@ from sidekin.assistant import Assistant
 from sidekin.home.paths import Paths
 from sidekin.home.secrets import Secrets
 from sidekin.home.settings import Settings
+from sidekin.home.user import USER_FILE, UserProfile, write_user
 from sidekin.upkeep.profiles import ModelChoice
 from tests.support.fakes import MemoryKeyring
 from tests.support.provider_server import ProviderServer
@@ -52,6 +53,8 @@ class Home:
             return settings.model_copy(update={"memory": memory, "profiles": ()})
 
         async def set_up(assistant: Assistant) -> None:
+            blank, known = UserProfile(), UserProfile(timezone="UTC")
+            assistant.files.edit({USER_FILE: lambda file: write_user(file, blank, known)})
             await assistant.change_settings(configure)
             key = "scripted" if provider == "anthropic" else ""
             await assistant.profiles.save(ModelChoice(self.server.profile(provider), key))

@@ -8,10 +8,11 @@ from pathlib import Path
 from benchmarks.chat_window import wait
 from benchmarks.features.app import App
 from benchmarks.features.home import Home
+from sidekin.agent.drafts import Draft
 from sidekin.core.events import TextDelta
 
-# How long a user takes to type the first message, at the very least.
-FIRST_MESSAGE_SECONDS = 1.5
+# The least that a user takes to read a reply, or a new window, and to begin a message.
+READING_SECONDS = 0.6
 
 
 def main(folder: str, models: str, launched: str, unit: str, *messages: str) -> None:
@@ -21,8 +22,9 @@ def main(folder: str, models: str, launched: str, unit: str, *messages: str) -> 
     arrivals, turns = [], []
     app.bridge.happened.connect(lambda e: isinstance(e, TextDelta) and arrivals.append(now()))
     app.write("Hello")
-    wait(FIRST_MESSAGE_SECONDS)
+    app.core(lambda assistant: assistant.chat.preview(Draft("", "Hello")))  # Waits for the SDK.
     for message in messages:
+        wait(READING_SECONDS)
         app.write(message)
         arrivals.clear()
         sent = now()

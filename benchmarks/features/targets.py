@@ -15,7 +15,7 @@ from benchmarks.features.timing import Table, milliseconds
 from benchmarks.memory_scale import MODELS, Prose
 
 LAUNCHES = 5
-TURNS = 5
+TURNS = 3
 
 
 def ask(home: Home, text: str) -> dict[str, float]:
