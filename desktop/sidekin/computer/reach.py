@@ -5,6 +5,7 @@ import os
 import re
 import stat
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path, PureWindowsPath
@@ -69,11 +70,19 @@ class Reach:
 
     def place(self, path: Path, *, follow: bool = True) -> Place:
         """As `locate`, for a path that is already exact."""
+        return self._place(path, follow, Zones(self.paths))
+
+    def places(self, paths: Iterable[Path], *, follow: bool = True) -> list[Place]:
+        """Many in one look-up, since finding where the zones lie is most of the work."""
+        zones = Zones(self.paths)
+        return [self._place(path, follow, zones) for path in paths]
+
+    def _place(self, path: Path, follow: bool, zones: Zones) -> Place:
         _check_spelling(str(path))
         whole = follow or path.name in ("", "..") or path == self.paths.workspace
         start = real(path if whole else path.parent)
         resolved = start if whole else start / path.name
-        zone = Zones(self.paths).of(resolved)
+        zone = zones.of(resolved)
         # Past a loop of links, the rest of a path is left unresolved.
         if zone is None or real(start) != start:
             raise SidekinError(

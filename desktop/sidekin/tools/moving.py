@@ -142,9 +142,9 @@ def _writable(scope: Scope, place: Place) -> Place:
 
 def _moving(scope: Scope, moves: list[tuple[Path, Path]], where: str) -> Action:
     reach = scope.services.reach
-    starts = [reach.place(source, follow=False) for source, _ in moves]
+    starts = reach.places((source for source, _ in moves), follow=False)
     # A target can be in a stricter zone than its folder, by taking a guarded name.
-    ends = [_writable(scope, reach.place(to, follow=False)) for _, to in moves]
+    ends = [_writable(scope, end) for end in reach.places((to for _, to in moves), follow=False)]
     pairs = [*zip(starts, ends, strict=True)]
     scratch = reach.locate(SCRATCH_FOLDER).path
     if any(is_within(end.path, scratch) > is_within(start.path, scratch) for start, end in pairs):
