@@ -63,8 +63,11 @@ def time_a_year(words: list[str], seed: int, *, cpu: bool, meaning: bool) -> Non
                 used = use_app(home, unit, messages)
                 times["Launch to a drawn window"][side].append(used["start"])
                 times["`sidekin ask` to the first word"][side].append(ask(home, first)[unit])
-                times["Enter to the first word, after launch"][side].append(used["turns"][0])
-                times["Enter to the first word, later"][side].extend(used["turns"][1:])
+                opening, *later = used["turns"]
+                times["Enter to the word shown: first turn"][side].append(opening["shown"])
+                for turn in later:
+                    times["Enter to the word shown: later turns"][side].append(turn["shown"])
+                    times["Enter to its event: later turns"][side].append(turn["event"])
     table = Table({"With a model that answers at once": 38}, ("Fresh", "A year", "Ratio"))
     for step, sides in times.items():
         new, old = map(statistics.median, sides)
