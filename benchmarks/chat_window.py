@@ -88,6 +88,11 @@ class Window:
         conversation_id = self.view.conversation_id
         return ask(self._bridge, lambda a: a.chat.last_sent(conversation_id)).exact_request
 
+    def wait_for_the_prompt(self) -> None:
+        """Warm means that the system prompt has been read, for Sidekin as for the peer."""
+        self._ask(lambda assistant: assistant.chat.drafts.read_prefix())
+        wait(1)
+
     def new_chat(self) -> None:
         self.view.new_chat()
         wait(1)

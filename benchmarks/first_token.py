@@ -89,6 +89,7 @@ def fill_memory(paths: Paths) -> None:
 
 def measure_warm(paths: Paths, program: Path, model: Path, results: Results) -> None:
     with chat_window.opened(paths) as window, llama_server.running(program, model) as server:
+        window.wait_for_the_prompt()
         for message in MESSAGES:
             window.new_chat()
             window.type(message)
@@ -96,11 +97,12 @@ def measure_warm(paths: Paths, program: Path, model: Path, results: Results) -> 
                 continue
             theirs = warm_times(server, prompt := window.prompt_sent(), message, len(ours))
             results[row("Typed, warm", prompt)].append((ours[0], theirs[0]))
+            print(f"{row('Typed', prompt)}: {ours[0]:.3f}/{theirs[0]:.3f}", file=sys.stderr)
             if len(ours) > 10:
                 results["Generating (tokens/s)"].append((speed(ours), speed(theirs)))
     # Both start afresh, or the server would answer from its memory of the same prompts.
     with chat_window.opened(paths) as window, llama_server.running(program, model) as server:
-        chat_window.wait(10)
+        window.wait_for_the_prompt()
         for message in MESSAGES:
             window.new_chat()
             window.paste(message)

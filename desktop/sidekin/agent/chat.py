@@ -14,7 +14,6 @@ from sidekin.agent.diary import note_conversation
 from sidekin.agent.drafts import Draft, Drafts
 from sidekin.agent.loop import Run
 from sidekin.agent.offer import chat_tools
-from sidekin.agent.recall import recall
 from sidekin.agent.runner import Runner, Work
 from sidekin.agent.services import Services
 from sidekin.agent.tasks.choice import check_known
@@ -199,12 +198,10 @@ class Chat:
             self._write_history(run, reply)
 
     async def _recall(self, run: Run, profile: Profile) -> None:
-        """Once for a message, and for its final text, whatever was looked up as it was typed."""
-        if not any(each.recalled or each.role == "assistant" for each in run.transcript.turn()):
-            earlier = run.transcript.history().messages
-            asked = next((each.text for each in reversed(earlier) if each.role == "user"), "")
-            if recalled := await recall(self._services, profile, asked, earlier):
-                run.transcript.add(recalled)
+        """Once for a message."""
+        is_past = any(each.recalled or each.role == "assistant" for each in run.transcript.turn())
+        if not is_past and (recalled := await self.drafts.recall_for(run.transcript, profile)):
+            run.transcript.add(recalled)
 
     def _write_history(self, run: Run, reply: Message) -> None:
         """Using an everyday tool is a simple task, though one too small for a card."""

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -14,16 +15,19 @@ from sidekin.agent.recall import recall
 from sidekin.agent.services import Services
 from sidekin.agent.transcript import Transcript, storable
 from sidekin.context.engine import Context, ContextEngine
+from sidekin.context.history import History
 from sidekin.context.system import local_time, time_preamble
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Attachment, Message
-from sidekin.home.settings import LocalProfile
+from sidekin.home.settings import LocalProfile, Profile
 from sidekin.models.protocol import Readiness
 
-# How long after a key the tokens that close a message are read too. The next key wastes that work,
-# so on battery it waits for a real pause.
-PAUSE_SECONDS = 0.06
+# After each key the tokens that close a message are read too. The next key wastes that work, so on
+# battery it waits for a real pause.
 PAUSE_ON_BATTERY_SECONDS = 0.35
+# For a remote model there is only memory to search, and that is soon done.
+PAUSE_BEFORE_RECALL_SECONDS = 0.1
+OLDEST_RECALL_SECONDS = 10
 # The time stands ahead of the text, so changing it means reading the draft again. A message keeps
 # the time at which it was begun, and a slow writer's is renewed well before it is too old to send.
 RENEW_TIME_AFTER = timedelta(seconds=90)
@@ -46,6 +50,14 @@ class Draft:
     """Likewise."""
 
 
+@dataclass(frozen=True)
+class _Recall:
+    asked: tuple[str, str, str]
+    """The conversation, the profile and the text."""
+    at: float
+    found: Message | None
+
+
 class Drafts:
     def __init__(self, services: Services) -> None:
         self.paused = False
@@ -57,6 +69,7 @@ class Drafts:
         self._begun: datetime | None = None
         self._on_battery = False
         self._reading: asyncio.Task[None] | None = None
+        self._recall: _Recall | None = None
 
     async def update(self, draft: Draft) -> None:
         """Call when the composer gains focus and on each change. It returns at once."""
@@ -71,6 +84,7 @@ class Drafts:
             self._reading = asyncio.create_task(self._read(draft, pasted=pasted))
 
     def cancel(self) -> None:
+        self._recall = None
         if self._reading:
             self._reading.cancel()
 
@@ -85,22 +99,31 @@ class Drafts:
         return Message("user", text, preamble, draft.attachments)
 
     def take(self, draft: Draft) -> Message:
-        message = self.message(draft)
+        message, kept = self.message(draft), self._recall
         self.cancel()
-        self._latest = Draft("")
+        self._latest, self._recall = Draft(""), kept
         return message
+
+    async def recall_for(self, transcript: Transcript, profile: Profile) -> Message | None:
+        """For the last message. What was found for that very text a moment ago still serves."""
+        earlier, ahead, self._recall = transcript.history().messages, self._recall, None
+        text = next((each.text for each in reversed(earlier) if each.role == "user"), "")
+        is_fresh = ahead and time.monotonic() - ahead.at < OLDEST_RECALL_SECONDS
+        if ahead and is_fresh and ahead.asked == (transcript.id, profile.name, text):
+            return ahead.found
+        return await recall(self._services, profile, text, earlier)
 
     async def context(
         self, engine: ContextEngine, draft: Draft, readiness: Readiness | None = None
     ) -> Context:
         """Memories follow the text, so they are looked for only once it may be complete."""
         profile = self._selection.profile(draft.conversation_id, draft.profile)
-        history = Transcript(draft.conversation_id, self._records, lambda _: None).history()
+        history = self._history(draft)
         message, recalled = self.message(draft), None
-        if readiness in (None, "paused"):
-            recalled = await recall(
-                self._services, profile, message.text, history.messages, wait=not readiness
-            )
+        if readiness == "paused":
+            recalled = await self._recall_ahead(draft, profile, history.messages)
+        elif not readiness:
+            recalled = await recall(self._services, profile, message.text, history.messages)
         history.messages.extend([message, *filter(None, [recalled])])
         tools = chat_tools(self._services, profile, draft.conversation_id)
         return await engine.build(draft.conversation_id, history, tools)
@@ -118,9 +141,10 @@ class Drafts:
             profile = self._selection.profile(draft.conversation_id, draft.profile)
             engine = await self._selection.engine(profile)
             await engine.model.warm_up()
-            if not isinstance(profile, LocalProfile):
-                return  # A remote model is told nothing of a draft.
-            if self._selection.settings.read().local.read_while_typing:
+            if not isinstance(profile, LocalProfile):  # A remote model is told nothing of a draft.
+                await asyncio.sleep(PAUSE_BEFORE_RECALL_SECONDS)
+                await self._recall_ahead(draft, profile, self._history(draft).messages)
+            elif self._selection.settings.read().local.read_while_typing:
                 await self._read_ahead(engine, draft, pasted=pasted)
             else:
                 await self._prepare(engine, replace(draft, text="", attachments=()), "typing")
@@ -132,9 +156,22 @@ class Drafts:
             unfinished = _UNFINISHED_WORD.match(draft.text[:-41:-1])
             settled = draft.text[: len(draft.text) - (unfinished.end() if unfinished else 0)]
             await self._prepare(engine, replace(draft, text=settled), "typing")
-            await asyncio.sleep(PAUSE_ON_BATTERY_SECONDS if self._on_battery else PAUSE_SECONDS)
+            await asyncio.sleep(PAUSE_ON_BATTERY_SECONDS * self._on_battery)
         if draft.text.strip():
             await self._prepare(engine, draft, "paused")
+
+    def _history(self, draft: Draft) -> History:
+        return Transcript(draft.conversation_id, self._records, lambda _: None).history()
+
+    async def _recall_ahead(
+        self, draft: Draft, profile: Profile, earlier: list[Message]
+    ) -> Message | None:
+        text, is_final = self.message(draft).text, self._services.index.is_warm
+        found = await recall(self._services, profile, text, earlier, wait=False)
+        if is_final:
+            asked = (draft.conversation_id, profile.name, text)
+            self._recall = _Recall(asked, time.monotonic(), found)
+        return found
 
     async def _prepare(self, engine: ContextEngine, draft: Draft, readiness: Readiness) -> None:
         context = await self.context(engine, draft, readiness)

@@ -49,6 +49,11 @@ class MemoryIndex:
         self._edition: tuple[int, int] | None = None
         self._is_refreshing = self._is_filling = self._is_closed = False
 
+    @property
+    def is_warm(self) -> bool:
+        """Whether `relevant` would find the same with and without `wait`."""
+        return not self._meaning.is_ready or self._meaning.worker.is_warm
+
     async def search(
         self, query: str, k: int = 10, kinds: Collection[Kind] | None = None
     ) -> list[Passage]:

@@ -109,9 +109,15 @@ class Steered:
         return Outcome(chunks, completed(self._packets[-1]))
 
     def _steer(self, wish, written, dice):
-        def evaluate(*arguments):
-            finished = type(self.llama).evaluate(self.llama, *arguments)
-            logits = self.llama.logits()
+        def evaluate(tokens, should_stop=None, guessed=0):
+            finished = type(self.llama).evaluate(self.llama, tokens, should_stop, guessed)
+            if guessed:
+                push(self.llama.logits(-2), written)
+            guess = b"".join(map(self.llama.piece, tokens[len(tokens) - guessed :]))
+            push(self.llama.logits(), written + guess)
+            return finished
+
+        def push(logits, written):
             if dice:
                 logits[:] = dice.normal(size=len(logits))
                 logits[[FIRST_BYTE + byte for byte in b'"]})<\n\\']] += 1.5
@@ -121,7 +127,6 @@ class Steered:
                 begun = written[written.rindex(b"<") :]
                 logits[self._first_token(b"</parameter>"[len(begun) :] or b"\n")] = 50
             logits[END] = 100 if not dice or written.endswith((b")", b"call>")) else -np.inf
-            return finished
 
         self.llama.evaluate = evaluate
 

@@ -79,6 +79,34 @@ class Cache:
                 self._save(prefix_name(self.tokens))
             self._on_disk = end
 
+    def can_guess(self, prompt: Prompt, target: list[int]) -> bool:
+        """Whether one batch would read the rest of `target`, and its end could be taken back."""
+        start = len(self.tokens)
+        return self._llama.can_rewind and start >= max(prompt.prefix_end, len(target) - BATCH)
+
+    def read_with_guess(
+        self,
+        target: list[int],
+        guess: list[int],
+        is_right: Callable[[], bool],
+        should_stop: Callable[[], bool],
+    ) -> bool:
+        """Reads `guess` in the same pass as the rest of `target`, which is much quicker than a pass
+        of its own. It stays if `is_right`, which sees the logits from before it.
+        """
+        start = len(self.tokens)
+        if not self._llama.evaluate(target[start:] + guess, should_stop, len(guess)):
+            self._rewind(start, force=True)
+            return False
+        self.tokens = target + guess
+        self._llama.swap_logits()
+        if stays := is_right():
+            self._llama.swap_logits()
+        else:
+            self._rewind(len(target))
+        self._can_sample = True
+        return stays
+
     def append(self, token: int) -> None:
         self._can_sample = self._llama.evaluate([token])
         self.tokens = [*self.tokens, token]

@@ -151,23 +151,34 @@ class Llama:
         return bool(api.llama_vocab_is_eog(self.vocabulary, token))
 
     def evaluate(
-        self, tokens: Sequence[int], should_stop: Callable[[], bool] | None = None
+        self, tokens: Sequence[int], should_stop: Callable[[], bool] | None = None, guessed: int = 0
     ) -> bool:
-        """Append at most BATCH tokens. False if it was stopped part of the way."""
+        """Append at most BATCH tokens. False if it was stopped part of the way.
+
+        If the last few are `guessed`, the logits from before them are kept for `swap_logits`.
+        """
         # The callback runs between any two operations, which would slow generation down.
         self._should_stop = should_stop or self._should_stop
         callback = self._abort_callback if should_stop else api.ggml_abort_callback()
         api.llama_set_abort_callback(self._context, callback, None)
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
-        status = api.llama_decode(self._context, api.llama_batch_get_one(array, len(tokens)))
+        batch = api.llama_batch_get_one(array, len(tokens))
+        batch.logits = wanted = (ctypes.c_int8 * len(tokens))()
+        wanted[-1] = wanted[-1 - guessed] = 1
+        status = api.llama_decode(self._context, batch)
         if status not in (0, _ABORTED):
             raise RuntimeError(f"llama_decode returned {status}")
         return bool(status == 0)
 
-    def logits(self) -> np.ndarray:
+    def logits(self, output: int = -1) -> np.ndarray:
         """For the next token. It is llama.cpp's own memory, so a change reaches its samplers."""
-        row = api.llama_get_logits_ith(self._context, -1)
+        row = api.llama_get_logits_ith(self._context, output)
         return np.ctypeslib.as_array(row, (self.vocabulary_size,))
+
+    def swap_logits(self) -> None:
+        """Those from before the guessed tokens change places with those from after them."""
+        before, after = self.logits(-2), self.logits()
+        before[:], after[:] = after.copy(), before.copy()
 
     def sample(self, sampler: Any) -> int:
         return int(api.llama_sampler_sample(sampler, self._context, -1))

@@ -48,10 +48,16 @@ class Reply:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._held = ""
         """What may be the start of a call, or else all of the calls so far."""
-        self._begun = self._calling = False
+        self._begun = self._calling = self._is_set_on_a_call = False
 
     def chooses_plain(self) -> bool:
         """Whether to act is too weighty to leave to chance, so one prompt has one answer."""
+        if self._is_set_on_a_call:
+            return False
+        self._is_set_on_a_call = not self._prefers_plain()
+        return not self._is_set_on_a_call
+
+    def _prefers_plain(self) -> bool:
         dialect = self._dialect
         # The wish to use a tool that is not on offer counts as a wish to reply.
         needless = [tool for tool in self._tools if tool not in self._choices]
@@ -66,10 +72,13 @@ class Reply:
             return chosen == PLAIN
         return is_unsure
 
-    def go_plain(self) -> list[int]:
-        """Makes the choice, and returns the tokens that tell the model so."""
+    def plain_tokens(self) -> list[int]:
+        """What tells the model that it has chosen to just reply."""
+        dialect = self._dialect
+        return self._llama.continuation(dialect.opener, dialect.just_reply + self._opening)
+
+    def go_plain(self) -> None:
         self.must_choose, self._held = False, self._opening
-        return self._llama.continuation(self._dialect.opener, self._dialect.just_reply + self._held)
 
     def write(self) -> tuple[list[int], str]:
         """The next tokens, and the text that can now be shown."""

@@ -115,12 +115,12 @@ class Worker:
         if end is None:  # A finished draft makes its choice too, so that Enter need not wait.
             dialect = self._prompter.dialect(packet["tools"])
             job.reply = Reply(self._llama, dialect, packet, self._chooser)
-            if job.reply.must_choose and prompt.tokens == self._plain_prompt:
-                self._go_plain(job, job.reply)
         self._jobs.add(job)
 
     def _advance(self, job: Job) -> None:
         cache = self._cache
+        if job.reply and job.reply.must_choose and job.tokens == self._plain_prompt:
+            self._go_plain(job, job.reply)
         if job.reply_tokens > 0 and cache.tokens == job.tokens[:-1]:
             cache.append(job.tokens[-1])
         cache.seek(job.conversation, job.prompt, job.tokens, sample=job.reply is not None)
@@ -131,7 +131,7 @@ class Worker:
             in_prompt = len(cache.tokens) < len(job.prompt.tokens)
             if job.most_reply_tokens and in_prompt and unread >= PROGRESS_FROM_TOKENS:
                 self._send(job.id, progress=max(len(cache.tokens) - job.cached_tokens, 0) / unread)
-            cache.read_batch(job.prompt, job.tokens, partial(self._should_stop, job))
+            self._read(job)
         elif job.reply and job.reply.must_choose and job.reply.chooses_plain():
             self._go_plain(job, job.reply)
         elif job.reply and job.most_reply_tokens:
@@ -139,9 +139,21 @@ class Worker:
         else:
             self._finish(job)
 
+    def _read(self, job: Job) -> None:
+        """Most messages get a plain reply, so its first tokens are read in with the prompt."""
+        cache, reply, stops = self._cache, job.reply, partial(self._should_stop, job)
+        guess = reply.plain_tokens() if reply and reply.must_choose else []
+        if not (reply and guess and cache.can_guess(job.prompt, job.tokens + guess)):
+            cache.read_batch(job.prompt, job.tokens, stops)
+        elif cache.read_with_guess(
+            job.tokens, guess, reply.chooses_plain, partial(stops, job.tokens)
+        ):
+            self._go_plain(job, reply)
+
     def _go_plain(self, job: Job, reply: Reply) -> None:
+        reply.go_plain()
         self._plain_prompt = job.prompt.tokens
-        job.tokens = job.prompt.tokens + reply.go_plain()
+        job.tokens = job.prompt.tokens + reply.plain_tokens()
         job.prompt = replace(job.prompt, tokens=job.tokens)
 
     def _should_stop(self, job: Job, afterwards: list[int]) -> bool:
