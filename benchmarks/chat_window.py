@@ -90,7 +90,7 @@ class Window:
 
     def wait_for_the_prompt(self) -> None:
         """Warm means that the system prompt has been read, for Sidekin as for the peer."""
-        self._ask(lambda assistant: assistant.chat.drafts.read_prefix())
+        ask(self._bridge, lambda assistant: assistant.chat.drafts.read_prefix())
         wait(1)
 
     def new_chat(self) -> None:
