@@ -187,3 +187,34 @@ async def test_two_copies_cannot_answer_in_one_chat_at_once(start, user, server)
     other.id = user.id
     server.reply("Second")
     assert (await other.ask("more")).text == "Second"
+
+
+@pytest.mark.parametrize(
+    ("sent", "is_stopped", "searches", "is_recalled"),
+    [
+        ("what is my locker number", False, 1, True),
+        ("what is my favourite tree", False, 2, False),
+        ("what is my locker number", True, 2, True),
+    ],
+    ids=["as typed", "changed", "after all work was stopped, as for forgetting"],
+)
+async def test_what_a_draft_recalled_serves_only_that_very_text(
+    agent, monkeypatch, sent, is_stopped, searches, is_recalled
+):
+    assistant, asked = agent.assistant, []
+    await agent.chat(("remember", {"fact": "My locker number is 214"}))
+    relevant, drafts = assistant.index.relevant, assistant.chat.drafts
+    monkeypatch.setattr(
+        assistant.index, "relevant", lambda *a, **k: asked.append(a) or relevant(*a, **k)
+    )
+    requests = len(agent.server.requests)
+    await drafts.update(Draft("other", "what is my locker number"))
+    await drafts._reading
+    assert len(agent.server.requests) == requests
+    if is_stopped:
+        await assistant.stop_everything()
+    agent.script("Fine.")
+    await assistant.chat.send(Draft("other", sent))
+    await assistant.chat.wait()
+    assert len(asked) == searches
+    assert ("214" in str(agent.server.requests[-1].body["messages"])) == is_recalled

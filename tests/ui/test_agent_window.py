@@ -39,8 +39,9 @@ def test_a_move_is_shown_approved_and_undone_and_a_reopened_chat_shows_the_same(
     assert "No action taken" not in screen.text()
     assert (home / "<b>Old/a.txt").exists()
 
+    window.chat.new_chat()
+    screen.until(lambda: not screen.visible("Undo"))
     window.chat.open(chat)
-    screen.core(lambda assistant: assistant.settings())  # Answers come in order.
     screen.find("Allowed: Move 1 item to ~/<b>Old")
     (home / "a.txt").write_text("another")
     screen.click("Undo")

@@ -110,7 +110,10 @@ class Drafts:
         text = next((each.text for each in reversed(earlier) if each.role == "user"), "")
         is_fresh = ahead and time.monotonic() - ahead.at < OLDEST_RECALL_SECONDS
         if ahead and is_fresh and ahead.asked == (transcript.id, profile.name, text):
-            return ahead.found
+            # It may have been found while it was being forgotten.
+            recalled = ahead.found.recalled if ahead.found else ()
+            if all([await self._services.index.get(each.id) for each in recalled]):
+                return ahead.found
         return await recall(self._services, profile, text, earlier)
 
     async def context(
