@@ -179,9 +179,8 @@ TRIPS = "Driver,Paid,Miles\nAda,yes,64\nLee,no,112\nAda,no,38"
 @pytest.mark.parametrize("condition", ["Name = ada", "Ada = true"])
 def test_a_guess_at_the_columns_is_mended_where_it_can_mean_one_thing(condition):
     answer = ask(TRIPS, where=[condition], total="Amount")
-    assert "Total: 102\n" in answer
-    assert "was looked for in Driver" in answer
-    assert '"Amount" was taken to mean Miles' in answer
+    assert answer.lower().startswith("matching driver = ada: 2 of 3 rows.\nmiles: ")
+    assert answer.endswith("Total: 102")
 
 
 @pytest.mark.parametrize(

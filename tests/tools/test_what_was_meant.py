@@ -2,6 +2,7 @@
 
 import pytest
 
+from sidekin.agent.attachments import make_attachment
 from tests.support.obedient import tree
 
 
@@ -65,3 +66,23 @@ async def test_that_day_is_the_one_date_in_the_reply_before(agent, reply, said, 
     await agent.user.ask("When is it?")
     (result,) = await agent.chat(("remind", {"text": "Do it", "when": given}), say=said)
     assert rings in result
+
+
+@pytest.mark.parametrize(
+    ("table", "last_line"),
+    [
+        ("Day,Tips\nMon,0.10\nTue,0.20\n", "[Total of all 2 rows: Tips 0.30]"),
+        ("Day,Tips\nMon,1\nTue,2\nWed,n/a\n", "Wed"),
+        ("Day,Note\nMon,wet\nTue,dry\n", "Tue"),
+    ],
+)
+def test_an_attached_table_comes_with_its_totals_unless_they_are_in_doubt(table, last_line):
+    assert make_attachment("tips.csv", table.encode()).text.splitlines()[-1].startswith(last_line)
+
+
+@pytest.mark.parametrize("given", ["every monday", "every day at 09:30", "whenever"])
+async def test_a_jobs_time_is_mended_from_the_users_words_too(agent, given):
+    job = {"title": "Tides", "instruction": "Make up a riddle", "when": given}
+    call = ("use_tool", {"name": "recurring_add", "arguments": job})
+    await agent.chat(call, say="every monday 7am make up a riddle")
+    assert "Monday at 07:00" in agent.cards()[0]

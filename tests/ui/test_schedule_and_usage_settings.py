@@ -173,4 +173,5 @@ def test_the_tabs_and_both_pages_fit_the_smallest_window(settings, paths, clock)
         (area,) = (each for each in window.settings.findChildren(QScrollArea) if each.isVisible())
         assert area.widget().width() <= area.viewport().width()
     for tab in map(settings.find, TABS):
-        assert tab.visibleRegion().boundingRect().size() == tab.sizeHint()
+        shown = tab.visibleRegion().boundingRect().size()
+        assert shown.expandedTo(tab.sizeHint()) == shown

@@ -8,6 +8,8 @@ from sidekin.documents.reading import read_text
 
 MOST_ATTACHMENTS = 20
 LARGEST_BYTES = 20 * 2**20
+LONGEST_TOTALLED = 50_000
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls")
 # The kinds that every provider accepts, known by content because names are often wrong.
 _IMAGE_SIGNATURES = {
     "image/png": (0, b"\x89PNG"),
@@ -34,4 +36,9 @@ def make_attachment(name: str, data: bytes) -> Attachment:
     for media_type, (offset, signature) in _IMAGE_SIGNATURES.items():
         if data.startswith(signature, offset):
             return Attachment(name, media_type, data)
-    return Attachment(name, "application/octet-stream", data, read_text(name, data))
+    text = read_text(name, data)
+    if name.lower().endswith(_TABLES) and len(text) <= LONGEST_TOTALLED:
+        from sidekin.documents.tables import column_totals
+
+        text = f"{text.rstrip()}\n{totals}" if (totals := column_totals(name, data)) else text
+    return Attachment(name, "application/octet-stream", data, text)

@@ -1,6 +1,6 @@
 """A query that was written before its table was seen, fitted to the columns that there are.
 
-Only what can mean one thing is mended, and the answer says so.
+Only what can mean one thing is mended, and the answer names the columns that were used.
 """
 
 from collections.abc import Callable
@@ -19,14 +19,15 @@ _YES = ("1", "true", "yes", "y")
 _ANSWERS = (*_YES, "0", "false", "no", "n", "")
 
 
-def column_to_sum(table: Table, name: str, find: Find) -> Column:
+def column_to_sum(table: Table, name: str, find: Find, conditions: list[Condition]) -> Column:
+    """It may be named by what it is spent on, which a condition then picks out."""
+    vague = (*_ANY_FIGURE, *(fold(condition.value) for condition in conditions))
     try:
         return find(name)
     except UnknownColumnError:
         numeric = [column for column in table.columns if column.kind == "number"]
-        if fold(name) not in _ANY_FIGURE or len(numeric) != 1:
+        if fold(name) not in vague or len(numeric) != 1:
             raise
-    table.conventions.notes.append(f'"{name}" was taken to mean {numeric[0].name}.')
     return numeric[0]
 
 
@@ -40,6 +41,5 @@ def fitted(table: Table, condition: Condition, find: Find) -> Condition:
         holders = [column for column in texts if fold(value) in map(fold, set(column.cells))]
         if condition.comparison != "=" or fold(value) in _ANSWERS or len(holders) != 1:
             raise
-        table.conventions.notes.append(f'"{value}" was looked for in {holders[0].name}.')
         return replace(condition, column=holders[0].name, value=value)
     return condition

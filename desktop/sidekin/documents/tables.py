@@ -23,6 +23,7 @@ from sidekin.documents.table_layout import Table, UnknownColumnError, listed
 from sidekin.documents.table_names import column_finder
 
 MOST_SHOWN = 500
+MOST_TOTALLED = 4
 
 
 def query_table(
@@ -68,17 +69,32 @@ def query_table(
     raise SidekinError("\n".join(failures[:5]))
 
 
+def column_totals(name: str, data: bytes) -> str:
+    """For a model that is shown a whole table, and would add it up wrongly. Empty if in doubt."""
+    with suppress(SidekinError), localcontext(EXACT):
+        if len(sheets := [each for each in _recent(name, data) if each.rows]) == 1:
+            table = Table(sheets[0], (), conventions := Conventions())
+            rows = [*range(len(table.rows))]
+            figures = [column for column in table.columns if column.kind == "number"]
+            sums = [f"{c.name} {Totals(table, c, rows).of(rows).figures[0]}" for c in figures]
+            if len(rows) > 1 and 0 < len(sums) <= MOST_TOTALLED and not conventions.notes:
+                return f"[Total of all {len(rows)} rows: {'; '.join(sums)}]"
+    return ""
+
+
 def _answer(
-    table: Table, conditions: list[Condition], group_by: str, total: str, sort: str, limit: int
+    table: Table, asked: list[Condition], group_by: str, total: str, sort: str, limit: int
 ) -> list[str]:
     find = column_finder(table)
-    summed = column_to_sum(table, total, find) if total else None
-    conditions = [fitted(table, condition, find) for condition in conditions]
+    conditions = [fitted(table, condition, find) for condition in asked]
+    summed = column_to_sum(table, total, find, conditions) if total else None
+    taken = " and ".join(f"{c.column} = {c.value}" for c in conditions if c not in asked)
     names = [group_by] if table.named_exactly(group_by) else group_by.split(",")
     by = [find(name) for name in names if name.strip()]
     rows = select_rows(len(table.rows), conditions, find)
     count = counted(len(table.rows), "row")
-    lines = [f"Matching: {len(rows)} of {count}." if conditions else f"{count}."]
+    matching = f"Matching{taken and f' {taken}'}: {len(rows)} of {count}."
+    lines = [matching if conditions else f"{count}."]
     if not rows:
         return lines + _what_is_there(table, conditions, find)
     totals = Totals(table, summed, rows) if summed else None

@@ -19,6 +19,7 @@ from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import AmbiguousTime, resolve_when
 from sidekin.tools.places import Texts
 from sidekin.tools.reminders import mark
+from sidekin.tools.times import readings_of
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.jobs.permits import checked_permit
 from sidekin.web.addresses import addresses_in
@@ -166,7 +167,7 @@ def _is_brief(job: Job) -> bool:
 
 def _timing(scope: Scope, when: str, before: Timing | None = None) -> Timing:
     """Waiting for the user is no part of a time, so a change of time keeps it."""
-    timing = _as_a_repeat(when, scope.now)
+    (timing,) = readings_of(scope, when, lambda words, now: (_as_a_repeat(words, now),))
     if not isinstance(timing, Timing):
         raise SidekinError('That is one moment. Say how it recurs, as in "every Monday at 9am".')
     kept = [each for each in (before.conditions if before else ()) if each == "user_available"]

@@ -40,9 +40,10 @@ def readings_of(
 ) -> tuple[Reading, ...]:
     """Small models clip and garble a time. If the user named just one, their words mend that."""
     typed, refers_back = _typed(scope)
-    is_clipped = one_line(when).casefold() in typed.casefold() or refers_back
+    is_copied = f"{scope.now:%H:%M}" in when  # From the time that heads the message.
+    is_doubtful = one_line(when).casefold() in typed.casefold() or refers_back or is_copied
     failure: SidekinError | None = None
-    for words in filter(None, [typed if is_clipped else "", when.strip() or "?", typed]):
+    for words in filter(None, [typed if is_doubtful else "", when.strip() or "?", typed]):
         try:
             return read(words, scope.now)
         except SidekinError as error:

@@ -15,7 +15,6 @@ from sidekin.models.local.calls.chooser import PLAIN, SAMPLED_LOGITS, Chooser
 from sidekin.models.local.calls.guided import Guided
 from sidekin.models.local.calls.leaning import Leaning
 from sidekin.models.local.calls.requests import last_request
-from sidekin.models.local.llama import Llama
 from sidekin.models.local.packets import request_packet, tool_packets
 from sidekin.models.local.reply import CHAT_TOOL
 from sidekin.store.conversations import Summary
@@ -103,18 +102,12 @@ def test_a_reply_says_done_only_after_a_change_that_was_made(tmp_path, small_mod
     assert Steered(tmp_path, path=small_model).reply(request, "Hi").text == reply
 
 
-def test_values_lean_to_the_users_unused_words_and_from_examples_and_the_time(small_model):
-    llama = Llama(small_model, 512, 1, use_gpu=False)
+def test_values_lean_to_the_users_unused_words_and_from_examples_and_the_time():
     tool = replace(make_tool("add"), examples=(("Add it", {"title": "Call home for tea"}),))
     packet = request_packet(after_a_call(tool, stands="for good"))
-    leaning = Leaning(llama, packet["turns"], packet["tools"])
-
-    def bias(written, word):
-        first = llama.continuation('="', word)[0]
-        return sum(by for tokens, by in leaning.biases(written) if first in tokens)
-
+    biases = Leaning(packet["turns"], packet["tools"]).biases
     opened = 'Action: add(title="'
-    assert [np.sign(bias(opened, word)) for word in ("jam", "Call", "Monday")] == [1, -1, -1]
-    assert bias(opened, "tea") == 0
-    assert bias(f"{opened}Jam at", " home") < 0
-    assert bias(f'{opened}Jam"', " home") == bias(opened + "word " * 20, " home") == 0
+    assert biases(opened, ["Jam", "Tea", "Buy", "Call", "Mon", '"']) == [2, 0, -2, -5, -5, 0]
+    assert biases(f"{opened}Ja", ["m", "r", " home"]) == [0, -2, -5]
+    assert biases('Action: add(content="Jam', [" tart", " home"]) == [0, -5]
+    assert biases(f'{opened}Jam"', [" home"]) == biases(opened + "word " * 20, [" home"]) == []

@@ -1,13 +1,14 @@
 """One reply as it is written: text to show, until a call begins, and then the calls."""
 
 import codecs
+from functools import partial
 
 from sidekin.models.local.calls.chooser import PLAIN, Chooser
 from sidekin.models.local.calls.dialect import Call, Dialect
 from sidekin.models.local.calls.grammar import Grammar
 from sidekin.models.local.calls.leaning import Leaning
 from sidekin.models.local.calls.prompter import may_call
-from sidekin.models.local.calls.requests import this_turn
+from sidekin.models.local.calls.requests import last_request, this_turn
 from sidekin.models.local.calls.schema import Json
 from sidekin.models.local.llama import Llama
 from sidekin.models.local.sampler import Sampler
@@ -34,7 +35,8 @@ class Reply:
         self._choices = dialect.choices(request["turns"], self._tools)
         is_chat = any(tool["name"] == CHAT_TOOL for tool in self._tools)
         self._chooser = chooser if is_chat else None
-        self._has_result = request["turns"][-1]["role"] == "tool"
+        last = request["turns"][-1]
+        self._has_result = last["role"] == "tool" and not last.get("is_receipt")
         self._turns = request["turns"]
         results = [result for _, result in this_turn(self._turns)]
         is_done = is_chat and results and all(result.get("is_receipt") for result in results)
@@ -82,8 +84,8 @@ class Reply:
 
     def write(self) -> tuple[list[int], str]:
         """The next tokens, and the text that can now be shown."""
-        for tokens, bias in self._leaning.biases(self._held) if self._leaning else ():
-            self._sampler.favour(tokens, bias)
+        if self._leaning:
+            self._sampler.lean(partial(self._leaning.biases, self._held))
         token = self._sampler.choose() if self._begun else self._first_token()
         if self._llama.ends_reply(token):
             self.ended = True
@@ -123,6 +125,12 @@ class Reply:
             self._begin_call(self._dialect.opener)
         elif self._triggers and not self._tools:  # Or the reply would end before it began.
             self._sampler.rule_out(self._llama.continuation("\n", self._dialect.opener)[:1])
+        elif self._has_result and self._dialect.just_reply:
+            self._sampler.take_care()
+            # The request was just said again, and a small model would go on to echo it.
+            word = last_request(self._turns).partition(" ")[0]
+            for form in {word, word.capitalize()}:
+                self._sampler.rule_out(self._llama.continuation("\n", form)[:1])
         token = self._sampler.choose()
         # A result must not go unanswered.
         if self._triggers and not self._held and self._llama.ends_reply(token):
@@ -140,7 +148,7 @@ class Reply:
     def _begin_call(self, written: str) -> None:
         self._sampler.constrain(self._dialect.grammar(self._tools, written))
         if self._dialect.just_reply:
-            self._leaning = Leaning(self._llama, self._turns, self._tools)
+            self._leaning = Leaning(self._turns, self._tools)
         self._decoder.reset()
         self._held, self._calling = written, True
 

@@ -1,6 +1,7 @@
 """Chooses each token of one reply: freely at first, and within a grammar once it is given one."""
 
 import ctypes
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,11 @@ class Sampler:
         # Cool, and a little averse to repeating itself, as small models need to be.
         self._chain = self._new_chain(repeat_penalty=1.1)
         self._grammar: Any = None
-        self._constrained_tokens = 0
+        self._constrained_tokens = self._careful_left = 0
+
+    def take_care(self) -> None:
+        """For a free reply that reports facts."""
+        self._careful_left = CAREFUL_TOKENS
 
     def probability(self, tokens: list[int]) -> float:
         """That the next is one of these."""
@@ -34,9 +39,13 @@ class Sampler:
         """For the next choice only."""
         self._llama.logits()[tokens] = -np.inf
 
-    def favour(self, tokens: list[int], by: float) -> None:
-        """Likewise."""
-        self._llama.logits()[tokens] += by
+    def lean(self, biases_of: Callable[[Iterable[str]], list[float]]) -> None:
+        """Likewise. Only the likeliest are weighed, and they stay ahead of the rest."""
+        logits = self._llama.logits()
+        likeliest = np.argpartition(logits, -LIKELIEST_FEW)[-LIKELIEST_FEW:]
+        pieces = (self._llama.piece(int(token)).decode(errors="replace") for token in likeliest)
+        if biases := biases_of(pieces):
+            logits[likeliest] += np.array(biases) - min(biases)
 
     def constrain(self, grammar: str) -> None:
         text = grammar.encode(errors="replace")
@@ -48,9 +57,11 @@ class Sampler:
 
     def choose(self) -> int:
         """The grammar is not moved on until the token is accepted."""
-        if not self._grammar:
-            return self._llama.sample(self._chain)
         logits = self._llama.logits()
+        if not self._grammar:
+            self._careful_left -= 1
+            is_free = self._careful_left < 0
+            return self._llama.sample(self._chain) if is_free else int(logits.argmax())
         careful = self._constrained_tokens < CAREFUL_TOKENS
         token = int(logits.argmax()) if careful else self._llama.sample(self._chain)
         if self.allows(token):
