@@ -1,5 +1,7 @@
 """Small models give arguments loosely. Code mends those that can mean only one thing."""
 
+import os
+
 import pytest
 
 from sidekin.agent.attachments import make_attachment
@@ -86,3 +88,18 @@ async def test_a_jobs_time_is_mended_from_the_users_words_too(agent, given):
     call = ("use_tool", {"name": "recurring_add", "arguments": job})
     await agent.chat(call, say="every monday 7am make up a riddle")
     assert "Monday at 07:00" in agent.cards()[0]
+
+
+@pytest.mark.parametrize(("wish", "is_watch"), [("if it changes", True), ("what is there", False)])
+async def test_a_job_that_should_speak_on_a_change_becomes_a_watch(agent, wish, is_watch):
+    job = {"title": "Seats", "instruction": "Check example.org/seats", "when": "every hour"}
+    call = ("use_tool", {"name": "recurring_add", "arguments": job})
+    await agent.chat(call, say=f"Every hour look at example.org/seats and tell me {wish}")
+    assert ("has changed: example.org/seats" in agent.cards()[0]) == is_watch
+
+
+async def test_a_rule_by_year_may_be_the_wrong_way_round(agent):
+    os.utime(agent.put("Scans/a.txt"), (1.6e9, 1.6e9))
+    sorting = {"folder": "Scans", "rules": ["Year -> Scans"]}
+    await agent.chat(("use_tool", {"name": "sort_files", "arguments": sorting}))
+    assert "Scans/2020/a.txt" in tree(agent.workspace)

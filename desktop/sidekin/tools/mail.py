@@ -44,6 +44,8 @@ def check_mail(
         text = listing_in_words(found, scope.now, scope.result_size)
         senders = tuple(dict.fromkeys(source_of(each.sender) for each in found.headings))
         hint = "\nread_mail(id) opens one. draft_mail(text,reply_to) answers one." * bool(senders)
+        if search and not senders and not found.problems:
+            hint = " Only those very words were looked for. With no search, the newest are listed."
         return Result(text + hint, (MAILBOX, *senders), failed=bool(found.problems) and not senders)
 
     return Action("Look at your mail", perform, read_only=True)

@@ -28,6 +28,7 @@ Tier = Literal[0, 1, 2, 3]
 _TIERS = ("Runs silently", "Runs, then tells you", "Asks before each run", "Asks, with its plan")
 _OF_THE_DAY = r"(?:my|a|the|morning|daily|day|weekdays?|work(?:day)?|weekend|am|at|[\d:.]+(?:am)?)"
 _BRIEF_TITLE = re.compile(rf"(?:{_OF_THE_DAY}[ _-])*brief(?:ing)?(?: {_OF_THE_DAY})*", re.I)
+_ON_A_CHANGE = re.compile(r"\b(?:when|whenever|if)\b[^.?!]{0,40}\bchange[sd]\b", re.I)
 _NEEDS_TOOLS = re.compile(r"\b(?:search|research|web|online|files?|folders?|save)\b|~/", re.I)
 
 
@@ -56,7 +57,9 @@ async def recurring_add(
     """
     book, timing = scope.services.schedule.book, _timing(scope, when)
     job = Job(book.fresh_id(title), title, instruction, timing, permission_tier=tier)
-    job = replace(job, watch=watch.strip(), attached_skills=tuple(skills))
+    job = replace(
+        job, watch=watch.strip() or _watched(scope, instruction), attached_skills=tuple(skills)
+    )
     permit = checked_permit(scope.services, job, Permit(*map(tuple, (folders, hosts, tools))))
     if not permit and _is_brief(job):
         job = replace(job, action="brief")
@@ -172,6 +175,15 @@ def _timing(scope: Scope, when: str, before: Timing | None = None) -> Timing:
         raise SidekinError('That is one moment. Say how it recurs, as in "every Monday at 9am".')
     kept = [each for each in (before.conditions if before else ()) if each == "user_available"]
     return replace(timing, conditions=(*timing.conditions, *kept))
+
+
+def _watched(scope: Scope, instruction: str) -> str:
+    """Small models leave `watch` out, and the job would then speak at every run."""
+    said = scope.run.transcript.store.messages(scope.run.chat_id, last=1, role="user")
+    wish = said[0].text[:1000] if said and not scope.run.unattended else ""
+    named = addresses_in(instruction)
+    pages = {word.strip("()<>\"'.,;!?") for word in wish.split() if addresses_in(word) & named}
+    return pages.pop() if len(pages) == 1 and _ON_A_CHANGE.search(wish) else ""
 
 
 def _as_a_repeat(when: str, now: datetime) -> datetime | Timing:

@@ -1,6 +1,9 @@
 """Tools that start a task, and with which a task plans, asks and delegates."""
 
 from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
 
 from sidekin.agent.scope import Scope
 from sidekin.agent.tasks.subagent import ask_sub_agent as run_sub_agent
@@ -12,6 +15,8 @@ from sidekin.tools.places import Texts
 
 MOST_STEPS = 30
 LONGEST_INSTRUCTION = 20_000
+# In the schema, so that a local model's grammar rules out an empty plan.
+_Some = Annotated[Texts, Field(json_schema_extra={"minItems": 1})]
 
 
 @tool(
@@ -34,7 +39,7 @@ def task_start(scope: Scope, instruction: str, mode: TaskMode = "simple") -> Act
 
 
 @tool(Effect.READS)
-async def task_plan(scope: Scope, requirements: Texts, steps: Texts) -> str:
+async def task_plan(scope: Scope, requirements: _Some, steps: _Some) -> str:
     """State what the result must satisfy, and your steps. The user sees both."""
     if not (0 < len(requirements) <= MOST_STEPS and 0 < len(steps) <= MOST_STEPS):
         raise SidekinError(f"Give from 1 to {MOST_STEPS} requirements, and as many steps.")

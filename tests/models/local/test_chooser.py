@@ -82,7 +82,11 @@ def test_the_request_is_restated_without_its_time_or_attachments():
 def after_a_call(*tools, **result):
     call = ToolCall("1", "add", '{"title": "Tea"}')
     said = Message("user", "It is Monday.\n\nadd tea and jam")
-    messages = said, Message("assistant", tool_calls=(call,)), Message("tool", "Ok", **result)
+    messages = (
+        said,
+        Message("assistant", tool_calls=(call,)),
+        Message("tool", "Ok", answers_call="1", **result),
+    )
     return replace(asking(*tools), messages=messages)
 
 
@@ -111,3 +115,11 @@ def test_values_lean_to_the_users_unused_words_and_from_examples_and_the_time():
     assert biases(f"{opened}Ja", ["m", "r", " home"]) == [0, -2, -5]
     assert biases('Action: add(content="Jam', [" tart", " home"]) == [0, -5]
     assert biases(f'{opened}Jam"', [" home"]) == biases(opened + "word " * 20, [" home"]) == []
+
+
+@pytest.mark.parametrize(("title", "text", "calls"), [("the tea", "Done.", 0), ("Jam", "", 1)])
+def test_a_change_is_not_made_again_in_other_words(tmp_path, small_model, title, text, calls):
+    add = make_tool("add", ["title"], title={"type": "string"})
+    request = after_a_call(add, make_tool(CHAT_TOOL), stands="for good")
+    outcome = Steered(tmp_path, path=small_model).reply(request, f'Action: add(title="{title}")')
+    assert (outcome.text, len(outcome.completed.tool_calls)) == (text, calls)

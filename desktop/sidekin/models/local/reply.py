@@ -8,7 +8,7 @@ from sidekin.models.local.calls.dialect import Call, Dialect
 from sidekin.models.local.calls.grammar import Grammar
 from sidekin.models.local.calls.leaning import Leaning
 from sidekin.models.local.calls.prompter import may_call
-from sidekin.models.local.calls.requests import last_request, this_turn
+from sidekin.models.local.calls.requests import last_request, this_turn, was_done
 from sidekin.models.local.calls.schema import Json
 from sidekin.models.local.llama import Llama
 from sidekin.models.local.sampler import Sampler
@@ -89,6 +89,9 @@ class Reply:
         token = self._sampler.choose() if self._begun else self._first_token()
         if self._llama.ends_reply(token):
             self.ended = True
+            if self._opening and any(was_done(*call, self._turns) for call in self.calls()):
+                self._calling = False  # It has come to the end of a list, and begun again.
+                return [], self._opening
             return [], "" if self._calling else self._held + self._decoder.decode(b"", final=True)
         if self._calling:
             return self._continue_call(token), ""

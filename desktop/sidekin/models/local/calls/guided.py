@@ -52,8 +52,10 @@ class Guided(Dialect):
             return []
         said = turns[-1]["content"] if turns[-1]["role"] == "user" else ""
         attached = " ".join(_ATTACHMENT.findall(said))
-        named = _FILE_NAME.findall(_ATTACHMENT.sub("", said))
-        has_it_all = attached and all(name in attached for name in named)
+        beside = _ATTACHMENT.sub("", said)
+        was_cut = READING_TOOL in beside  # The note on a long attachment points to it.
+        named = _FILE_NAME.findall(beside)
+        has_it_all = attached and not was_cut and all(name in attached for name in named)
         return [tool for tool in tools if not (has_it_all and tool["name"] == READING_TOOL)]
 
     def head(self, tool: Json) -> str:

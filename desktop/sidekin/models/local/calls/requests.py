@@ -1,12 +1,14 @@
 """What the user asked for, and what has been done about it, as read from a prompt's turns."""
 
+import re
 from itertools import takewhile
 
 from sidekin.core.wording import shorten
 from sidekin.models.local.calls.schema import Json
-from sidekin.models.local.template import Turns
+from sidekin.models.local.template import Turns, to_json
 
 LONGEST_RESTATED = 200
+_ARTICLE = re.compile(r"\b(?:an?|the|my) ")
 
 
 def time_of(turn: Json) -> str:
@@ -31,3 +33,14 @@ def this_turn(turns: Turns) -> list[tuple[Json, Json]]:
     latest = [*takewhile(lambda turn: turn["role"] != "user", reversed(turns))][::-1]
     calls = (call for turn in latest for call in turn.get("calls", ()))
     return [*zip(calls, (turn for turn in latest if turn["role"] == "tool"), strict=False)]
+
+
+def was_done(name: str, arguments: Json, turns: Turns) -> bool:
+    """Whether this turn has a receipt for that call, give or take an article."""
+
+    made = (call for call, result in this_turn(turns) if result.get("is_receipt"))
+    return _gist(name, arguments) in (_gist(call["name"], call["arguments"]) for call in made)
+
+
+def _gist(name: str, arguments: Json) -> str:
+    return name + _ARTICLE.sub("", to_json(arguments).lower())
