@@ -84,3 +84,11 @@ def test_with_search_by_meaning_off_nothing_is_fetched_or_offered(user, hub):
     user.open()
     user.sees("Search by meaning is off.")
     assert (hub.requests, user.app.visible(DOWNLOAD)) == ([], [])
+
+
+def test_the_offline_editions_wizard_fetches_nothing(user, hub, monkeypatch, tmp_path):
+    monkeypatch.setattr("sidekin.ui.wizard.wizard.included_models_folder", lambda: tmp_path)
+    assert "search model" not in finish_the_wizard(user)
+    user.open()
+    user.find(DOWNLOAD)
+    assert hub.requests == []

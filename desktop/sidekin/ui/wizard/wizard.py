@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QStackedWidget, QWidget
 from sidekin.assistant import Assistant
 from sidekin.home.soul import Soul
 from sidekin.home.user import UserProfile
+from sidekin.models.local.catalogue import included_models_folder
 from sidekin.ui.desktop.autostart import set_start_at_login, starts_at_login
 from sidekin.ui.desktop.hotkey import Hotkey
 from sidekin.ui.importing.panel import WHAT_IMPORTS, ImportPanel
@@ -207,7 +208,7 @@ class Wizard(QDialog):
             await assistant.onboarding.finish(before, after, choice)
 
         def saved() -> None:
-            if self._session.settings.memory.search_by_meaning:
+            if _fetches_search_model(self._session):
                 ModelDownload.of(self._session).start()
             self.accept()
 
@@ -234,12 +235,17 @@ class Wizard(QDialog):
             if Tray.is_available()
             else "In the window that opens next.",
         }
-        if settings.memory.search_by_meaning:
+        if _fetches_search_model(self._session):
             facts["Memory"] = f"A small search model ({DOWNLOAD_SIZE}) is downloaded once."
         clear(self._summary)
         for name, value in facts.items():
             self._summary.addWidget(frame(column(label(name, "small"), label(value), spacing=2)))
         self._show(_DONE)
+
+
+def _fetches_search_model(session: Session) -> bool:
+    """The offline edition downloads nothing unasked."""
+    return session.settings.memory.search_by_meaning and not included_models_folder().is_dir()
 
 
 def _changes(before: UserProfile | Soul, after: UserProfile | Soul) -> dict[str, str]:
