@@ -77,8 +77,9 @@ def column_totals(name: str, data: bytes) -> str:
             rows = [*range(len(table.rows))]
             figures = [column for column in table.columns if column.kind == "number"]
             sums = [f"{c.name} {Totals(table, c, rows).of(rows).figures[0]}" for c in figures]
-            if len(rows) > 1 and 0 < len(sums) <= MOST_TOTALLED and not conventions.notes:
-                return f"[Total of all {len(rows)} rows: {'; '.join(sums)}]"
+            if len(rows) > 1 and 0 < len(sums) <= MOST_TOTALLED:
+                total = f"[Total of all {len(rows)} rows: {'; '.join(sums)}]"
+                return " ".join([total, *dict.fromkeys(conventions.notes)])
     return ""
 
 
