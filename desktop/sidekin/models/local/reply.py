@@ -132,7 +132,8 @@ class Reply:
             self._sampler.take_care()
             # The request was just said again, and a small model would go on to echo it.
             word = last_request(self._turns).partition(" ")[0]
-            for form in {word, word.capitalize()}:
+            # Not a number, whose first digit may well be the answer's.
+            for form in {word, word.capitalize()} if word[:1].isalpha() else ():
                 self._sampler.rule_out(self._llama.continuation("\n", form)[:1])
         token = self._sampler.choose()
         # A result must not go unanswered.
