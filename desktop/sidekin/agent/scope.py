@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from sidekin.agent.approvals.policy import Situation
 from sidekin.agent.services import Services
 from sidekin.computer.changes import Changes
+from sidekin.core.messages import Message
 
 if TYPE_CHECKING:
     from sidekin.agent.loop import Run
@@ -26,6 +27,12 @@ class Scope:
     @property
     def services(self) -> Services:
         return self.run.services
+
+    @property
+    def request(self) -> Message | None:
+        """The user's last message. Background work has none, since nobody is asking."""
+        said = self.run.transcript.store.messages(self.run.chat_id, last=1, role="user")
+        return said[0] if said and not self.run.unattended else None
 
     @property
     def is_private(self) -> bool:

@@ -38,8 +38,7 @@ def making(scope: Scope, idea: str) -> Action:
 
 def _wish(scope: Scope, idea: str) -> str:
     """Small models clip a request. Where the idea only repeats the user, the user's words serve."""
-    said = scope.run.transcript.store.messages(scope.run.chat_id, last=1, role="user")
-    sentence = one_line(said[0].text) if said and not scope.run.unattended else ""
+    sentence = one_line(said.text) if (said := scope.request) else ""
     words, spoken = (set(slug(text, LONGEST_IDEA).split("-")) for text in (idea, sentence))
     is_repeated = 2 * len(words & spoken) >= len(words) and len(idea) <= len(sentence) < 300
     return shorten(sentence if is_repeated else idea, LONGEST_IDEA)

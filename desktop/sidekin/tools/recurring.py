@@ -179,8 +179,7 @@ def _timing(scope: Scope, when: str, before: Timing | None = None) -> Timing:
 
 def _watched(scope: Scope, instruction: str) -> str:
     """Small models leave `watch` out, and the job would then speak at every run."""
-    said = scope.run.transcript.store.messages(scope.run.chat_id, last=1, role="user")
-    wish = said[0].text[:1000] if said and not scope.run.unattended else ""
+    wish = said.text[:1000] if (said := scope.request) else ""
     named = addresses_in(instruction)
     pages = {word.strip("()<>\"'.,;!?") for word in wish.split() if addresses_in(word) & named}
     return pages.pop() if len(pages) == 1 and _ON_A_CHANGE.search(wish) else ""

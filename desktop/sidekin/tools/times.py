@@ -54,15 +54,14 @@ def readings_of(
 
 def _typed(scope: Scope) -> tuple[str, bool]:
     """The one time in the user's last message, and whether its date is from the reply before."""
-    run = scope.run
-    said = run.transcript.store.messages(run.chat_id, last=1, role="user")
-    if not said or run.unattended:
+    run, said = scope.run, scope.request
+    if not said:
         return "", False
-    sentence = said[0].text[:1000]
+    sentence = said.text[:1000]
     if not (reference := _REFERENCE.search(sentence)):
         return _only_time(sentence), False
     recent = run.transcript.store.messages(run.chat_id, last=MOST_STEPS_BACK, role="assistant")
-    reply = next((each.text for each in reversed(recent) if each.id < said[0].id), "")
+    reply = next((each.text for each in reversed(recent) if each.id < said.id), "")
     dates = {*_DATE.findall(reply[:2000])}
     if len(dates) != 1:
         return "", False
