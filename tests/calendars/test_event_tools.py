@@ -49,9 +49,7 @@ async def test_tomorrow_is_listed_in_a_chat_and_is_not_trusted(helper, sam):
 
 async def test_a_calendar_adds_nothing_to_hi_and_has_a_route_for_either_model(agent, sam):
     def local():
-        tools = chat_tools(
-            agent.assistant._services, LocalProfile(name="L", path="l"), agent.user.id
-        )
+        tools = chat_tools(agent.assistant._services, LocalProfile(name="L", path="l"))
         return {each.name: each.description for each in tools}
 
     assert "No calendar is connected" in (await agent.chat(LUNCH))[0]

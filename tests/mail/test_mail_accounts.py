@@ -79,10 +79,10 @@ async def test_a_silent_server_holds_up_neither_chat_nor_other_mailboxes(
     assert found.problems == (f"s@example.org could not be read. {HOST} did not answer in time.",)
 
 
-async def test_a_mailbox_adds_nothing_to_the_prompt_until_it_is_used(agent, box):
+async def test_a_mailbox_adds_nothing_to_the_prompt(agent, box):
     def offered_locally():
         local = LocalProfile(name="Local", path="model.gguf")
-        return chat_tools(agent.assistant._services, local, agent.user.id)
+        return chat_tools(agent.assistant._services, local)
 
     await agent.chat(say="hi")
     before = agent.server.requests[-1].body, offered_locally()
@@ -94,9 +94,8 @@ async def test_a_mailbox_adds_nothing_to_the_prompt_until_it_is_used(agent, box)
     await agent.chat(say="hi")
     assert (agent.server.requests[-1].body, offered_locally()) == before
     await agent.chat(("use_tool", {"name": "check_mail"}))
-    assert [tool.name for tool in offered_locally() if tool not in before[1]] == [
-        *("read_mail", "draft_mail", "send_mail")
-    ]
+    assert offered_locally() == before[1]  # Or a local model would read its whole prompt again.
+    assert {"read_mail", "draft_mail", "send_mail"} <= {tool.name for tool in before[1]}
 
 
 def test_a_known_host_needs_only_the_address():

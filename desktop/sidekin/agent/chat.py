@@ -93,7 +93,7 @@ class Chat:
 
     async def compact(self, conversation_id: str) -> None:
         profile = self._selection.profile(conversation_id)
-        tools = chat_tools(self._services, profile, conversation_id)
+        tools = chat_tools(self._services, profile)
         await self._resume(conversation_id, lambda run: run.speaker.summarise(tools))
 
     async def enhance(self, draft: Draft) -> str:
@@ -189,7 +189,7 @@ class Chat:
     async def _answer(self, run: Run) -> None:
         profile = self._selection.profile(run.chat_id)
         await self._recall(run, profile)
-        reply = await run.answer("conversation", chat_tools(self._services, profile, run.chat_id))
+        reply = await run.answer("conversation", chat_tools(self._services, profile))
         turn = run.transcript.turn()
         if is_empty_claim(turn):
             run.transcript.notice("Nothing was saved, set or sent in this reply.")

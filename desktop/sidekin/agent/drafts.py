@@ -128,7 +128,7 @@ class Drafts:
         elif not readiness:
             recalled = await recall(self._services, profile, message.text, history.messages)
         history.messages.extend([message, *filter(None, [recalled])])
-        tools = chat_tools(self._services, profile, draft.conversation_id)
+        tools = chat_tools(self._services, profile)
         return await engine.build(draft.conversation_id, history, tools)
 
     async def read_prefix(self) -> None:

@@ -2,13 +2,14 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from sidekin.agent.services import Services
 from sidekin.core.cards import Task
 from sidekin.core.tools import Tool
 from sidekin.home.settings import LocalProfile, Profile
+from sidekin.living_ui.spec import Spec
 
 SERVER_SET_PREFIX = "mcp:"
 LONGEST_LIST_OF_NAMES = 160
@@ -16,23 +17,20 @@ LONGEST_LIST_OF_APPS = 500
 ANY_VALUE: dict[str, str] = {}
 
 
-def chat_tools(services: Services, profile: Profile, conversation_id: str) -> tuple[Tool, ...]:
+def chat_tools(services: Services, profile: Profile) -> tuple[Tool, ...]:
     """Skills and servers appear by name alone, in the tool that leads to them."""
     toolbox, servers = services.toolbox, services.mcp.names()
     skills = [skill.name for skill in services.skills.available() if skill.model_may_choose]
     hints = {"task_start": _hint("Skills", skills), "find_tools": _hint("Connected", servers)}
     find_tools, use_tool = toolbox.finders
-    apps = _apps_hint(services)
+    specs = services.apps.outlines()
+    apps = _apps_hint(specs)
     for_apps = toolbox.for_apps if apps else ()
     if isinstance(profile, LocalProfile):
-        read = services.records.store.sources(conversation_id)
-        following = [
-            t for source, some in toolbox.once_read.items() if source in read for t in some
-        ]
         finders = toolbox.finders if servers else ()
         if apps:
-            for_apps = (_held_to_fields(services, for_apps[0]), *for_apps[1:])
-        more = (*toolbox.occasional, *toolbox.if_room, *for_apps, *finders, *following)
+            for_apps = (_held_to_fields(specs, for_apps[0]), *for_apps[1:])
+        more = (*toolbox.occasional, *toolbox.if_room, *for_apps, *finders)
         hints[toolbox.for_apps[0].name] = apps
     else:
         more = (find_tools, use_tool) if servers else (use_tool,)
@@ -50,7 +48,8 @@ async def task_tools(services: Services, task: Task) -> tuple[Tool, ...]:
     if any(skill.files() for skill in services.skills.named(task.skills)):
         tools += toolbox.for_skills
     if (first := toolbox.for_apps[0]) in tools:
-        tools.append(replace(first, description=first.description + _apps_hint(services)))
+        hint = _apps_hint(services.apps.outlines())
+        tools.append(replace(first, description=first.description + hint))
     return tuple(
         {t.name: t for t in (*tools, *toolbox.always[task.mode], *toolbox.finders)}.values()
     )
@@ -87,9 +86,8 @@ def _signature(tool: Tool) -> str:
     return f"{tool.name}({','.join(names[: len(tool.parameters.get('required', ())) or 1])})"
 
 
-def _apps_hint(services: Services) -> str:
+def _apps_hint(specs: Mapping[str, Spec]) -> str:
     """Each list with its fields, or with many apps their names alone."""
-    specs = services.apps.outlines()
     lists = ", ".join(
         f"{name}{f'/{each.name}' if number else ''}({','.join(f.name for f in each.fields)})"
         for name, spec in specs.items()
@@ -98,11 +96,11 @@ def _apps_hint(services: Services) -> str:
     return f" Apps: {lists}" if 0 < len(lists) <= LONGEST_LIST_OF_APPS else _hint("Apps", [*specs])
 
 
-def _held_to_fields(services: Services, adding: Tool) -> Tool:
+def _held_to_fields(specs: Mapping[str, Spec], adding: Tool) -> Tool:
     """A local model's grammar then keeps it from making up a field, or leaving a record unnamed."""
     shapes = [
         {"properties": dict.fromkeys(names, ANY_VALUE), "required": names[:1]}
-        for spec in services.apps.outlines().values()
+        for spec in specs.values()
         for names in ([field.name for field in each.fields] for each in spec.collections)
     ]
     if sum(len(", ".join(shape["properties"])) for shape in shapes) > LONGEST_LIST_OF_APPS // 2:

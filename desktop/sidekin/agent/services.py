@@ -18,7 +18,6 @@ from sidekin.connectors.calendars.calendars import Calendars
 from sidekin.connectors.mail.mail import Mail
 from sidekin.connectors.mcp.servers import McpServers
 from sidekin.context.system import Mode
-from sidekin.core.actions import Source
 from sidekin.core.events import Emit
 from sidekin.core.tools import Tool
 from sidekin.home.paths import Paths
@@ -76,8 +75,6 @@ class Toolbox:
     for_skills: tuple[Tool, ...]
     for_apps: tuple[Tool, ...]
     """For chats, once there is an app."""
-    once_read: Mapping[Source, tuple[Tool, ...]]
-    """For a local model's chat, once that source has been read in it."""
 
 
 @dataclass

@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 from sidekin.agent.services import ActionSet, Toolbox
-from sidekin.connectors.calendars.event import CALENDARS
-from sidekin.connectors.mail.letters import MAILBOX
 from sidekin.core.tools import Tool
 from sidekin.tools.apps import (
     add_record,
@@ -55,11 +53,10 @@ ON_REQUEST = (list_todos, list_schedule, add_event, recurring_add)
 IF_ROOM = (
     *(list_todos, save_todo, list_schedule, change_reminder, add_event),
     *(recurring_add, recurring_list, recurring_update, recurring_remove),
-    *(query_table, search_files, sort_files),
+    *(query_table, search_files, sort_files, save_skill, edit_instructions),
+    *(read_mail, draft_mail, send_mail, find_free_time, move_event),
 )
 FOR_APPS = (add_record, query_app, update_record, delete_records, change_field)
-FOR_MAIL = (read_mail, draft_mail, send_mail)
-FOR_EVENTS = (list_schedule, find_free_time, add_event, move_event)
 
 ACTION_SETS = {
     "files": ActionSet(
@@ -105,12 +102,12 @@ ACTION_SETS = {
     ),
     "events": ActionSet(
         "appointments and meetings in the calendar: list, add or move them, find free time",
-        FOR_EVENTS,
+        (list_schedule, find_free_time, add_event, move_event),
         lambda services: services.calendars.in_use(),
     ),
     "mail": ActionSet(
         "list, search, read, answer, draft or send email",
-        (check_mail, *FOR_MAIL),
+        (check_mail, read_mail, draft_mail, send_mail),
         lambda services: services.mail.in_use(),
     ),
     "apps": ActionSet(
@@ -150,5 +147,4 @@ def toolbox(more_everyday: tuple[Tool, ...] = ()) -> Toolbox:
         finders=(find_tools, use_tool),
         for_skills=(read_skill_file,),
         for_apps=FOR_APPS,
-        once_read={MAILBOX: FOR_MAIL, CALENDARS: FOR_EVENTS},
     )

@@ -44,7 +44,7 @@ def test_the_fitted_score_and_the_model_both_have_a_say(probabilities, chosen):
 
 async def test_each_shipped_chooser_knows_just_the_tools_of_a_new_chat_and_of_apps(agent):
     local = LocalProfile(name="Local", path="model.gguf")
-    offered = {tool.name for tool in chat_tools(agent.assistant._services, local, "new")}
+    offered = {tool.name for tool in chat_tools(agent.assistant._services, local)}
     offered |= {tool.name for tool in FOR_APPS}
     fitted = [Chooser.load(path) for path in (bundled("resources") / "chooser").glob("*.npz")]
     assert {frozenset(each.names) for each in fitted} == {frozenset({PLAIN, *offered})}

@@ -1,0 +1,1 @@
+"""Trains the adapter of a small local model. See docs/training.md."""
