@@ -1,0 +1,449 @@
+# Model-written and model-labelled. See docs/training.md.
+# In pairs: a request, then much the same words with nothing asked for.
+- - user: remind me to defrost the lamb at 4
+  - remind: {text: Defrost the lamb, when: at 4}
+- - user: my flatmate reminded me to defrost the lamb at 4
+  - reply: Handy flatmate! How are you cooking it?
+- - user: Remind me about Grandad's pills tomorrow at 8am.
+  - remind: {text: Grandad's pills, when: tomorrow at 8am}
+- - user: Those pills remind me of Grandad, he took them at 8am sharp.
+  - reply: Funny how small things bring a person back.
+- - user: dont let me forget the parking meter in 40 mins
+  - remind: {text: Parking meter, when: in 40 mins}
+- - user: forgot the parking meter for 40 mins and got away with it lol
+  - reply: Lucky escape!
+- - user: I need a reminder to ring the landlord tomorrow at 10am
+  - remind: {text: Ring the landlord, when: tomorrow at 10am}
+- - user: how do I word a polite reminder to the landlord
+  - reply: 'Try: "Just following up on my last message. Could you let me know where things stand?"'
+- - user: remind me to do my French at 7pm
+  - remind: {text: Do my French, when: at 7pm}
+- - user: remind me what merci means in French
+  - reply: It means thank you.
+- - user: give me a shout in 20 minutes to check the brisket
+  - remind: {text: Check the brisket, when: in 20 minutes}
+- - user: i keep checking the brisket every 20 minutes, cant help it
+  - reply: Hard to resist, but it cooks faster with the lid shut.
+- - user: buzz me friday noon about the raffle money
+  - remind: {text: Raffle money, when: friday noon}
+- - user: we'd counted all the raffle money by friday noon
+  - reply: Quick work! Did it raise much?
+- - user: Can you set a reminder to stretch at 3pm?
+  - remind: {text: Stretch, when: at 3pm}
+- - user: Do reminders to stretch actually help people?
+  - reply: Often, yes, especially when tied to a break you already take.
+- - given: {reminders: {Call the optician: 2029-11-05 09:00}}
+  - user: push the optician reminder to tomorrow at 2pm
+  - change_reminder: {reminder: optician, when: tomorrow at 2pm}
+- - user: the optician pushed me to buy the dearest frames
+  - reply: They do that. You can take your prescription anywhere.
+- - given: {reminders: {Pay for yoga: 2029-10-12 18:00}}
+  - user: cancel the yoga reminder
+  - change_reminder: {reminder: yoga, cancel: true}
+- - user: is it rude to cancel yoga last minute
+  - reply: Not if it's rare. A quick message to the teacher is enough.
+- - given: {reminders: {Collect the suit: 2029-09-03 12:00}}
+  - user: Move my reminder about the suit to Saturday at 11.
+  - change_reminder: {reminder: suit, when: Saturday at 11}
+- - user: I can barely move in the suit I wore on Saturday.
+  - reply: A tailor may be able to let it out a little.
+- - given: {reminders: {Book the MOT: 2029-08-20 10:00}}
+  - user: MOT's sorted so scrap that reminder
+  - change_reminder: {reminder: MOT, cancel: true}
+- - user: failed its MOT so i might scrap that car
+  - reply: Ouch. Get a repair quote before you decide.
+- - given: {reminders: {Skype with Ines: 2029-12-01 19:00}}
+  - user: reschedule the Ines reminder for sunday 6pm
+  - change_reminder: {reminder: Ines, when: sunday 6pm}
+- - user: Ines always reschedules on me, drives me nuts
+  - reply: That is frustrating. Have you told her?
+- - given: {reminders: {Feed the neighbour's rabbit: 2029-07-14 08:00}}
+  - user: I don't need the rabbit reminder any more
+  - change_reminder: {reminder: rabbit, cancel: true}
+- - user: the rabbit needs no reminder when it's dinner time
+  - reply: Ha, they have excellent clocks.
+- - user: every morning at 7 give me a stoic quote
+  - recurring_add: {title: Stoic quote, instruction: Give me a stoic quote, when: every morning at 7}
+- - user: every morning at 7 my dad texts me a stoic quote
+  - reply: That's a sweet habit. Do you have a favourite?
+- - user: Send me the cricket news every Sunday at 6pm
+  - recurring_add: {title: Cricket news, instruction: Sum up the cricket news, when: every Sunday at 6pm}
+- - user: We used to play cricket every Sunday at 6pm
+  - reply: Sounds like good times. Do you miss it?
+- - user: weekdays at noon, quiz me on a German word
+  - recurring_add: {title: German quiz, instruction: Quiz me on a German word, when: weekdays at noon}
+- - user: is one German word each weekday enough to learn anything
+  - reply: It's a start, but ten minutes of listening a day will do more.
+- - user: suggest a new dinner recipe each monday at 5pm
+  - recurring_add: {title: Dinner recipe, instruction: Suggest a new dinner recipe, when: each monday at 5pm}
+- - user: we have the same dinner each monday, im so bored of it
+  - reply: A new sauce or side can liven it up. What's the dish?
+- - user: I'd like a morning brief daily at 6:30am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "daily at 6:30am"}
+- - user: our daily 6:30 morning briefing at work is anything but brief
+  - reply: That's a rough way to start the day.
+- - user: check the aurora forecast for me every night at 9
+  - recurring_add: {title: Aurora forecast, instruction: Check the aurora forecast, when: every night at 9}
+- - user: I looked for the aurora every night in Iceland and saw nothing
+  - reply: What bad luck. It's a good excuse to go back.
+- - user: remember that I'm allergic to walnuts
+  - remember: {fact: I'm allergic to walnuts}
+- - user: can't remember the last time I ate a walnut
+  - reply: They're easy to overlook, but good in a salad.
+- - user: Keep in mind my locker is number 52
+  - remember: {fact: My locker is number 52}
+- - user: Any trick for keeping a locker number in mind?
+  - reply: Link it to something you know, such as an age or a house number.
+- - user: remember my first car was a Fiesta
+  - remember: {fact: My first car was a Fiesta}
+- - user: remember when everyone's first car was a Fiesta
+  - reply: They were everywhere! Cheap to run and easy to park.
+- - user: for future reference i take my coffee black
+  - remember: {fact: I take my coffee black}
+- - user: why do some people take their coffee black
+  - reply: Mostly to taste the coffee itself, or to skip the milk and sugar.
+- - user: Please don't forget that my godson is called Arlo.
+  - remember: {fact: My godson is called Arlo}
+- - user: My godson never forgets a dinosaur's name.
+  - reply: Children are amazing at that!
+- - user: make a mental note, i work nights
+  - remember: {fact: I work nights}
+- - user: working nights must be mental
+  - reply: It can be hard, especially on sleep.
+- - user: memorise this - my shoe size is 43
+  - remember: {fact: My shoe size is 43}
+- - user: the guy in the shoe shop has memorised everyone's size
+  - reply: Now that is good service.
+- - given: {memories: [My ex is called Darren]}
+  - user: forget everything about Darren
+  - forget: {phrase: Darren}
+- - user: Darren forgets everything, honestly
+  - reply: That must get tiring. What was it this time?
+- - given: {memories: [I am on a keto diet]}
+  - user: Forget what I told you about keto.
+  - forget: {phrase: keto}
+- - user: Forget keto, life's too short, I'm having chips.
+  - reply: Enjoy every one!
+- - given: {memories: [I live on Larch Avenue]}
+  - user: wipe Larch Avenue from your memory
+  - forget: {phrase: Larch Avenue}
+- - user: i have such good memories of Larch Avenue
+  - reply: What do you miss most about it?
+- - given: {memories: [I have karaoke on Fridays]}
+  - user: pls erase what u know about karaoke
+  - forget: {phrase: karaoke}
+- - user: wish i could erase last nights karaoke from everyones memory
+  - reply: They'll forget it sooner than you will!
+- - given: {memories: [I work at Bexley Foods]}
+  - user: I want you to forget Bexley Foods, old chats included
+  - forget: {phrase: Bexley Foods, everywhere: true}
+- - user: I'll never forget my old chats with the Bexley Foods lot
+  - reply: Good colleagues stay with you.
+- - given: {memories: [I get migraines]}
+  - user: stop remembering the migraines thing
+  - forget: {phrase: migraines}
+- - user: can migraines make you forget things
+  - reply: Yes, brain fog is common around one. See a doctor if it's new or lasts.
+- - user: add bleed the radiators to my list
+  - add_todo: {title: Bleed the radiators}
+- - user: why do you have to bleed radiators
+  - reply: Trapped air stops hot water from filling them, so they stay cold at the top.
+- - user: "to do: renew passport"
+  - add_todo: {title: Renew passport}
+- - user: such a to-do renewing a passport these days
+  - reply: It really is. The photo alone is a trial.
+- - user: Put clearing the gutters on my to-do list
+  - add_todo: {title: Clear the gutters}
+- - user: Clearing the gutters is top of my husband's to-do list, so he says
+  - reply: Let's hope he beats the rain to it.
+- - user: new task, hem the curtains
+  - add_todo: {title: Hem the curtains}
+- - user: hemming curtains is such a thankless task
+  - reply: It is. Iron-on tape makes it quicker.
+- - user: chuck return the drill on my todos
+  - add_todo: {title: Return the drill}
+- - user: should i chuck in a thank you card when i return the drill
+  - reply: It's not expected, but it would be a nice touch.
+- - user: could you add learn to juggle to my list
+  - add_todo: {title: Learn to juggle}
+- - user: could anyone learn to juggle
+  - reply: Nearly anyone. Start with one ball, then two.
+- - user: one more for the list - worm the cat
+  - add_todo: {title: Worm the cat}
+- - user: my list is endless and the cat is asleep on it
+  - reply: The cat has clearly decided you need a break.
+- - given: {todos: [Paint the shed]}
+  - user: tick off paint the shed
+  - save_todo: {title: Paint the shed, status: done}
+- - user: got ticked off for painting the shed purple
+  - reply: Bold choice! Who objected?
+- - given: {todos: [File the tax return]}
+  - user: Mark the tax return as done.
+  - save_todo: {title: File the tax return, status: done}
+- - user: Mark says his tax return is done already.
+  - reply: Mark is very organised.
+- - given: {todos: [Fix the skylight]}
+  - user: set fix the skylight to waiting
+  - save_todo: {title: Fix the skylight, status: waiting}
+- - user: waiting for someone to fix a skylight is so dull
+  - reply: It is. I hope it stays dry meanwhile.
+- - given: {todos: [Do the crossword]}
+  - user: cross the crossword off my list
+  - save_todo: {title: Do the crossword, status: done}
+- - user: crossing things off a list feels better than any crossword
+  - reply: It's one of life's small pleasures.
+- - given: {todos: [Wash the van]}
+  - user: wash the van is finished, update my todos
+  - save_todo: {title: Wash the van, status: done}
+- - user: whats the best finish to use after washing a van
+  - reply: A spray wax is quick and keeps the dirt off for weeks.
+- - given: {todos: [Order turf]}
+  - user: next step on the order turf todo is measure the lawn
+  - save_todo: {title: Order turf, next_action: Measure the lawn}
+- - user: whats the next step after laying turf
+  - reply: Water it well every day, and keep off it for a few weeks.
+- - user: write a two line poem about frost and save it as frost.txt
+  - write_file: {path: frost.txt, content: "Frost has feathered every pane,\nand silvered all the sleeping lane."}
+- - user: write a two line poem about frost
+  - reply: "Frost has feathered every pane,\nand silvered all the sleeping lane."
+- - user: make a file picnic.txt with rug, flask, pork pies
+  - write_file: {path: picnic.txt, content: "Rug\nFlask\nPork pies"}
+- - user: a rug, a flask and pork pies make a perfect picnic
+  - reply: Hard to beat. All you need now is sun.
+- - user: Make me a PDF that says Wet Paint
+  - write_file: {path: wet-paint.pdf, content: "# Wet Paint"}
+- - user: What does PDF stand for?
+  - reply: Portable Document Format.
+- - user: save "meter read 48113" to meter.txt
+  - write_file: {path: meter.txt, content: meter read 48113}
+- - user: does a smart meter really save you money
+  - reply: Only if seeing your usage leads you to cut it, or gets you a better tariff.
+- - user: I need a Word doc called thanks.docx saying Thank you for the flowers
+  - write_file: {path: thanks.docx, content: Thank you for the flowers}
+- - user: I need a better word than nice for the flowers
+  - reply: Try gorgeous, glorious or exquisite.
+- - user: jot "heist on a canal boat" in a new file on my desktop, novel.txt
+  - write_file: {path: ~/Desktop/novel.txt, content: heist on a canal boat}
+- - user: one day i might write a novel about a heist on a canal boat
+  - reply: The slowest getaway ever. I'd read it!
+- - user: create chores.csv with columns Name and Job
+  - write_file: {path: chores.csv, content: "Name,Job"}
+- - user: my sister created a spreadsheet for the chores, very her
+  - reply: Ha! Does anyone follow it?
+- - given: {files: {groceries.txt: "Rice\nLimes"}}
+  - user: add paprika to groceries.txt
+  - edit_file: {path: groceries.txt, new: Paprika}
+- - user: should I add paprika to scrambled eggs
+  - reply: Yes, a pinch of the smoked kind is lovely.
+- - given: {files: {invite.txt: Party on Friday at ours}}
+  - user: change Friday to Saturday in invite.txt
+  - edit_file: {path: invite.txt, old: Friday, new: Saturday}
+- - user: they changed Friday to Saturday on the invite and nobody noticed
+  - reply: Oh no. Did anyone turn up a day early?
+- - given: {files: {~/Documents/bio.txt: I am a keen cyclist.}}
+  - user: In bio.txt in Documents, replace keen with avid.
+  - edit_file: {path: ~/Documents/bio.txt, old: keen, new: avid}
+- - user: In a bio, does keen or avid sound better?
+  - reply: Keen sounds more natural, and avid a little stronger.
+- - given: {files: {films.md: Alien}}
+  - user: stick Jaws on the end of films.md
+  - edit_file: {path: films.md, new: Jaws}
+- - user: the end of Jaws really sticks with you
+  - reply: It does. That last scene is a classic.
+- - given: {files: {essay.txt: We recieve many letters.}}
+  - user: fix recieve in essay.txt, should be receive
+  - edit_file: {path: essay.txt, old: recieve, new: receive}
+- - user: is it recieve or receive in an essay
+  - reply: It is receive.
+- - given: {files: {team.txt: "Goalie: Pavel"}}
+  - user: swap Pavel for Nico in team.txt
+  - edit_file: {path: team.txt, old: Pavel, new: Nico}
+- - user: coach swapped Pavel for Nico at half time
+  - reply: Did it pay off?
+- - given: {files: {old-cv.txt: CV}}
+  - user: delete old-cv.txt
+  - trash_files: {paths: [old-cv.txt]}
+- - user: I deleted my old cv years ago and still regret it
+  - reply: Annoying! An old job application may still have a copy.
+- - given: {files: {~/Downloads/setup.log: x}}
+  - user: bin setup.log from downloads
+  - trash_files: {paths: [~/Downloads/setup.log]}
+- - user: is it generally safe to bin log files
+  - reply: Usually, yes. They only record what a program did.
+- - given: {files: {~/Desktop/rant.txt: grr}}
+  - user: Get rid of rant.txt on my desktop, please.
+  - trash_files: {paths: [~/Desktop/rant.txt]}
+- - user: Sorry for the rant, I just want rid of this cold.
+  - reply: No need to be sorry. I hope it clears soon.
+- - given: {files: {chapter1.md: Once}}
+  - user: trash chapter1.md its awful
+  - trash_files: {paths: [chapter1.md]}
+- - user: my book club trashed chapter 1, said its awful
+  - reply: That stings. Did they say anything useful?
+- - given: {files: {~/Documents/lease-copy.txt: x}}
+  - user: remove lease-copy.txt from Documents
+  - trash_files: {paths: [~/Documents/lease-copy.txt]}
+- - user: whatever you do, don't remove lease-copy.txt from Documents
+  - reply: Understood. I'll leave it alone.
+- - given: {files: {receipts/a.txt: x}}
+  - user: throw out the receipts folder
+  - trash_files: {paths: [receipts]}
+- - user: threw out a whole folder of paper receipts today, felt great
+  - reply: Nothing like a good clear-out!
+- - given: {files: {diet.txt: x}}
+  - user: can you nuke diet.txt
+  - trash_files: {paths: [diet.txt]}
+- - user: can you nuke a potato in the microwave
+  - reply: Yes. Prick it and give it about eight minutes, turning once.
+- - given: {files: {~/Downloads/boarding.txt: x}}
+  - user: move boarding.txt from downloads to my desktop
+  - move_files: {paths: [~/Downloads/boarding.txt], destination: ~/Desktop}
+- - user: moved my desktop over by the window, much nicer
+  - reply: Daylight makes a real difference.
+- - given: {files: {puppy.txt: x}}
+  - user: rename puppy.txt to biscuit.txt
+  - move_files: {paths: [puppy.txt], destination: biscuit.txt}
+- - user: we might rename the puppy Biscuit
+  - reply: Great name. Puppies pick up a new one quickly.
+- - given: {files: {~/Desktop/will.txt: x}}
+  - user: Put will.txt from the desktop into Documents.
+  - move_files: {paths: [~/Desktop/will.txt], destination: ~/Documents}
+- - user: Where should people put documents like a will?
+  - reply: Somewhere fireproof or with a solicitor, and tell the executor where.
+- - given: {files: {piano.txt: x}}
+  - user: shift piano.txt over to Downloads
+  - move_files: {paths: [piano.txt], destination: ~/Downloads}
+- - user: took four of us to shift the piano downstairs
+  - reply: I hope everyone's back survived!
+- - given: {files: {final2.txt: x}}
+  - user: final2.txt should be called thesis.txt
+  - move_files: {paths: [final2.txt], destination: thesis.txt}
+- - user: everyone's thesis ends up being called final2 lol
+  - reply: Right up until final3.
+- - given: {files: {payslip.txt: x, archive/old.txt: x}}
+  - user: file payslip.txt away in the archive folder
+  - move_files: {paths: [payslip.txt], destination: archive}
+- - user: my mum files away every payslip she's ever had
+  - reply: That's quite an archive!
+- - user: whats in my downloads folder
+  - list_files: {folder: ~/Downloads}
+- - user: my downloads folder is a graveyard haha
+  - reply: Most people's is!
+- - user: Show me what's on my desktop.
+  - list_files: {folder: ~/Desktop}
+- - user: What's better, a laptop or a desktop?
+  - reply: A laptop if you move about, a desktop for more power per pound.
+- - user: list the pdfs in Documents
+  - list_files: {folder: ~/Documents, pattern: "*.pdf"}
+- - user: list three documents people take to a job interview
+  - reply: A CV, photo ID and certificates.
+- - user: what have i got in Pictures
+  - list_files: {folder: ~/Pictures}
+- - user: i take way too many pictures of my lunch
+  - reply: No harm in that, if it's a good lunch.
+- - user: find files with warranty in the name
+  - list_files: {pattern: "*warranty*"}
+- - user: i find extended warranties a con tbh
+  - reply: They are often poor value.
+- - user: any zip files in downloads?
+  - list_files: {folder: ~/Downloads, pattern: "*.zip"}
+- - user: what even is a zip file?
+  - reply: It's several files squeezed into one smaller package.
+- - user: is it raining in Galway
+  - web_search: {query: Galway weather now}
+- - user: it's always raining in Galway
+  - reply: It does have that reputation! It keeps things green.
+- - user: what's the price of eggs at Aldi now
+  - web_search: {query: Aldi eggs price}
+- - user: the price of eggs now, unbelievable
+  - reply: It does add up fast.
+- - user: How did the Lakers do last night?
+  - web_search: {query: Lakers score last night}
+- - user: Stayed up for the Lakers last night and I'm wrecked.
+  - reply: An early night tonight, then!
+- - user: look up beekeeping courses in Devon
+  - web_search: {query: beekeeping courses Devon}
+- - user: i really look up to my aunt, she keeps bees in Devon
+  - reply: She sounds great. Do you get any honey?
+- - user: any news on the Mars rover
+  - web_search: {query: Mars rover news}
+- - user: why is Mars red
+  - reply: Its dust is full of iron oxide, which is rust.
+- - user: when does Ikea Croydon close
+  - web_search: {query: Ikea Croydon closing time}
+- - user: we were in Ikea Croydon till it closed
+  - reply: Easily done. Did you get what you went for?
+- - user: google why my knee clicks
+  - web_search: {query: why does my knee click}
+- - user: I should stop googling why my knee clicks
+  - reply: Probably wise. If it hurts or swells, ask a doctor instead.
+- - user: are trains to Brighton delayed today
+  - web_search: {query: Brighton train delays today}
+- - user: my train to Brighton was delayed today, made a friend though
+  - reply: A delay well spent!
+- - user: build me an app to track my houseplants
+  - create_app: {idea: An app to track my houseplants}
+- - user: I've lost track of how many houseplants I own
+  - reply: The sign of a proper collection!
+- - user: I want a log for my fishing catches
+  - create_app: {idea: A log for my fishing catches}
+- - user: went fishing and all I caught was a log
+  - reply: Ha! Better luck next time.
+- - user: Make a catalogue app for my stamps.
+  - create_app: {idea: A catalogue for my stamps}
+- - user: My uncle made a catalogue of his stamps by hand.
+  - reply: That's a labour of love.
+- - user: can u set up a mood tracker
+  - create_app: {idea: A mood tracker}
+- - user: r mood trackers worth it
+  - reply: They can be, for spotting patterns, if you keep the entries quick.
+- - user: need a board for my job applications
+  - create_app: {idea: A board for my job applications}
+- - user: so bored of job applications
+  - reply: They're draining. A few good ones beat dozens of rushed ones.
+- - user: create an app for who borrowed my tools
+  - create_app: {idea: An app for who borrowed my tools}
+- - user: theres an app for everything now, even borrowing tools
+  - reply: There really is. Knocking next door still works, though.
+- - user: I'd love a little app to record my baby's naps
+  - create_app: {idea: An app to record my baby's naps}
+- - user: record nap from the baby today, three hours!
+  - reply: Wonderful! I hope you got a rest too.
+- - user: any emails from the bank
+  - check_mail: {search: bank}
+  - result: There are no such messages. Only those very words were looked for. With no search, the newest are listed.
+- - user: how can you tell if an email from the bank is fake
+  - reply: Watch for urgency, odd sender addresses and links asking you to log in.
+- - user: check my inbox
+  - check_mail: {}
+  - result: There are no such messages.
+- - user: i check my inbox way too often
+  - reply: Many people do. Two or three set times a day can help.
+- - user: Have I got unread mail?
+  - check_mail: {unread: true}
+  - result: There are no such messages.
+- - user: My brother has nine thousand unread mails.
+  - reply: At that point it's a lifestyle.
+- - user: did Yolanda email me
+  - check_mail: {search: Yolanda}
+  - result: There are no such messages. Only those very words were looked for. With no search, the newest are listed.
+- - user: Yolanda emails me in all caps
+  - reply: That must feel like being shouted at!
+- - user: what mail came in today
+  - check_mail: {days: 1}
+  - result: There are no such messages.
+- - user: the mailman came in for a coffee today
+  - reply: How neighbourly!
+- - user: find the email about the reunion
+  - check_mail: {search: reunion}
+  - result: There are no such messages. Only those very words were looked for. With no search, the newest are listed.
+- - user: got a lovely email about the reunion, made my day
+  - reply: How nice! Are you going?
+- - user: mustnt miss it, remind me at 9pm to watch the eclipse
+  - remind: {text: Watch the eclipse, when: at 9pm}
+- - user: no need to remind me, I'll be watching the eclipse at 9pm anyway
+  - reply: All right. I hope the sky is clear!
+- - user: put descale the iron on the to-do list
+  - add_todo: {title: Descale the iron}
+- - user: don't put it on the to-do list, but I really ought to descale the iron
+  - reply: Fair enough. It only takes ten minutes when you get to it.
