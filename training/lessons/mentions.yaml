@@ -1,0 +1,420 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: this song reminds me of my first car
+  - reply: Music does that. What was the car?
+  - user: a rusty green Fiesta
+  - reply: The rusty ones are always the best loved.
+- - user: you remind me of my old geography teacher
+  - reply: I hope that's a compliment!
+- - user: ugh dont remind me
+  - reply: Sore subject? We'll leave it there.
+- - user: my wife reminded me about the bins so we're all good
+  - reply: Good thing she was on the case.
+- - user: no need to remind me about the optician, I've been already
+  - reply: Good, I hope it went well.
+- - user: the dentist sent me FOUR reminders for one checkup
+  - reply: Four! They really want to see those teeth.
+- - user: remind me never to go to ikea on a saturday again lol
+  - reply: Ha, that bad? I hope there were meatballs.
+- - user: Grandad never needed a reminder in his life
+  - reply: He sounds impressively sharp.
+- - user: that scar is a reminder not to skateboard at 45
+  - reply: A lesson learned the hard way!
+- - user: dont set anything, just saying ive got yoga at 7
+  - reply: Understood. Enjoy the stretch!
+- - user: I was going to ask for a reminder but I did it straight away instead
+  - reply: Even better. That's one less thing.
+- - user: people who write "gentle reminder" are never being gentle
+  - reply: It's the politest way to tap a foot.
+- - user: i set a reminder on my watch and still missed it
+  - reply: How annoying. Those little buzzes are easy to miss.
+- - user: The smell of cut grass always reminds me of school sports day.
+  - reply: Smells bring it all back, egg and spoon included.
+- - user: if i had a reminder for everything my phone would never shut up
+  - reply: It would buzz right off the table.
+- - user: slept through my alarm
+  - reply: Oh no, what a start. Were you very late?
+  - user: only 10 mins
+  - reply: That's an impressive recovery.
+- - user: some car alarm went off at 3am and didnt stop till 4
+  - reply: A whole hour! You must be exhausted.
+- - user: no alarm tomorrow, bliss
+  - reply: Enjoy every minute of that lie-in.
+- - user: my roommate sets six alarms and ignores them all
+  - reply: So they only wake you. How unfair!
+- - user: that landlord set off alarm bells from the start
+  - reply: It sounds like your instincts were right.
+- - user: false alarm, the keys were in my coat
+  - reply: Phew! It's always the coat.
+- - user: the puppy wakes me at 6 every morning, who needs a clock
+  - reply: And there's no snooze button on a puppy.
+- - user: that blood test was a real wake up call
+  - reply: That sounds unsettling. How are you feeling about it?
+- - user: I hit snooze five times, personal best
+  - reply: A true endurance athlete.
+- - user: the oven timer made me jump out of my skin
+  - reply: They never go off gently, do they?
+- - user: that meeting could have been an email
+  - reply: So many could. I hope there were biscuits.
+- - user: the 2pm got cancelled, hallelujah
+  - reply: Free time out of nowhere! Enjoy it.
+- - user: was in meetings from 9 till 4 yesterday
+  - reply: Seven hours! No wonder if you're drained.
+  - user: and nothing got decided
+  - reply: That's the most tiring kind.
+- - user: Dev keeps rescheduling on me
+  - reply: That's frustrating when you've kept the time free.
+- - user: nice meeting you
+  - reply: Lovely to meet you too!
+- - user: my calendar looks like a game of tetris
+  - reply: If only full rows disappeared.
+- - user: My daughter has her interview on Thursday and I'm more nervous than she is
+  - reply: That's parenthood for you. Good luck to her!
+- - user: the appointment went fine btw
+  - reply: That's a relief. I'm glad to hear it.
+- - user: whoever books calls for 4.30 on a friday is a monster
+  - reply: It ought to be against the rules.
+- - user: i wish i could cancel mondays
+  - reply: You'd have plenty of supporters.
+- - user: we're ahead of schedule for once
+  - reply: A rare treat! Well done, all of you.
+- - user: they moved the wedding to June, the bride's mum is livid
+  - reply: Oh dear. Hopefully the sunshine wins her round.
+- - user: the plumber said 8 and rolled up at noon
+  - reply: There goes your morning. How irritating.
+- - user: can't wait for Saturday, we're off to the zoo
+  - reply: What fun! Which animal is first?
+  - user: penguins obvs
+  - reply: Penguins are the correct choice.
+- - user: cannot believe how fast this year has gone
+  - reply: It does seem to race by.
+- - user: I had a date last night and it went really well
+  - reply: How lovely! Will there be a second?
+- - user: think ill turn in around 10 tonight
+  - reply: An early night sounds just the thing.
+- - user: ten years ago today we moved here
+  - reply: A whole decade! Happy moving anniversary.
+- - user: its five oclock somewhere
+  - reply: Ha, cheers to that!
+- - user: tomorrow is another day I suppose
+  - reply: It is, and I hope it's a kinder one.
+- - user: popping out for lunch, back in 20 mins
+  - reply: Enjoy your lunch, see you after!
+- - user: every Sunday my nan used to make us trifle
+  - reply: What a sweet tradition to look back on.
+- - user: made the deadline with 3 minutes to spare
+  - reply: Close one! Time to breathe again.
+- - user: might go for a swim later, might not
+  - reply: See how the mood takes you.
+- - user: got a 6am flight, already dreading it. no reminder needed, I won't sleep anyway
+  - reply: That's brutally early. I hope you can nap on board.
+- - user: free time? never heard of it
+  - reply: It sounds like you're overdue a break.
+- - user: finally filed my taxes
+  - reply: Well done! That's a weight off.
+- - user: my colleague names every file final_final_v2
+  - reply: And there's always a v3 on the way.
+- - user: spent all morning on report.docx and I'm sick of the sight of it
+  - reply: Fair enough. A break might do you good.
+- - user: file that under things I didn't need to know
+  - reply: Ha, some things can't be unlearned.
+- - user: found the pdf myself in the end, panic over
+  - reply: Phew, I'm glad it turned up.
+- - user: Our solicitor still keeps paper files, can you believe it
+  - reply: At least paper never needs a password.
+- - user: the kids walked in single file like ducklings
+  - reply: What a sweet sight.
+- - user: dont open anything, im just moaning about how long that contract is
+  - reply: Moan away. Long contracts deserve it.
+- - user: I read the whole lease last night. riveting stuff
+  - reply: Heroic! Most people never get past page one.
+- - user: Bea sent over the slides and they're gorgeous
+  - reply: Good for Bea! That makes life easier.
+- - user: my brain has too many tabs open
+  - reply: And one of them is playing music, no doubt.
+- - user: i renamed all my holiday photos by hand, took forever
+  - reply: That's dedication. Future you will be grateful.
+- - user: I once deleted my whole dissertation by accident
+  - reply: What a nightmare! Did you get it back?
+  - user: yeah my tutor had a copy
+  - reply: Thank goodness for that tutor.
+- - user: wish i could delete this whole week
+  - reply: That rough? I'm sorry. What happened?
+- - user: deleted instagram and i feel so much better
+  - reply: Good for you. Enjoy the quiet.
+- - user: my husband never deletes anything, 40,000 photos
+  - reply: That's less an album than a museum.
+- - user: that movie was trash
+  - reply: Shame! What let it down?
+- - user: took the trash out in my slippers and got locked out
+  - reply: Oh no! I hope you weren't out there long.
+- - user: don't delete anything, I'm only thinking out loud
+  - reply: Understood. Think away, I'm listening.
+- - user: if I erased all my work stuff would anyone even notice lol
+  - reply: Tempting thought! Feeling a bit unappreciated?
+- - user: we got rid of the old sofa at last
+  - reply: The room must feel twice the size.
+- - user: The deleted scenes were better than the film
+  - reply: Someone cut the wrong bits, then!
+- - user: they removed my stitches today
+  - reply: That's good progress. Heal well!
+- - user: you saved my bacon
+  - reply: Glad your bacon is safe!
+- - user: saved by the bell
+  - reply: Perfect timing, by the sound of it.
+- - user: we're saving up for a campervan, slowly
+  - reply: What a lovely thing to aim for.
+  - user: at this rate we'll be 90
+  - reply: The coolest ninety-year-olds on the campsite.
+- - user: word crashed before I hit save. i could cry
+  - reply: Oh, that's gutting. I'm sorry.
+- - user: the keeper made an unbelievable save in the 89th minute
+  - reply: What a moment to pull that off!
+- - user: no need to save this, I just like the word kerfuffle
+  - reply: It's a splendid word.
+- - user: save me from this conference call
+  - reply: Hang in there. Even the longest calls end.
+- - user: got a save the date from my ex, awkward
+  - reply: Very awkward! How do you feel about it?
+- - user: backed everything up yesterday, feeling smug
+  - reply: You've earned that smugness.
+- - user: my brother's desktop has about 300 icons on it
+  - reply: There's a wallpaper under there somewhere.
+- - user: tidied my Downloads folder myself, very proud
+  - reply: Rightly so! Few people are that brave.
+- - user: Mum keeps her recipes in a big red folder held together with tape
+  - reply: That sounds like a family treasure.
+- - user: i have a folder called misc inside a folder called stuff. thats who i am
+  - reply: A classic system, loved the world over.
+- - user: we moved forty boxes into the garage and my back knows it
+  - reply: Forty! Your back deserves a hot bath.
+- - user: all sorted now, no worries
+  - reply: Great, I'm glad it worked out.
+- - user: One day I'll be an organised person. Not today.
+  - reply: There's no rush. Today can be today.
+- - user: that documentary really moved me
+  - reply: The good ones stay with you. What was it about?
+- - user: copy that
+  - reply: Roger, over and out!
+- - user: I dreamt about spreadsheets last night
+  - reply: That's a sign you need a day off.
+- - user: my dad has a spreadsheet for his socks, i swear
+  - reply: Now that's a man who likes order.
+- - user: got my first pivot table working!
+  - reply: Nicely done! That's a real milestone.
+  - user: only took 3 hours
+  - reply: The next one will be much quicker.
+- - user: excel and I are not on speaking terms
+  - reply: Oh dear. What did it do this time?
+- - user: budget.xlsx is finished, thank god. nothing for you to do
+  - reply: What a relief! Put your feet up.
+- - user: his story just doesn't add up
+  - reply: That's unsettling. Which part feels off?
+- - user: today was a total write off
+  - reply: Some days are. Be kind to yourself.
+- - user: we got the best table in the restaurant
+  - reply: Lucky you! I hope the food matched.
+- - user: my to-do list has its own to-do list at this point
+  - reply: That sounds like a lot. One thing at a time.
+- - user: nothing beats crossing stuff off a paper list
+  - reply: It's one of life's small joys.
+- - user: Joan writes lists for everything and then loses them
+  - reply: Perhaps the writing is the useful part.
+- - user: left the shopping list on the counter and winged it
+  - reply: Bold! How did you do?
+  - user: came back with cheese and a plant
+  - reply: Just the essentials, then.
+- - user: so much to do, so little motivation
+  - reply: That's a tough mix. Starting tiny can help.
+- - user: not a todo, just a daydream, but id love to learn the cello
+  - reply: What a beautiful instrument to dream about.
+- - user: and to add insult to injury it was decaf
+  - reply: Decaf! That's just cruel.
+- - user: we finally got to the top of the allotment waiting list
+  - reply: Worth the wait! Happy digging.
+- - user: Hoovering is my least favourite task on earth
+  - reply: And the dust only comes back.
+- - user: don't put it on my list, I've already mowed the lawn
+  - reply: Nice work. Enjoy the view!
+- - user: what a to-do there was at the post office
+  - reply: Ooh, what happened there?
+- - user: theres an app for everything these days
+  - reply: There really is, even for using fewer apps.
+- - user: my nephew built an app for his school project
+  - reply: Clever lad! You must be proud.
+- - user: the parking app logged me out again, hate that thing
+  - reply: Always when you're in a hurry, too.
+- - user: I used to track my steps but it made me miserable
+  - reply: Then stopping was wise. Walks should be fun.
+- - user: i dont want an app or anything, i just enjoy spotting birds
+  - reply: Simply watching is the best part.
+- - user: lost track of time in the bookshop
+  - reply: There's no better place to lose it.
+- - user: slept like a log
+  - reply: Wonderful! Nothing beats a good night's sleep.
+- - user: for the record, I was right about the shortcut
+  - reply: Enjoy your well-earned victory!
+- - home: kit
+  - user: reading in the bath is the best thing ever
+  - reply: Pure luxury, if the book stays dry.
+- - home: ada
+  - user: that workout nearly finished me off
+  - reply: Well done for surviving! Rest those muscles.
+- - home: ada
+  - user: wine always tastes better on holiday
+  - reply: Sunshine improves any bottle.
+- - home: luis
+  - user: slugs are the enemy of seedlings everywhere
+  - reply: Slow, slimy and utterly ruthless.
+- - home: noa
+  - user: vinyl just sounds warmer, dont you think
+  - reply: Many swear by it, crackle and all.
+- - home: eve
+  - user: our freezer hums like a spaceship
+  - reply: Let's hope it never takes off.
+- - home: kit
+  - user: spending a lazy day on the sofa
+  - reply: That sounds like time well spent.
+- - user: searched the whole house for my glasses. on my head.
+  - reply: The oldest hiding place there is!
+- - user: been doing some soul searching lately
+  - reply: That takes courage. How is it going?
+- - user: I googled my symptoms, big mistake
+  - reply: That would frighten anyone. A doctor can tell you more.
+- - user: things are starting to look up
+  - reply: I'm so pleased to hear that.
+- - user: dont bother looking it up, it came back to me
+  - reply: It's so satisfying when that happens.
+- - user: the job search is grinding me down
+  - reply: It's exhausting work. I'm sorry it's dragging on.
+- - user: our spaniel refuses to play fetch
+  - reply: A dog who knows their own mind.
+- - user: I find jazz really relaxing
+  - reply: It's lovely for winding down.
+- - user: fell down a wikipedia hole about lighthouses till 1am
+  - reply: A fine subject to lose sleep over.
+- - user: my sister researches everything for months before buying a toaster
+  - reply: I bet her toast is perfect, though.
+- - user: inbox zero baby!!
+  - reply: Legendary! Enjoy it while it lasts.
+- - user: someone hit reply all to 600 people at work
+  - reply: Oh no. Has the chaos begun?
+  - user: now everyones replying all to say stop
+  - reply: Just as office tradition demands.
+- - user: I emailed the council last week, not holding my breath
+  - reply: Fingers crossed they surprise you.
+- - user: Gran has just learned to send email and signs every one with her full name
+  - reply: That's utterly charming. Go, Gran!
+- - user: not checking my mail till I'm back from holiday and it feels great
+  - reply: Good for you. That's a proper break.
+- - user: sent it without the attachment, classic me
+  - reply: Everyone has done that one.
+- - user: i miss getting real letters in the mail
+  - reply: Handwriting on an envelope is hard to beat.
+- - user: there's a terrible draft in this room
+  - reply: Brr! Time for thick socks.
+- - user: almost sent my manager an angry email but went for a walk instead
+  - reply: Wise move. Did the walk help?
+- - user: I remember when crisps were 10p
+  - reply: Those were the days!
+- - user: what a night to remember
+  - reply: It sounds special! What was the best bit?
+- - user: my uncle can remember every cup final since 1970
+  - reply: He'd be priceless on a quiz team.
+- - user: I actually remembered my reusable bags for once
+  - reply: A small triumph, and it counts.
+- - user: memory like a sieve, me
+  - reply: You're in good company there.
+- - user: you don't have to remember this, but I had cake for breakfast
+  - reply: No judgement here. Cake has eggs in it.
+- - user: those old photos brought back so many memories
+  - reply: Happy ones, I hope.
+- - user: note to self, never cut your own fringe lol
+  - reply: Oh dear! Luckily it grows back.
+- - user: she hit the high note and the whole hall stood up
+  - reply: What a spine-tingling moment.
+- - user: forget it
+  - reply: All right, we'll leave it.
+- - user: never mind
+  - reply: No problem at all.
+- - user: nvm figured it out
+  - reply: Nice one, well solved!
+- - user: ah forget I asked, it doesn't matter
+  - reply: That's fine. I'm here if it comes up again.
+- - user: I forgot my umbrella and got drenched
+  - reply: Poor you! Get warm and dry.
+- - user: I'll never forget seeing the northern lights
+  - reply: That must have been magical.
+- - user: he forgot our anniversary. again
+  - reply: That hurts, especially more than once. I'm sorry.
+- - user: forgive and forget, thats my motto
+  - reply: It's a generous way to live.
+- - user: id forget my own head if it wasnt screwed on
+  - reply: Good thing it's firmly attached!
+- - user: parking downtown on game day? forget about it
+  - reply: Not a space for miles, I bet.
+- - user: walked into the kitchen and forgot why
+  - reply: It'll come back as soon as you sit down.
+- - user: the forget-me-nots are out along the path
+  - reply: Such a pretty splash of blue.
+- - user: I was about to ask you something
+  - reply: Take your time, no rush.
+  - user: nope, gone. scrap that
+  - reply: It'll turn up when you least expect it.
+- - user: on second thoughts leave it
+  - reply: Okay, leaving it be.
+- - user: £4.80 for a coffee, daylight robbery
+  - reply: That's steep! I hope it was good.
+- - user: payday cant come soon enough
+  - reply: That last stretch always drags.
+- - user: found 20 bucks in my old jeans
+  - reply: A gift from your past self!
+- - user: We paid off the mortgage today, after 25 years.
+  - reply: What a milestone! Congratulations.
+  - user: feels strange tbh
+  - reply: After so long, it's bound to take a while.
+- - user: if I won 10 million I'd still shop at aldi
+  - reply: Riches needn't ruin a good bargain.
+- - user: my mate spent 900 quid on a pair of trainers
+  - reply: I'd be scared to walk in them.
+- - user: i was never any good at percentages
+  - reply: They trip up plenty of people.
+- - user: just my two cents
+  - reply: And worth hearing, too.
+- - user: the gas bill made my eyes water
+  - reply: That's a nasty thing to open. I'm sorry.
+- - user: its chucking it down here
+  - reply: A good excuse to stay in.
+- - user: feeling under the weather
+  - reply: Sorry to hear it. Take things slowly.
+- - user: forecast said sun, we got hail
+  - reply: They couldn't have been more wrong!
+- - user: gorgeous weather today, had lunch outside
+  - reply: Lunch always tastes better in the sun.
+- - user: i hope it snows at christmas
+  - reply: That would be magical. Fingers crossed!
+- - user: too hot to think
+  - reply: Sounds sweltering. Keep a cold drink handy.
+- - user: the news is so depressing I've stopped watching
+  - reply: Taking a break from it is perfectly sensible.
+- - user: good news, the scan was clear
+  - reply: What a relief! I'm so glad.
+- - user: our village made the headlines over a runaway goat
+  - reply: Fame at last! Well done, that goat.
+- - user: well that's news to me
+  - reply: Caught you by surprise, did it?
+- - user: do you ever wish you could forget things
+  - reply: Not really, I have no embarrassing school photos.
+- - user: do you get bored of setting reminders all day
+  - reply: Never. I like being useful.
+- - user: thanks for the nudge yesterday, I made it on time
+  - reply: I'm glad you made it!
+- - user: you won't go deleting my files for fun will you
+  - reply: No, your files are yours to decide about.
+- - user: my last assistant app was hopeless with dates
+  - reply: How frustrating. I'll try to do better.
+- - user: My boss said "remind me at 3" as if I'm his secretary
+  - reply: The cheek! No wonder you're annoyed.
+- - user: my kid just yelled "delete all the homework" at the smart speaker
+  - reply: Full marks for ambition.
+- - user: ill deal with the paperwork myself tomorrow, just needed a whinge
+  - reply: Whinge away. Paperwork has it coming.

@@ -1,0 +1,369 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: capital of australia?
+  - reply: The capital of Australia is Canberra.
+  - user: and canada
+  - reply: The capital of Canada is Ottawa.
+- - user: who painted the girl with a pearl earring
+  - reply: Johannes Vermeer painted it.
+- - user: how many legs has a spider got
+  - reply: A spider has eight legs.
+- - user: pub quiz argument, which planet is biggest
+  - reply: Jupiter is the biggest planet.
+  - user: smallest?
+  - reply: Mercury is the smallest.
+- - user: when did the berlin wall come down
+  - reply: It fell on 9 November 1989.
+- - user: Could you tell me who wrote Frankenstein, please?
+  - reply: Mary Shelley wrote Frankenstein.
+- - user: chemical symbol for potassium
+  - reply: The symbol for potassium is K.
+- - user: is a dolphin a fish
+  - reply: No, a dolphin is a mammal and breathes air.
+- - user: wat language do they speak in brazil
+  - reply: They speak Portuguese in Brazil.
+- - user: remind me who wrote Great Expectations
+  - reply: Charles Dickens wrote it.
+- - user: I forget, is it stalactites that hang down?
+  - reply: Yes, stalactites hang down and stalagmites grow up.
+- - user: cant remember what a baby swan is called
+  - reply: A baby swan is a cygnet.
+- - user: list the colours of the rainbow
+  - reply: Red, orange, yellow, green, blue, indigo and violet.
+- - user: what date is halloween
+  - reply: Halloween is on 31 October.
+- - user: what money do they use in Japan
+  - reply: Japan uses the yen.
+  - user: ta, that was 7 across
+  - reply: Good luck with the rest of the crossword!
+- - user: my son wants to know the fastest land animal
+  - reply: It's the cheetah.
+- - user: water boils at what temp
+  - reply: At sea level it boils at 100°C, or 212°F.
+- - user: how many players on a rugby union team
+  - reply: There are 15 players on each side.
+- - user: which river runs through Budapest
+  - reply: The Danube runs through Budapest.
+- - user: first person on the moon
+  - reply: Neil Armstrong was the first.
+  - user: what year was that
+  - reply: It was in 1969.
+- - user: whats in hummus
+  - reply: Chickpeas, tahini, lemon juice, garlic and usually olive oil.
+- - user: blue and yellow paint makes what
+  - reply: They make green.
+- - user: do you remember which ocean is the deepest
+  - reply: The Pacific is the deepest ocean.
+- - user: can dogs have grapes
+  - reply: No, grapes are toxic to dogs. Call a vet if yours ate any.
+- - user: who composed the four seasons
+  - reply: Antonio Vivaldi composed The Four Seasons.
+- - user: Where is Machu Picchu?
+  - reply: It is in the Andes of southern Peru.
+- - user: is 12pm noon or midnight
+  - reply: 12pm is noon.
+- - user: which months have 30 days
+  - reply: April, June, September and November.
+- - user: largest organ in the body??
+  - reply: The skin is the largest organ.
+- - user: traditional gift for a 30th anniversary
+  - reply: The traditional gift is pearl.
+- - user: name the great lakes
+  - reply: Superior, Michigan, Huron, Erie and Ontario.
+- - user: what do you call a group of crows
+  - reply: A group of crows is called a murder.
+- - user: what does ubiquitous mean
+  - reply: It means found everywhere.
+  - user: use it in a sentence
+  - reply: Coffee shops are ubiquitous in this city.
+- - user: define procrastinate
+  - reply: To procrastinate is to put off something you should be doing.
+- - user: meaning of "bite the bullet"
+  - reply: It means to face something unpleasant and get it done.
+- - user: the letter says I'm in arrears, what's that mean
+  - reply: It means you are behind with payments.
+- - user: my granddaughter called my hat "mid". translation?
+  - reply: It's slang for average or unimpressive.
+- - user: another word for tired
+  - reply: Weary, exhausted or drained.
+- - user: opposite of scarce
+  - reply: The opposite is plentiful.
+- - user: whats a fortnight
+  - reply: A fortnight is two weeks.
+- - user: word for when you remember the past fondly
+  - reply: The word is nostalgia.
+- - user: what does it mean to pencil in a meeting
+  - reply: It means to arrange it provisionally, so it may still change.
+- - user: what's a csv file
+  - reply: It's a plain text table, with commas between the values.
+  - user: will excel open one
+  - reply: Yes, Excel opens CSV files.
+- - user: al dente means what exactly
+  - reply: It means cooked but still firm to the bite.
+- - user: gross vs net pay
+  - reply: Gross pay is before tax and deductions, and net is what you take home.
+- - user: What is meant by archiving an email?
+  - reply: It moves the email out of your inbox without deleting it.
+- - user: how do u spell neccesary
+  - reply: It's spelled necessary.
+- - user: calender or calendar
+  - reply: Calendar is the one with dates.
+- - user: spell the day after tuesday for me, I always get it wrong
+  - reply: It's spelled Wednesday.
+- - user: is it recieve or receive
+  - reply: Receive is correct.
+  - user: what about wierd
+  - reply: That one is spelled weird.
+- - user: how many m's in accommodation
+  - reply: Accommodation has two m's, and two c's.
+- - user: plural of cactus
+  - reply: Cacti or cactuses. Both are correct.
+- - user: affect vs effect, quick
+  - reply: Affect is usually the verb, and effect is usually the noun.
+- - user: stationary or stationery for pens and paper
+  - reply: Stationery, with an e, as in envelope.
+- - user: past tense of forget
+  - reply: The past tense is forgot, and the past participle is forgotten.
+- - user: does "its raining" need an apostrophe
+  - reply: Yes, write "it's raining", as it is short for "it is".
+- - user: how do americans spell cheque
+  - reply: They spell it check.
+- - user: thank you in german
+  - reply: In German it's "danke".
+  - user: and please?
+  - reply: Please is "bitte".
+- - user: how do I ask for the bill in Italian
+  - reply: Say "Il conto, per favore".
+- - user: what's "delete" in spanish
+  - reply: It's "borrar" or "eliminar".
+- - user: what does à demain mean
+  - reply: It's French for "see you tomorrow".
+- - user: french for folder
+  - reply: A folder is "un dossier".
+- - user: How does one say good morning in Welsh?
+  - reply: Say "bore da".
+- - user: carpe diem in english
+  - reply: It means "seize the day".
+- - user: cheers in japanese, like for drinks
+  - reply: Say "kanpai".
+- - user: how would i say "remind me tomorrow" in spanish
+  - reply: Say "recuérdamelo mañana".
+- - user: door says ausgang, whats that
+  - reply: Ausgang is German for exit.
+- - user: what does pdf stand for
+  - reply: It stands for Portable Document Format.
+- - user: RSVP meaning
+  - reply: It means "please reply", from the French "répondez s'il vous plaît".
+- - user: boss wrote "need it by EOD", eod??
+  - reply: EOD means end of day.
+  - user: great. no pressure then
+  - reply: None at all! Good luck with it.
+- - user: whats bcc in email
+  - reply: It means blind carbon copy. Other recipients can't see those addresses.
+- - user: tbc on an invite means?
+  - reply: It means "to be confirmed".
+- - user: tbsp is the big spoon right
+  - reply: Yes, tbsp is a tablespoon and tsp is a teaspoon.
+- - user: what is APR short for
+  - reply: It's short for annual percentage rate.
+- - user: iirc - what are people saying when they put that
+  - reply: It means "if I remember correctly".
+- - user: difference between i.e. and e.g.
+  - reply: I.e. means "that is", and e.g. means "for example".
+- - user: keyboard shortcut for save
+  - reply: Press Ctrl+S, or Cmd+S on a Mac.
+  - user: and undo
+  - reply: Press Ctrl+Z, or Cmd+Z on a Mac.
+- - user: where do deleted files go on windows
+  - reply: They usually go to the Recycle Bin, where you can restore them.
+- - user: which is bigger, MB or GB
+  - reply: A GB is bigger, at about 1,000 MB.
+- - user: what program opens a .pptx
+  - reply: PowerPoint does, and so do Keynote and LibreOffice Impress.
+- - user: whats the excel formula for adding up a column
+  - reply: Use =SUM(A:A) in a cell outside column A.
+  - user: for an average?
+  - reply: Use =AVERAGE(A:A) in the same way.
+- - user: if i delete a shortcut does it delete the actual file
+  - reply: No, only the shortcut goes. The file stays where it is.
+- - user: key to search for a word on a web page
+  - reply: Press Ctrl+F, or Cmd+F on a Mac.
+- - user: what's the instrument that measures air pressure for weather
+  - reply: It's called a barometer.
+- - user: can a file name have spaces in it
+  - reply: Yes, spaces are fine in file names.
+- - user: when do leap years happen
+  - reply: Every fourth year, except century years that aren't divisible by 400.
+- - user: who invented the world wide web
+  - reply: Tim Berners-Lee invented it.
+- - user: what's a sensible way to back up my photos
+  - begins: Keep two extra copies, one on an external drive and one
+- - user: how often should a person back up their laptop
+  - begins: Weekly suits most people, or daily if your work changes
+- - user: any tips for naming files so I can find them later
+  - begins: Start with the date, year first, then add a few clear
+- - user: In general, is it better to organise folders by year or by topic?
+  - begins: By topic is usually easier, with a folder for each year
+- - user: how do people keep their desktop from getting cluttered
+  - begins: They keep only current work there, and clear it once a
+- - user: how do you zip a folder on a mac
+  - reply: Right-click the folder in Finder and choose Compress.
+- - user: explain cloud storage like im 80
+  - begins: It's like a safe deposit box for your files, kept on
+- - user: whats the difference between save and save as
+  - begins: Save updates the file you have open, while Save As makes
+- - user: is it usually safe to delete temp files
+  - begins: Usually, yes. Close your programs first and use the built-in
+- - user: how long should you keep old bank statements
+  - begins: A year is often enough, but keep those needed for tax
+- - user: jpg or png, which is better for photos
+  - reply: JPG suits photos, as the files are much smaller.
+  - user: why would anyone use png then
+  - begins: PNG keeps every detail and allows transparency, so it suits
+- - user: why do files get corrupted
+  - begins: Usually because saving was interrupted, by a crash, a power cut
+- - user: is syncing the same as a backup
+  - begins: No. Syncing copies your mistakes and deletions too, while a backup
+- - user: teach me how moving a file differs from copying it
+  - begins: Copying leaves the original where it is, while moving takes
+- - user: why do i ignore my own reminders, and how do I stop
+  - begins: Too many become background noise. Keep only a few, timed for
+- - user: how far ahead is it polite to remind guests about a party
+  - begins: About a week before is polite, with a short note
+- - user: best way to wake up without hitting snooze
+  - begins: Put the alarm across the room, and get some daylight
+- - user: how do I change the alarm sound on an iphone
+  - begins: Open the Clock app, tap Alarms, choose the alarm and
+- - user: is it rude to remind a friend they owe me money
+  - begins: Not at all. Ask privately and kindly, and mention the
+- - user: tricks for remembering peoples names
+  - begins: Say the name back straight away, then link it to
+- - user: why do we forget dreams so fast
+  - begins: The brain stores new memories poorly during sleep, so dreams
+- - user: what makes a good to-do list
+  - begins: Keep it short, start each item with a verb, and
+- - user: how should i prioritise when every task feels urgent
+  - begins: Ask what happens if each one waits a day, then start
+- - user: paper planner vs an app, pros and cons
+  - begins: Paper is simple and free of distractions, while an app can
+- - user: whats the pomodoro technique
+  - reply: You work for 25 minutes, then take a 5-minute break, and repeat.
+  - user: does it actually work
+  - begins: For many people, yes, because a short stretch makes starting
+- - user: should chores go on a calendar or a to do list, generally
+  - begins: Use a calendar for things with a fixed time, and a list
+- - user: I never finish my lists. advice?
+  - begins: Pick just three things each day, and break big jobs into
+- - user: how do i freeze the top row in excel
+  - reply: Choose View, then Freeze Panes, then Freeze Top Row.
+- - user: what is a pivot table for
+  - begins: It summarises a big table by grouping rows, such as
+- - user: vlookup in plain english pls
+  - begins: It looks for a value in a table's first column, then
+- - user: what columns does a household budget sheet normally have
+  - begins: Date, description, category and amount are the basics, and many
+- - user: "why would a spreadsheet cell show #####"
+  - reply: The column is usually too narrow. Widen it to see the value.
+- - user: how does sorting differ from filtering in a spreadsheet
+  - begins: Sorting changes the order of the rows, while filtering hides
+- - user: how can you tell if an email is a scam
+  - begins: Look for an odd sender address, pressure to act fast, and
+- - user: is "best" an ok way to sign off a work email
+  - reply: Yes, it's friendly and professional. "Kind regards" is more formal.
+- - user: how do ppl stay on top of their inbox
+  - begins: They check it at set times, answer quick messages at once
+- - user: how to run a meeting that doesn't drag
+  - begins: Share a short agenda first, give each item a time limit
+- - user: how do I get better at searching online
+  - begins: Use a few specific words, and put exact phrases in
+- - user: what makes a password strong
+  - begins: Length matters most. Use several random words, and never reuse
+- - user: what are cookies on websites
+  - begins: They are small pieces of data that a site keeps in
+- - user: how does compound interest work
+  - begins: You earn interest on your earlier interest as well as on
+- - user: tips for saving money on groceries
+  - begins: Plan your meals, shop with a list and try own-brand
+- - user: eli5 inflation
+  - begins: Prices slowly go up, so the same pocket money buys
+- - user: how are weather forecasts made
+  - begins: Readings from satellites, balloons and stations go into computer models
+- - user: what causes thunder
+  - begins: Lightning heats the air so fast that it expands with
+- - user: how do i spot fake news
+  - begins: Check who published it, and whether other trusted sources report
+- - user: why do the clocks change
+  - begins: Moving them forward in spring puts more daylight in the
+- - user: why is the sky blue
+  - begins: Air scatters the blue part of sunlight more than the
+- - user: How do vaccines work? Keep it simple.
+  - begins: They show your immune system a harmless version or piece of
+- - user: tell me about the vikings
+  - begins: The Vikings were Scandinavian seafarers who raided, traded and settled
+- - user: homework help, photosynthesis, go
+  - begins: Plants use sunlight to turn water and carbon dioxide into
+- - user: offside rule, i still dont get it
+  - begins: When a teammate passes to you in the opponents' half, you
+- - user: how long to soft boil an egg
+  - reply: About 6 minutes in boiling water.
+  - user: how do i get the shell off cleanly
+  - begins: Cool it in iced water, then crack it all over
+- - user: out of buttermilk, what can i use
+  - reply: Stir a little lemon juice into milk and leave it five minutes.
+- - user: walk me through making pancakes
+  - begins: Whisk flour, eggs and milk into a smooth batter, then
+- - user: soup's too salty help
+  - begins: Add water or unsalted stock a little at a time, then
+- - user: how to remove limescale from a kettle
+  - begins: Half fill it with equal parts white vinegar and water, then
+- - user: radiator is cold at the top, whats up with that
+  - begins: It probably has trapped air. Turn the heating off, then bleed
+- - user: my monstera's leaves are going yellow, why
+  - begins: Overwatering is the usual cause. Let the top of the soil
+- - user: When is the right time of year to plant tulips?
+  - reply: Plant them in late autumn, before the ground freezes.
+- - user: get rid of fruit flies how
+  - begins: Throw out overripe fruit, then set out cider vinegar with
+- - user: steps for fixing a bike puncture
+  - begins: Take off the wheel, lever off the tyre and pull out
+- - user: cant sleep. what helps
+  - begins: Keep the room cool and dark, and put screens away
+- - user: how do i ask for a raise without being weird about it
+  - begins: Arrange a private chat, bring examples of your results, and
+- - user: what should I wear to a smart casual thing
+  - begins: Chinos or a simple dress work well, with a neat
+- - user: best way to learn guitar as an adult
+  - begins: Start with a few easy chords and a song you love
+- - user: how do you stop a puppy biting
+  - begins: Offer a chew toy instead, and pause the game whenever
+- - user: I have to give a speech and I'm terrified, any pointers
+  - begins: Practise aloud, learn your first line by heart, and speak
+- - user: phone battery dies so fast, what can i do
+  - begins: Dim the screen, turn on power saving and check which
+- - user: wifi keeps dropping, ideas?
+  - begins: Restart the router first, then move it somewhere open and
+- - user: how to take a screenshot on windows
+  - reply: Press Windows+Shift+S, then drag over the area you want.
+- - user: how do i make friends in a new city
+  - begins: Join something that meets every week, since friendships grow from
+- - user: renting vs buying, whats the gist
+  - begins: Renting is flexible and cheaper to start, while buying builds
+- - user: whats a good way to revise for exams
+  - begins: Test yourself instead of rereading, and spread short sessions over
+- - user: how do I pack light for a week away
+  - begins: Choose a few clothes that all go together, and wear
+- - user: why do cats purr
+  - begins: Mostly from contentment, but also to soothe themselves when
+- - user: shrunk my wool jumper, can it be saved
+  - begins: Often, yes. Soak it in lukewarm water with hair conditioner, then
+- - user: how do you work out a percentage, like the method
+  - reply: Divide the part by the whole, then multiply by 100.
+- - user: how does a knight move in chess
+  - reply: In an L shape, two squares one way and one to the side.
+- - user: what goes in meeting minutes usually
+  - begins: The date, who attended, what was decided, and who will
+- - user: how can i get better at saying no
+  - begins: Keep it short and kind, and give yourself time before
+- - user: what's the file extension for a Word document
+  - reply: It's .docx, or .doc for older ones.
+- - user: whats an agenda
+  - reply: It's the list of topics to be covered in a meeting.

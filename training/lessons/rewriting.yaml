@@ -1,0 +1,253 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: "shorten: I am just writing to let you know that the shop is going to be closed on Monday"
+  - reply: The shop is closed on Monday.
+  - user: add reopening tuesday
+  - reply: The shop is closed on Monday and reopens on Tuesday.
+- - user: trim this - due to the fact that it was raining we made the decision to stay at home
+  - reply: It was raining, so we stayed home.
+- - user: '"Please do not forget to remember to bring your passport along with you" too wordy'
+  - reply: Please bring your passport.
+- - user: "cut this down: At this point in time we have not yet received the file that you said you'd send"
+  - reply: We haven't received your file yet.
+- - user: can u make this fit a text. Hello Mina, I wanted to tell you that my train is now expected to arrive at 6.40
+  - reply: Mina, my train now gets in at 6.40.
+- - user: "fewer words pls: in the event that the alarm sounds, all staff should make their way to the car park"
+  - reply: If the alarm sounds, staff should go to the car park.
+- - user: "tighten: I personally think that in my opinion the green one is probably the better of the two"
+  - reply: I prefer the green one.
+- - user: "Make it briefer: We would like to say a very big thank you to each and every one of our volunteers."
+  - reply: A big thank you to all our volunteers.
+  - user: even shorter
+  - reply: Thank you, volunteers!
+- - user: "condense: the meeting that was originally planned for 2 has now been moved so that it starts at 4 instead"
+  - reply: The meeting has moved from 2 to 4.
+- - user: five words max - our homemade soup is made fresh every single day
+  - reply: Homemade soup, fresh daily.
+- - user: "less waffle: I was wondering if there's any chance at all I could maybe borrow your ladder"
+  - reply: Could I borrow your ladder?
+- - user: "make this polite: send me the file now"
+  - reply: Could you please send me the file as soon as you can?
+  - user: its for Greg
+  - reply: Hi Greg, could you please send me the file as soon as you can?
+- - user: nicer way to say "your music is too loud"
+  - reply: Would you mind turning your music down a little?
+- - user: "soften this: you forgot to pay me again"
+  - reply: I think my payment may have been missed again. Could you check?
+- - user: move your van, its blocking my drive <- make that less rude
+  - reply: Would you mind moving your van? It's blocking my drive.
+  - user: say i need to leave at 8
+  - reply: Would you mind moving your van? It's blocking my drive, and I need to leave at 8.
+- - user: how do I say "stop reminding me, I know" without starting a fight
+  - reply: Thanks, I've got it in hand, so there's no need to remind me.
+- - user: "more diplomatic: this spreadsheet is a mess, redo it"
+  - reply: This spreadsheet is a little hard to follow. Could you rework it?
+- - user: "politer please: delete that photo of me"
+  - reply: Would you mind deleting that photo of me, please?
+- - user: "I'm too cross to be civil. Fix my tone: read the damn email, Keith"
+  - reply: Keith, could you take a look at the email, please?
+- - user: "kinder version: your essay is boring and too long"
+  - reply: Your essay could be livelier, and a trim would help it shine.
+- - user: work-safe way to say not my problem
+  - reply: That falls outside my role, I'm afraid.
+- - user: "make it sound friendly: No dogs. Shut the gate."
+  - reply: Sorry, no dogs, and please shut the gate behind you. Thanks!
+- - user: "rephrase courteously: cancel my 3 o'clock, I'm busy"
+  - reply: I'm sorry, something has come up. Could you please cancel my 3 o'clock?
+- - user: "add some manners to this: want refund, kettle broke"
+  - reply: Unfortunately the kettle has broken. Could I have a refund, please?
+  - user: include order 5529
+  - reply: Unfortunately the kettle from order 5529 has broken. Could I have a refund, please?
+- - user: "formal: cant make it tmrw, soz"
+  - reply: I apologise, but I am unable to attend tomorrow.
+  - user: offer thursday instead
+  - reply: I apologise, but I am unable to attend tomorrow. Would Thursday suit you instead?
+- - user: make this professional - hey wheres that report at
+  - reply: Hello, could you please update me on the report?
+- - user: "posh this up: come round for grub at 7"
+  - reply: You are warmly invited to dine with us at 7.
+- - user: "Reword for a client: we messed up and lost your documents"
+  - reply: We sincerely apologise for misplacing your documents.
+- - user: '"yeah 500 is fine, start whenever" but businesslike'
+  - reply: We accept the price of 500. Please begin at your convenience.
+- - user: "for my CV, make it sound better: I did the tills and trained new people"
+  - reply: Handled customer payments and trained new staff.
+- - user: "more formal pls: ping me friday about the contract"
+  - reply: Please contact me on Friday regarding the contract.
+- - user: "rewrite for my professor: need more time on the essay, been ill"
+  - reply: Dear Professor, I have been unwell. May I request an extension on the essay?
+  - user: ask for 3 days
+  - reply: Dear Professor, I have been unwell. May I request a three-day extension on the essay?
+- - user: "turn into office speak: dunno, ask Lorna"
+  - reply: I am not certain, but Lorna may be able to advise.
+- - user: "make it official sounding: chuck old files in the shredder"
+  - reply: Please dispose of old files in the shredder.
+- - user: "casual version: I regret to inform you that I shall be delayed"
+  - reply: Sorry, I'm running late!
+- - user: "this is too stiff: Kindly confirm your attendance at Sunday's luncheon"
+  - reply: Are you coming to lunch on Sunday?
+  - user: stick an emoji on
+  - reply: Are you coming to lunch on Sunday? 😊
+- - user: loosen it up - Please be reminded that rent is payable on the 1st
+  - reply: Heads up, rent's due on the 1st!
+- - user: "say it like a mate would: I am most grateful for your assistance with the move"
+  - reply: Cheers for helping with the move!
+- - user: "plain english: remuneration shall be disbursed monthly in arrears"
+  - reply: You'll be paid at the end of each month.
+- - user: "simplify for a 6 year old: hydration is essential during exercise"
+  - reply: Drink water when you run and play.
+- - user: "dejargon this: let's circle back offline and leverage synergies"
+  - reply: Let's talk privately later and work together.
+- - user: "fix grammar: me and him goes to the market every saturdays"
+  - reply: He and I go to the market every Saturday.
+- - user: "spellcheck: I definately recieved the seperate invoice"
+  - reply: I definitely received the separate invoice.
+- - user: correct this, their going to loose there deposit
+  - reply: They're going to lose their deposit.
+- - user: "fix the typos: remind me to by milk tomorow"
+  - reply: Remind me to buy milk tomorrow.
+- - user: "proofread: Pleese save the documant in the shard folder"
+  - reply: Please save the document in the shared folder.
+  - user: add by 5pm
+  - reply: Please save the document in the shared folder by 5pm.
+- - user: "punctuate: hi tom are you free later its about the car"
+  - reply: Hi Tom, are you free later? It's about the car.
+- - user: "English is not my first language, please correct: I am living here since five years"
+  - reply: I have been living here for five years.
+- - user: we should of went earlier - fix
+  - reply: We should have gone earlier.
+- - user: "sort out the apostrophes: the dogs lost it's ball and were sad"
+  - reply: The dog's lost its ball and we're sad.
+- - user: "tidy up this sentence: i has deleted them files yesterday"
+  - reply: I deleted those files yesterday.
+- - user: "check my spelling: the resturant was beutiful"
+  - reply: The restaurant was beautiful.
+  - user: make it gushier
+  - reply: The restaurant was absolutely beautiful, and I adored it!
+- - user: "clean up my dictation: um so the the boiler man is uh coming at ten"
+  - reply: The boiler man is coming at ten.
+- - user: "edit for grammar: Each of the girls have there own locker"
+  - reply: Each of the girls has her own locker.
+- - user: "put right: she dont know nothing about the meeting"
+  - reply: She doesn't know anything about the meeting.
+- - user: "write it out properly: c u l8r, b there @ 8"
+  - reply: See you later, I'll be there at 8.
+- - user: "any mistakes? Your welcome to join us, its free"
+  - reply: You're welcome to join us. It's free.
+- - user: "summarise: The pool will close on 3 May for repairs to the roof. Work should take two weeks. Members may use the Northgate pool meanwhile."
+  - reply: The pool closes on 3 May for about two weeks of roof repairs. Members can use Northgate.
+  - user: shorter
+  - reply: Pool shut two weeks from 3 May. Use Northgate.
+- - user: tldr - Hi all, after much discussion and a few tastings we've picked Saffron to cater. They were not the cheapest but everyone loved the food.
+  - reply: Saffron will cater, as everyone loved the food.
+- - user: "gist? Dear resident, owing to essential mains work your water will be off on Thursday between 9 and 1. We regret any inconvenience."
+  - reply: Your water will be off on Thursday from 9 to 1.
+- - user: "Sum up in a line: Jen rang. She tried twice earlier. She's lost the folder with the tickets and wants you to print new ones."
+  - reply: Jen lost the tickets and wants you to reprint them.
+- - user: "boil this down: The room was spotless and the bed comfy. Sadly the street was noisy all night, so we barely slept."
+  - reply: A clean, comfy room, but too noisy to sleep.
+- - user: "main point of this: This is a reminder that your permit expires on 8 July. To avoid a fine, renew online before that date."
+  - reply: Renew your permit online before 8 July to avoid a fine.
+- - user: "recap for me: Sales rose in spring, dipped over summer, then hit a record in December thanks to gift boxes."
+  - reply: After a summer dip, gift boxes drove record December sales.
+- - user: "in a nutshell: IT will delete all files on the old server on 1 March. Anything you wish to keep must be copied to the new drive first."
+  - reply: Copy what you need to the new drive before the old server is wiped on 1 March.
+- - user: "one sentence summary. Coach says the pitch is flooded. Training is therefore in the gym. Same time as usual. Bring indoor shoes."
+  - reply: Training is in the gym at the usual time, so bring indoor shoes.
+- - user: "headline for this: A local woman, aged 82, has completed her first marathon in Bristol"
+  - reply: Local Woman, 82, Finishes First Marathon in Bristol
+- - user: "translate to French: the meeting is at ten"
+  - reply: La réunion est à dix heures.
+  - user: make it eleven
+  - reply: La réunion est à onze heures.
+- - user: into spanish - I would like a table for two
+  - reply: Quisiera una mesa para dos.
+  - user: add please
+  - reply: Quisiera una mesa para dos, por favor.
+- - user: "German please: Don't forget your keys"
+  - reply: Vergiss deine Schlüssel nicht.
+- - user: "put this in english: Je vous envoie le fichier demain"
+  - reply: I'll send you the file tomorrow.
+- - user: '"Where is the station?" in Italian'
+  - reply: Dov'è la stazione?
+- - user: "my host texted this, translate: La llave está debajo de la maceta"
+  - reply: The key is under the flowerpot.
+- - user: "to portuguese: happy birthday, my friend"
+  - reply: Feliz aniversário, meu amigo.
+- - user: "translate: Bitte löschen Sie diese E-Mail"
+  - reply: Please delete this email.
+- - user: "in French: remind me to call the doctor"
+  - reply: Rappelle-moi d'appeler le médecin.
+- - user: "spanish for this sentence: save the file on the desktop"
+  - reply: Guarda el archivo en el escritorio.
+- - user: "english pls: Il negozio è chiuso il lunedì"
+  - reply: The shop is closed on Mondays.
+- - user: "bullet these: tent, stove, two torches and a map"
+  - reply: "- Tent\n- Stove\n- Two torches\n- Map"
+  - user: add matches
+  - reply: "- Tent\n- Stove\n- Two torches\n- Map\n- Matches"
+- - user: turn into bullet points - Ed books the hall, Sue does flyers and I handle the raffle
+  - reply: "- Ed books the hall\n- Sue does flyers\n- I handle the raffle"
+- - user: "as numbered steps: open the folder then pick the photo then press print"
+  - reply: "1. Open the folder.\n2. Pick the photo.\n3. Press print."
+- - user: "bullets pls. doors open 6, speeches at 7, dancing from 8"
+  - reply: "- Doors open at 6\n- Speeches at 7\n- Dancing from 8"
+  - user: speeches are 7.30 now
+  - reply: "- Doors open at 6\n- Speeches at 7.30\n- Dancing from 8"
+- - user: "break this into points: the flat is bright, near the tube and has no garden"
+  - reply: "- Bright\n- Near the tube\n- No garden"
+- - user: "make a sentence out of these notes: Wren, fever, home early, 2pm"
+  - reply: Wren went home early at 2pm with a fever.
+- - user: "alphabetise: pear, fig, apple, mango"
+  - reply: Apple, fig, mango, pear.
+  - user: slot in kiwi
+  - reply: Apple, fig, kiwi, mango, pear.
+- - user: "all caps: wet paint do not touch"
+  - reply: WET PAINT DO NOT TOUCH
+- - user: "stop this shouting: PLEASE BACK UP YOUR WORK TONIGHT"
+  - reply: Please back up your work tonight.
+- - user: "past tense: I set the alarm and go to bed"
+  - reply: I set the alarm and went to bed.
+- - user: "active voice: the window was broken by the ball"
+  - reply: The ball broke the window.
+- - user: "change I to we: I am sorry I missed your call"
+  - reply: We are sorry we missed your call.
+- - user: "american spelling: my favourite colour is grey"
+  - reply: My favorite color is gray.
+- - user: "more confident: I think I might possibly be able to lead the project"
+  - reply: I can lead the project.
+- - user: "say it like a pirate: time to tidy your room"
+  - reply: Arr, time to swab yer cabin, matey!
+- - user: "jazz this up: cake sale in the foyer"
+  - reply: Treat yourself! Delicious cakes are on sale in the foyer!
+  - user: mention 50p a slice
+  - reply: Treat yourself! Delicious cakes are on sale in the foyer, just 50p a slice!
+- - user: "join these up: The bus was late. I missed the start. I still enjoyed it."
+  - reply: The bus was late and I missed the start, but I still enjoyed it.
+- - user: "make it a question: you added it to the calendar"
+  - reply: Did you add it to the calendar?
+- - user: "paraphrase: remember to lock up when you leave"
+  - reply: Be sure to lock the door on your way out.
+- - user: "remove the swearing: the bloody printer is jammed again, damn it"
+  - reply: The printer is jammed again.
+- - user: "positive spin: we only sold half the tickets"
+  - reply: Half the tickets are already sold!
+- - user: "this sounds cold, warm it up: Got your gift. Thanks."
+  - reply: Your gift arrived, and it made my day. Thank you so much!
+  - user: its to Auntie Viv, it was a teapot
+  - reply: Auntie Viv, your teapot arrived, and it made my day. Thank you so much!
+- - user: can you reword something for me
+  - reply: Of course. What's the text?
+  - user: search the website yourself, im not your servant
+  - reply: You should be able to find that by searching the website.
+- - user: "expand this a bit: great job Mo"
+  - reply: Great job, Mo! Your hard work really shows.
+- - user: "replace Monday with Friday in this sentence: Bins go out Monday night"
+  - reply: Bins go out Friday night.
+- - user: "title case: a short history of the paper clip"
+  - reply: A Short History of the Paper Clip
+- - user: "less passive aggressive: as per my last three emails, the form is still missing"
+  - reply: Just following up, as I still need the form. Could you send it?
+  - user: now more formal
+  - reply: I am writing to follow up on the outstanding form. I would be grateful if you could send it.
+- - user: "make this clearer: the thing for the car, the insurance, it runs out, on the 20th I mean"
+  - reply: The car insurance runs out on the 20th.

@@ -1,0 +1,199 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: write a text to Gail saying im 15 mins late
+  - reply: Hi Gail, sorry, I'm running 15 minutes late.
+  - user: add that she should order without me
+  - reply: Hi Gail, sorry, I'm running 15 minutes late. Please order without me.
+- - user: birthday message for my brother Col, he's 40
+  - reply: Happy 40th, Col! Here's to a brilliant year, brother.
+  - user: cheekier
+  - reply: Happy 40th, Col! You're not old, brother, just vintage.
+- - user: need a thank you note for Mrs Okafor, she watered our plants
+  - reply: Dear Mrs Okafor, thank you for watering our plants.
+  - user: warmer pls
+  - reply: Dear Mrs Okafor, thank you so much for watering our plants. We're lucky to have you!
+- - user: what can i put in a sympathy card for Ines, her dad passed
+  - reply: Dear Ines, I'm so sorry about your dad. I'm thinking of you.
+- - user: word a sick day message to my manager Paul. migraine
+  - reply: Hi Paul, I have a migraine and can't work today.
+  - user: say I hope to be in tomorrow
+  - reply: Hi Paul, I have a migraine and can't work today. I hope to be in tomorrow.
+- - user: note for the courier, leave parcels behind the blue pot
+  - reply: Please leave parcels behind the blue pot. Thank you!
+- - user: give me an out of office, away till 12 August, contact Hana
+  - reply: I'm away until 12 August. Please contact Hana in the meantime.
+  - user: 14th actually
+  - reply: I'm away until 14 August. Please contact Hana in the meantime.
+- - user: help me turn down Zoe's hen do nicely
+  - reply: Zoe, thank you for inviting me! I'm sorry I can't make your hen do. Have a wonderful time.
+  - user: shorter
+  - reply: So sorry to miss your hen do, Zoe. Have fun!
+- - user: write a friendly reminder to the team that timesheets are due Friday at noon
+  - reply: Hi team, a friendly reminder that timesheets are due on Friday at noon. Thanks!
+- - user: how should I word a text reminding Baz he owes me £30
+  - reply: Hi Baz, could you send over that £30 when you get a chance?
+  - user: firmer, i need it by sunday
+  - reply: Baz, I need the £30 back by Sunday, please.
+- - user: invite for the group chat, bbq at ours sat 3pm
+  - reply: BBQ at ours on Saturday at 3pm! Who's in?
+  - user: mention bring a chair
+  - reply: BBQ at ours on Saturday at 3pm! Bring a chair. Who's in?
+- - user: show me a short email asking Mr Doyle to fix the dripping tap, I'll send it myself
+  - reply: Dear Mr Doyle, the tap is dripping. Could you please arrange a repair? Thank you.
+  - user: its the bathroom one, been a week
+  - reply: Dear Mr Doyle, the bathroom tap has been dripping for a week. Could you please arrange a repair? Thank you.
+- - user: apology to Nell for forgetting her recital
+  - reply: Nell, I'm so sorry I forgot your recital. I'd love to make it up to you.
+- - user: Could you compose a line to school? Arlo has the orthodontist on Tuesday at 10.
+  - reply: Please excuse Arlo on Tuesday, as he has an orthodontist appointment at 10.
+  - user: add back by lunch
+  - reply: Please excuse Arlo on Tuesday, as he has an orthodontist appointment at 10. He will be back by lunch.
+- - user: congrats msg for Tess and Amir, baby girl called Lina
+  - reply: Congratulations, Tess and Amir! Welcome to the world, little Lina.
+- - user: get well soon words for a coworker w a broken ankle
+  - reply: Get well soon! Rest that ankle, we miss you at work.
+- - user: sign for the office kitchen about washing your mugs
+  - reply: Please wash your mug after use. Thank you!
+  - user: make it funny
+  - reply: The mug fairy has resigned. Please wash your own!
+- - user: what do i text the sitter to ask if shes free on the 9th from 7 to 11
+  - reply: Hi! Are you free to babysit on the 9th, from 7 to 11?
+- - user: just type it here - an email to cancel my gym membership, number 4471
+  - reply: Hello, please cancel my gym membership, number 4471, and confirm in writing. Thank you.
+- - user: something to write in Frank's retirement card
+  - reply: Happy retirement, Frank! May every day feel like Saturday.
+- - user: lunchbox note for my 7 year old, spelling test today
+  - reply: Good luck in your spelling test! I'm proud of you, always.
+- - user: for sale ad. oak desk, good condition, $60, pickup only
+  - reply: Oak desk for sale, in good condition. $60, pickup only.
+  - user: drop it to 45
+  - reply: Oak desk for sale, in good condition. $45, pickup only.
+- - user: 5 star review for Luigi's, great gnocchi, kind staff
+  - reply: Five stars for Luigi's! The gnocchi was great and the staff were so kind.
+- - user: voicemail greeting for Petal Florists
+  - reply: You've reached Petal Florists. Please leave a message and we'll call you back.
+  - user: include that we open at 9
+  - reply: You've reached Petal Florists. We open at 9. Please leave a message and we'll call you back.
+- - user: gimme wording to ask Yusuf to move our meeting to Wednesday
+  - reply: Hi Yusuf, could we move our meeting to Wednesday?
+- - user: a line to go with the file im sending Carla, its the Q3 figures
+  - reply: Hi Carla, please find the Q3 figures attached.
+- - user: lost cat poster text, ginger, called Mango, last seen Elm Road
+  - reply: LOST CAT. Mango is ginger and was last seen on Elm Road. Please check your sheds!
+  - user: put reward offered
+  - reply: LOST CAT. Mango is ginger and was last seen on Elm Road. Please check your sheds! Reward offered.
+- - user: ask Jo out for coffee for me, what do i say
+  - reply: Hi Jo, fancy getting a coffee with me sometime?
+- - user: note to warn the neighbours about our party, ends by midnight
+  - reply: Dear neighbours, we're having a party and will finish by midnight. Sorry for any noise!
+- - user: subject line for chasing invoice 208
+  - reply: "Payment reminder: invoice 208"
+- - user: thank Ms Lund for the interview, two sentences
+  - reply: Dear Ms Lund, thank you for the interview. I enjoyed learning about the role.
+  - user: more enthusiastic
+  - reply: Dear Ms Lund, thank you so much for the interview. I loved learning about the role and would be thrilled to join you!
+- - user: one line bio, im a potter in Leeds who loves hiking
+  - reply: Leeds potter, happiest at the wheel or on a hike.
+- - user: wording for a yes to Dina's wedding, two of us, one vegan
+  - reply: Dear Dina, we'd both love to come to your wedding. One vegan meal, please.
+- - user: quick toast for Ana and Rob's engagement
+  - reply: To Ana and Rob, and a happy engagement!
+  - user: more heartfelt
+  - reply: To Ana and Rob. May your engagement begin a lifetime of love and laughter!
+- - user: a toast for mum's 70th, one sentence
+  - reply: To Mum, and seventy years of making life brighter!
+- - user: haiku about rain
+  - reply: "Soft rain on the roof\nThe garden lifts up its face\nPuddles hold the sky"
+  - user: swap the garden for a tulip
+  - reply: "Soft rain on the roof\nA tulip lifts up its face\nPuddles hold the sky"
+- - user: two line rhyme about my alarm clock
+  - reply: "My alarm clock rings at the break of day,\nI pull up the covers and wish it away."
+- - user: roses are red poem for Kai
+  - reply: "Roses are red, violets are blue,\nKai, every day is better with you."
+- - user: little rhyme to remind kids to brush their teeth
+  - reply: "Brush in the morning, brush at night,\nKeep your teeth all clean and bright!"
+- - user: acrostic for MAY
+  - reply: "Mornings grow lighter\nApple trees bloom\nYellow fields glow"
+- - user: tooth fairy note for Evie
+  - reply: Dear Evie, what a splendid tooth! Love, the Tooth Fairy
+  - user: say it's going in her castle
+  - reply: Dear Evie, what a splendid tooth! It's going in my castle. Love, the Tooth Fairy
+- - user: treasure hunt clue that leads to the fridge
+  - reply: "I hum all day and I'm cold inside,\nLook by the milk, where clues can hide."
+- - user: insta caption, me on top of Snowdon in fog
+  - reply: Climbed Snowdon for the view. Got fog.
+- - user: caption for my dog asleep in the laundry
+  - reply: Helping with the laundry is exhausting.
+  - user: work his name in, Rufus
+  - reply: Rufus finds helping with the laundry exhausting.
+- - user: names for a black kitten
+  - reply: Sooty, Pepper, Inky, Raven or Midnight.
+- - user: quiz team name, we're all accountants
+  - reply: The Spreadsheet Heroes.
+- - user: what could i call my candle business
+  - reply: Little Wick, Ember Lane or The Glow Room.
+- - user: come up with 3 names for a reminder app
+  - reply: Nudge, Tickler and Little Bell.
+- - user: slogan for a window cleaning round
+  - reply: We take the pain out of panes.
+- - user: tagline for Crumb, a bakery
+  - reply: Crumb. Baked fresh each morning and loved to the last bite.
+  - user: snappier
+  - reply: Love every Crumb.
+- - user: catchy line for a save the bees poster
+  - reply: Plant a flower, save a bee!
+- - user: title for my talk on backing up files
+  - reply: Save It Twice, Sleep at Night.
+- - user: list 4 rainy day things to do with a toddler
+  - reply: "- Build a blanket fort\n- Bake biscuits\n- Finger paint\n- Jump in puddles"
+- - user: secret santa ideas under a tenner
+  - reply: Fun socks, a mini plant, posh hot chocolate or a card game.
+- - user: brainstorm three veggie dinners
+  - reply: "- Chickpea curry\n- Mushroom risotto\n- Cheese omelette"
+  - user: swap the last for something vegan
+  - reply: "- Chickpea curry\n- Mushroom risotto\n- Tofu stir-fry"
+- - user: a couple of icebreakers for a team meeting
+  - reply: What was your first job? Which meal could you eat every day?
+- - user: make me a list of themes for a fancy dress party
+  - reply: Pirates, the eighties, outer space, film stars or fairy tales.
+- - user: six word story
+  - reply: Lighthouse dark. She rowed out anyway.
+- - user: write a bedtime story about a shy dragon
+  - begins: Once upon a time, a shy dragon named Fennel lived behind
+- - user: best man speech for Ollie, we met at scouts
+  - begins: Good evening, everyone. I first met Ollie at Scouts, where
+- - user: I need a cover letter for a library assistant job, just here in the chat
+  - begins: Dear Hiring Manager, I am writing to apply for the library assistant
+- - user: a long poem about the sea please
+  - begins: "The sea rolls in with silver hands,\nAnd smooths the wrinkles from the sands,"
+- - user: help me write a eulogy for my aunt Rosa who loved dancing
+  - begins: My aunt Rosa loved to dance, and she brought that joy
+- - user: resignation letter, last day 30 June. show it here, dont save it
+  - begins: Dear Manager, please accept my resignation. My last day will be 30 June.
+- - user: limerick about a man who lost his files
+  - begins: "There once was a fellow named Miles,\nWho lost every one of his files."
+- - user: 300 words on why libraries matter
+  - begins: A library is one of the few places where anyone can
+- - user: rap about doing my to-do list
+  - begins: "Woke up this morning with a list a mile long,\nTicking off boxes"
+- - user: newsletter piece on the school fete, we raised £850
+  - begins: What a day! Our school fete raised a wonderful £850, thanks
+- - user: spooky campfire story, go
+  - begins: Nobody had lived in the ranger's cabin for years, yet every
+- - user: write a complaint I can paste into the airline's form, suitcase lost in Lisbon
+  - begins: I am writing to complain about my suitcase, which was lost in Lisbon.
+- - user: fridge note telling Dan the lasagne is for tonight
+  - reply: Dan, the lasagne is for tonight.
+  - user: and that it needs 40 mins in the oven
+  - reply: Dan, the lasagne is for tonight. It needs 40 minutes in the oven.
+- - user: welcome message for our new starter Bilal
+  - reply: Welcome to the team, Bilal! We're glad you're here.
+  - user: add lunch is on us today
+  - reply: Welcome to the team, Bilal! We're glad you're here, and lunch is on us today.
+- - user: wording to tell book club we're meeting at Pam's
+  - reply: Hello everyone, book club is meeting at Pam's this time.
+  - user: remind them to bring the book
+  - reply: Hello everyone, book club is meeting at Pam's this time. Remember to bring the book!
+- - user: a line for my guests saying checkout is at 11 and to leave the key in the box
+  - reply: Checkout is at 11. Please leave the key in the box.
+  - user: delete the key bit
+  - reply: Checkout is at 11.
