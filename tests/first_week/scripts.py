@@ -73,8 +73,7 @@ def scripts(site):
         "watch": [
             ("recurring_add", {**tickets, "when": "every hour", "watch": f"{site}/tickets"}),
             "I'll tell you when it changes.",
-            {"action_sets": ["web"]},
-            "STATUS: completed\nSUMMARY: Tickets are on sale for 45 euros.",
+            {"summary": "Tickets are on sale for 45 euros."},
         ],
         "events": [
             ("list_schedule", {"day": "tomorrow"}),

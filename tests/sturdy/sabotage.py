@@ -4,7 +4,7 @@ import time
 from unittest.mock import patch
 
 from sidekin.memory.notebook import Notebook
-from sidekin.upkeep.jobs.endings import Endings
+from sidekin.upkeep.jobs.open_runs import OpenRuns
 
 
 def _plain_writes(trial):
@@ -26,7 +26,7 @@ def _forgetful_ledger(trial):
     async def queue_again(self, slot, job, ending):
         self._ledger.change(slot, slot._replace(state="queued", chat_id=""))
 
-    with patch.object(Endings, "_stop", queue_again):
+    with patch.object(OpenRuns, "_stop", queue_again):
         trial.kill_upon("ran", "job")
         trial.kill_upon("done", "job")
 

@@ -50,6 +50,11 @@ async def decide(run: Run, prompt: str, text: str, **fields: dict[str, Any]) -> 
         run.unattended or run.task_id != "",
     )
     reply = await aside(pool, engine, run.budget, prompt, text, schema, background=yields)
+    return object_in(reply.text)
+
+
+def object_in(reply: str) -> dict[str, Any]:
+    """The first JSON object, or an empty one."""
     with suppress(ValueError, RecursionError):
-        return dict(json.JSONDecoder().raw_decode(reply.text, reply.text.index("{"))[0])
+        return dict(json.JSONDecoder().raw_decode(reply, reply.index("{"))[0])
     return {}

@@ -167,7 +167,7 @@ class Calendar:
     async def delete(self, job_id: str) -> Reversal:
         job, reversal = self._book.get(job_id), self._schedule.job_as_it_is(job_id)
         self._book.remove(job_id)
-        await self._scheduler.endings.stop_job(job)
+        await self._scheduler.open_runs.stop_job(job)
         return reversal
 
     async def undo(self, reversal: Reversal) -> None:

@@ -1,10 +1,9 @@
 """The model's part: one call with no tools, for a few words that are checked against the notes."""
 
-import json
 import re
 from contextlib import suppress
 
-from sidekin.agent.asides import aside
+from sidekin.agent.asides import aside, object_in
 from sidekin.agent.budget import Budget
 from sidekin.agent.services import Services
 from sidekin.agent.transcript import storable
@@ -61,22 +60,25 @@ async def advise(
     # Times and names take about two characters to the token, and the prompt needs room too.
     notes = notes_for(facts, min(LONGEST_NOTES, (await engine.model.limits()).context_tokens))
     prompt = fill_prompt("BRIEF_PROMPT", instruction=shorten(instruction, LONGEST_INSTRUCTION))
+    prompt = in_their_language(services, prompt)
+    reply = await aside(services.pool, engine, budget, prompt, notes, _SCHEMA, background=True)
+    return _borne_out(summary_in(reply.text), notes)
+
+
+def in_their_language(services: Services, prompt: str) -> str:
     with suppress(SidekinError):
         if language := read_user(Markdown(services.records.files.read(USER_FILE).text)).language:
             named = language_name(language[:80])
             prompt += f" {fill_prompt('LANGUAGE_INSTRUCTION', language=named)}"
-    reply = await aside(services.pool, engine, budget, prompt, notes, _SCHEMA, background=True)
-    return _borne_out(_summary_in(reply.text), notes)
+    return prompt
 
 
-def _summary_in(reply: str) -> str:
+def summary_in(reply: str) -> str:
     """Not every server follows the schema."""
     if "{" not in reply:
         return reply
-    with suppress(ValueError, RecursionError):
-        summary = json.JSONDecoder().raw_decode(reply, reply.index("{"))[0].get("summary")
-        return summary if isinstance(summary, str) else ""
-    return ""
+    summary = object_in(reply).get("summary")
+    return summary if isinstance(summary, str) else ""
 
 
 def _borne_out(summary: str, notes: str) -> str:
@@ -91,14 +93,14 @@ def _is_in_notes(sentence: str, notes: str) -> bool:
     """It has no web address, and each figure stands in a note that it shares a word with."""
     words = _words(sentence)
     related = "\n".join(note for note in notes.splitlines() if words & _words(note))
-    known = _numbers(related)
+    known = numbers_in(related)
     known |= {each.removesuffix(":00") for each in known}
-    return not addresses_in(sentence) and _numbers(sentence) <= known
+    return not addresses_in(sentence) and numbers_in(sentence) <= known
 
 
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.casefold())) - {"the", "and", "for", "you", "your", "with"}
 
 
-def _numbers(text: str) -> set[str]:
+def numbers_in(text: str) -> set[str]:
     return {re.sub(r"^0+(?=\d)", "", each) for each in _NUMBER.findall(text)}

@@ -14,16 +14,16 @@ _OWN_MARKUP = re.compile(r"\\(.)|\]\(<[^<>]*>\)|\*\*|\[")
 
 def lay_out(facts: Facts, advice: str = "", without_advice: str = "") -> str:
     """`without_advice` is why the model had nothing to add."""
-    blocks = [_escaped(advice)]
+    blocks = [escaped(advice)]
     shown = [section for section in facts.sections if section.has_content]
     for section in shown:
-        blocks.append("\n".join([f"**{_escaped(section.name)}**", *map(_item, section.lines)]))
-        blocks.append(_escaped(section.remark))
+        blocks.append("\n".join([f"**{escaped(section.name)}**", *map(item, section.lines)]))
+        blocks.append(escaped(section.remark))
     if not shown and not facts.problems:
         blocks.append(NOTHING)
     missing = [*facts.problems, *([f"No summary. {without_advice}"] if without_advice else [])]
     if missing:
-        blocks.append("\n".join(["**Missing from this brief**", *map(_item, map(Line, missing))]))
+        blocks.append("\n".join(["**Missing from this brief**", *map(item, map(Line, missing))]))
     blocks += [_linked(section.credit) for section in shown if section.credit]
     return "\n\n".join(filter(None, blocks))
 
@@ -33,14 +33,14 @@ def as_plain(brief: str) -> str:
     return _OWN_MARKUP.sub(lambda found: found[1] or "", brief)
 
 
-def _item(line: Line) -> str:
+def item(line: Line) -> str:
     return f"- {_linked(line)}"
 
 
 def _linked(line: Line) -> str:
-    return f"[{_escaped(line.text)}](<{line.link}>)" if line.link else _escaped(line.text)
+    return f"[{escaped(line.text)}](<{line.link}>)" if line.link else escaped(line.text)
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     """A subject must not become a link, a picture or a heading."""
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", visible(one_line(text))))

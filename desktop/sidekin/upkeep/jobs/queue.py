@@ -12,7 +12,9 @@ from sidekin.schedule.recurrence import conditions_hold
 from sidekin.schedule.routines import CONSOLIDATION, HEARTBEAT, PLANNERS, is_routine
 from sidekin.upkeep.consolidation.inbox import Inbox
 from sidekin.upkeep.jobs.endings import Endings
+from sidekin.upkeep.jobs.open_runs import OpenRuns
 from sidekin.upkeep.jobs.planning import has_news
+from sidekin.upkeep.jobs.watching import only_tells
 
 PRESENT_FOR = timedelta(minutes=30)
 # Another copy that dies in mid-run cannot say so.
@@ -20,12 +22,15 @@ LOOK_AT_OTHER_COPY = timedelta(minutes=1)
 
 
 class Queue:
-    def __init__(self, services: Services, runner: Runner, endings: Endings) -> None:
+    def __init__(
+        self, services: Services, runner: Runner, endings: Endings, open_runs: OpenRuns
+    ) -> None:
         self.is_paused = False
         self._services = services
         self._ledger = services.schedule.ledger
         self._runner = runner
         self._endings = endings
+        self._open_runs = open_runs
         self._user_seen: datetime | None = None
 
     def saw_user(self) -> None:
@@ -63,8 +68,8 @@ class Queue:
             elif cause := self._why_not_now(slot, job, now):
                 self._pass_over(slot, cause)
             else:
-                await self._endings.give_up_waiting(job)
-                if is_frequent(job.timing) and not slot.is_extra and self._endings.is_asking(job):
+                await self._open_runs.give_up_waiting(job)
+                if is_frequent(job.timing) and not slot.is_extra and self._open_runs.is_asking(job):
                     self._pass_over(slot, "An earlier run still waits for your answer.")
                 else:
                     wanted.append((slot, job))
@@ -101,13 +106,16 @@ class Queue:
         if job.id == CONSOLIDATION and not slot.is_extra and self._is_user_present(now):
             return now.astimezone(UTC) + PRESENT_FOR / 3
         is_capped = self._services.schedule.holds.cap_reached(job.id, now)
-        return tomorrow if job.action == "task" and is_capped else None
+        return tomorrow if is_capped and self._needs_model(job) else None
 
     def _is_held(self, slot: Slot, job: Job) -> bool:
         holds = self._services.schedule.holds
-        # A brief has its facts to give, whatever has become of the model.
-        is_held = (bool(holds.pause) and job.action == "task") or holds.is_held(job)
+        is_held = (bool(holds.pause) and self._needs_model(job)) or holds.is_held(job)
         return is_held and job.action != "injection" and not slot.is_extra
+
+    def _needs_model(self, job: Job) -> bool:
+        """A brief has its facts to give, and a watch its change, whatever becomes of the model."""
+        return job.action == "task" and not only_tells(self._services.schedule, job)
 
     def _is_user_present(self, now: datetime) -> bool:
         said = self._services.records.store.said_by_user(1)

@@ -12,11 +12,12 @@ from sidekin.agent.loop import Run
 from sidekin.agent.runner import Runner
 from sidekin.agent.services import Services
 from sidekin.agent.tasks.choice import action_sets
-from sidekin.core.actions import Action, Grant, Source
+from sidekin.agent.transcript import Transcript, storable
+from sidekin.core.actions import Action, Grant
 from sidekin.core.cards import Errand, Proposal
 from sidekin.core.errors import DiskFullError, SidekinError, unexpected
 from sidekin.core.events import Outcome
-from sidekin.core.messages import new_conversation_id
+from sidekin.core.messages import Message, new_conversation_id
 from sidekin.core.usage import Usage
 from sidekin.core.wording import shorten
 from sidekin.home.proactive.job import Job
@@ -28,10 +29,13 @@ from sidekin.store.usage import Purpose
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.consolidation.run import consolidate
 from sidekin.upkeep.jobs.briefing import Briefing
+from sidekin.upkeep.jobs.change import Change
 from sidekin.upkeep.jobs.endings import NOT_ALLOWED, Ending, Endings, blame
+from sidekin.upkeep.jobs.open_runs import OpenRuns
 from sidekin.upkeep.jobs.planning import plan
-from sidekin.upkeep.jobs.watching import BrokenWatchError, look
-from sidekin.web.addresses import addresses_in, parse_address
+from sidekin.upkeep.jobs.reporting_changes import report_change
+from sidekin.upkeep.jobs.watching import BrokenWatchError, look, only_tells
+from sidekin.web.addresses import addresses_in
 
 MOST_REMEMBERED = 100
 _ROUTINES = {CONSOLIDATION: consolidate} | dict.fromkeys(PLANNERS, plan)
@@ -41,13 +45,19 @@ _log = logging.getLogger(__name__)
 
 class Runs:
     def __init__(
-        self, services: Services, runner: Runner, endings: Endings, ended: Callable[[], object]
+        self,
+        services: Services,
+        runner: Runner,
+        endings: Endings,
+        open_runs: OpenRuns,
+        ended: Callable[[], object],
     ) -> None:
         self._services = services
         self._schedule = services.schedule
         self._store = services.records.store
         self._runner = runner
         self._endings = endings
+        self._open_runs = open_runs
         self._ended = ended
         self._beginning: dict[asyncio.Task[None], str] = {}
         """With the chat of each."""
@@ -94,8 +104,9 @@ class Runs:
     async def _run(self, slot: Slot, job: Job, claim: ExitStack) -> None:
         try:
             news = await look(self._schedule, job) if job.watch else None
-            if news and not news.has_changed:
-                self._endings.end_quietly(slot, news.text)
+            change = news.change if news else None
+            if news and not change:
+                self._endings.end_quietly(slot, news.remark)
             elif job.action == "injection":
                 self._endings.deliver(slot, job)
             elif job.action == "brief":
@@ -103,8 +114,10 @@ class Runs:
             elif job.id in _ROUTINES:
                 self._open_chat(slot, job)
                 await self._run_routine(slot, job, claim.pop_all())
+            elif change and only_tells(self._schedule, job):
+                await self._report_change(slot, job, change)
             else:
-                await self._start_task(slot, job, news.text if news else "")
+                await self._start_task(slot, job, change)
         except BrokenWatchError as error:
             self._endings.end(slot, job, Ending("failed", str(error), blame="page"))
         except SidekinError as error:
@@ -117,7 +130,7 @@ class Runs:
     def _open_chat(self, slot: Slot, job: Job) -> None:
         services = self._services
         chosen = profile_for(services.settings.read(), job.id)
-        if not chosen and job.action == "brief":  # Its facts need no model.
+        if not chosen and (job.action == "brief" or only_tells(self._schedule, job)):
             self._store.create(slot.chat_id, shorten(job.title, 200), "", job.id)
             return
         profile = services.selection.profile(slot.chat_id, chosen.name if chosen else "")
@@ -127,7 +140,8 @@ class Runs:
 
     async def _run_brief(self, slot: Slot, job: Job) -> None:
         asked = _question(job, Permit())
-        if asked and not await self._may_brief(slot, job, asked):
+        readers = who_reads_it(self._services.settings.read())
+        if asked and not await self._may_begin(slot, job, asked, WHAT_IT_DOES, readers):
             return
         briefing = Briefing(self._services, slot, job)
         facts = await briefing.gather()
@@ -138,14 +152,21 @@ class Runs:
             self._open_chat(slot, job)
         await briefing.deliver(facts)
 
-    async def _may_brief(self, slot: Slot, job: Job, asked: Proposal) -> bool:
+    async def _report_change(self, slot: Slot, job: Job, change: Change) -> None:
+        if not (asked := _question(job, Permit())):
+            self._open_chat(slot, job)
+        elif not await self._may_begin(slot, job, asked):
+            return
+        await report_change(self._services, slot, job, change)
+
+    async def _may_begin(self, slot: Slot, job: Job, asked: Proposal, *more: str) -> bool:
         """It has no task to ask through, so its slot is put to wait here."""
         self._open_chat(slot, job)
-        await self._endings.wait_for_approval(slot, job, asked.title)
-        detail = f"{asked.detail}\n{WHAT_IT_DOES}\n{who_reads_it(self._services.settings.read())}"
+        await self._open_runs.wait_for_approval(slot, job, asked.title)
+        detail = "\n".join([asked.detail, *more])
         action, waiting = Action(asked.title, str, detail=detail), slot._replace(state="waiting")
         if await self._services.approvals.ask(slot.chat_id, "", [(action, "")], in_chat=False):
-            return self._endings.go_on(waiting)
+            return self._open_runs.go_on(waiting)
         self._endings.end(waiting, job, NOT_ALLOWED)
         return False
 
@@ -170,7 +191,7 @@ class Runs:
 
         await self._runner.start(slot.chat_id, claim, work, ended)
 
-    async def _start_task(self, slot: Slot, job: Job, news: str) -> None:
+    async def _start_task(self, slot: Slot, job: Job, change: Change | None) -> None:
         services = self._services
         if missing := [name for name in job.attached_skills if not services.skills.find(name)]:
             raise SidekinError(f"Its skill {missing[0]} is not installed, or is switched off.")
@@ -181,10 +202,13 @@ class Runs:
             _question(job, permit),
             job.attached_skills,
             (*sorted(named), *permit.hosts),
-            news,
-            (Source(parse_address(job.watch).host),) if job.watch else (),
+            change.for_model if change else "",
+            change.sources if change else (),
         )
         self._open_chat(slot, job)
+        if change:
+            shown = Message("assistant", storable(change.for_user), sources=change.sources)
+            Transcript(slot.chat_id, services.records, services.emit).add(shown)
         await services.tasks.start(
             slot.chat_id,
             job.instruction,

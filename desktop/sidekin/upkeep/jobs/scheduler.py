@@ -17,6 +17,7 @@ from sidekin.schedule.alarm import Alarm
 from sidekin.schedule.due import enter_due, reminders_due
 from sidekin.schedule.routines import profile_for, routines
 from sidekin.upkeep.jobs.endings import Endings
+from sidekin.upkeep.jobs.open_runs import OpenRuns
 from sidekin.upkeep.jobs.queue import Queue
 from sidekin.upkeep.jobs.runs import Runs
 from sidekin.upkeep.jobs.watching import queue_first_looks
@@ -30,9 +31,10 @@ class Scheduler:
     def __init__(self, services: Services, runner: Runner, conversations: Conversations) -> None:
         self._services = services
         self._schedule = services.schedule
-        self.endings = Endings(services, conversations)
-        self.queue = Queue(services, runner, self.endings)
-        self._runs = Runs(services, runner, self.endings, self.look_again)
+        endings = Endings(services)
+        self.open_runs = OpenRuns(services, conversations, endings)
+        self.queue = Queue(services, runner, endings, self.open_runs)
+        self._runs = Runs(services, runner, endings, self.open_runs, self.look_again)
         self._stirred = asyncio.Event()
         self._stepping = asyncio.Lock()
         self._serving: asyncio.Task[None] | None = None
@@ -42,7 +44,7 @@ class Scheduler:
         jobs = {}
         with suppress(SidekinError):
             jobs = self._jobs()
-        await self.endings.settle(jobs)
+        await self.open_runs.settle(jobs)
         self._serving = self._serving or asyncio.create_task(self._serve())
 
     async def stop(self) -> None:
@@ -100,7 +102,7 @@ class Scheduler:
             now = self._services.records.now()
             jobs = self._jobs()
             coming = self._enter_due(jobs, now)
-            await self.endings.settle(jobs)
+            await self.open_runs.settle(jobs)
             ready, retry = await self.queue.take(jobs, now)
             if ready:
                 self._runs.begin(*ready)

@@ -1,6 +1,7 @@
 """Watches: code looks at the page or feed, and only a change is worth a model call."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,10 +10,12 @@ from sidekin.core.wording import one_line
 from sidekin.home.proactive.job import Job
 from sidekin.schedule.ledger import Ledger, Slot, extra_key
 from sidekin.schedule.parts import Schedule
-from sidekin.web.addresses import normal_address
+from sidekin.upkeep.jobs.change import Change
+from sidekin.web.addresses import normal_address, parse_address
 from sidekin.web.fetch import fetch
 
-LONGEST_CHANGE = 2000
+UNTOLD = "untold"
+"""The note that holds a change until the user has been told of it."""
 
 
 class BrokenWatchError(SidekinError):
@@ -21,15 +24,15 @@ class BrokenWatchError(SidekinError):
 
 @dataclass(frozen=True)
 class Look:
-    has_changed: bool
-    text: str
+    change: Change | None = None
+    remark: str = ""
 
 
 def queue_first_looks(ledger: Ledger, jobs: Iterable[Job], now: datetime) -> None:
     """At once, or a change before the first slot would go unseen."""
     for job in jobs:
         if job.watch and ledger.note(job.id, "watching") != job.watch:
-            for name in ("seen", "seeing", "broken"):
+            for name in ("seen", "seeing", "broken", UNTOLD):
                 ledger.set_note(job.id, name, "")
             ledger.set_note(job.id, "watching", job.watch)
             ledger.add(Slot(job.id, extra_key(now), now.timestamp(), job.title, "queued"))
@@ -53,11 +56,30 @@ async def look(schedule: Schedule, job: Job) -> Look:
     removed = [] if page.is_feed else [line for line in seen if line not in lines]
     if not seen or not (added or removed):
         ledger.set_note(job.id, "seen", "\n".join(lines))
-        return Look(False, "No change." if seen else "Took a first look, to compare with later.")
-    ledger.set_note(job.id, "seeing", "\n".join(lines))
-    parts = {"New": "\n".join(added), "Gone": "\n".join(removed)}
-    told = (f"{name}:\n{_cut(text)}" for name, text in parts.items() if text)
-    return Look(True, "\n".join([f"{page.title} <{page.address}>", *told]))
+        ledger.set_note(job.id, "seeing", "")
+        return Look(None, "No change." if seen else "Took a first look, to compare with later.")
+    change = Change(page.title, job.watch, tuple(added), tuple(removed))
+    if ledger.note(job.id, "seeing") != (seeing := "\n".join(lines)):  # Or a run is tried again.
+        with ledger.transaction():
+            ledger.set_note(job.id, "seeing", seeing)
+            ledger.set_note(job.id, UNTOLD, change.for_user)
+    return Look(change)
+
+
+def only_tells(schedule: Schedule, job: Job) -> bool:
+    """Whether it is a watch that was given nothing to work with but its page."""
+    if not job.watch or job.attached_skills:
+        return False
+    permit, site = schedule.permits.in_force(job), ""
+    with suppress(SidekinError):  # The look will say what is wrong with the address.
+        site = parse_address(job.watch).site
+    return not (permit.folders or permit.tools or {*permit.hosts} - {site})
+
+
+def take_untold(ledger: Ledger, job: Job) -> str:
+    if untold := ledger.note(job.id, UNTOLD):
+        ledger.set_note(job.id, UNTOLD, "")
+    return untold
 
 
 def accept_change(ledger: Ledger, job: Job) -> None:
@@ -65,7 +87,3 @@ def accept_change(ledger: Ledger, job: Job) -> None:
     if seeing := ledger.note(job.id, "seeing"):
         ledger.set_note(job.id, "seen", seeing)
         ledger.set_note(job.id, "seeing", "")
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= LONGEST_CHANGE else f"{text[:LONGEST_CHANGE]} [and more]"
