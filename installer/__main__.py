@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from py_compile import PycInvalidationMode
 
-from installer import debian, icons, licences, staging, wheels
+from installer import debian, icons, licences, locales, staging, wheels
 from installer.places import DIST, INSTALLER, STAGE, fingerprint, run, run_on_bundle
 from installer.staging import Table, app_table
 
@@ -59,7 +59,8 @@ def prepare_libraries(config: Table, requirements: list[str]) -> Path:
     """The bundle's app_packages. It is slow to make, so it is kept until an input changes."""
     python = debian.python_release() if IS_LINUX else sys.version
     recipe = [path for path in sorted(INSTALLER.iterdir()) if path.name != "__pycache__"]
-    done = STAGE / f"made-from-{fingerprint(repr(config), python, icons.SOURCE, *recipe)}"
+    inputs = (repr(config), python, *locales.used_locales())
+    done = STAGE / f"made-from-{fingerprint(*inputs, icons.SOURCE, *recipe)}"
     if not done.exists():
         shutil.rmtree(STAGE, ignore_errors=True)
         STAGE.mkdir(parents=True)
@@ -72,6 +73,7 @@ def prepare_libraries(config: Table, requirements: list[str]) -> Path:
             debian.archive_python(STAGE / "python.tar")
         briefcase("create")
         packages = find_packages()
+        locales.remove_unused_locales(packages)
         byte_compile(packages)
         if IS_LINUX:
             byte_compile(packages.with_name("python"))

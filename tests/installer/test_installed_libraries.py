@@ -80,7 +80,7 @@ def test_documents_are_read(user, call):
 
 
 def test_tables_and_time_zones_are_worked_out(user, call):
-    user.put(f"{WORKSPACE}/bank.csv", "Date,Amount\n3 March 2026,€12.50\n4 March 2026,€30.25\n")
+    user.put(f"{WORKSPACE}/bank.csv", "Date,Amount\n3 March 2026,€12.50\n4 März 2026,€30.25\n")
     total, time = call(
         ("query_table", {"path": "bank.csv", "total": "Amount"}),
         ("calculate", {"expression": "12:00 Seoul in Singapore"}),

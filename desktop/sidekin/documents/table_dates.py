@@ -9,7 +9,7 @@ from sidekin.documents.text import fold
 
 ORDERS = {"dmy": "day/month/year", "mdy": "month/day/year", "ymd": "year/month/day"}
 ANY_ORDER = ""
-_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "tr", "ru")
+LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "tr", "ru")
 _TIME = re.compile(r"(?:[\s,]+(?:at )?|(?<=\d)t)\d{1,2}(?::\d\d|\.\d\d\.\d\d$).*")
 _NUMERIC = re.compile(r"(\d{1,4}) ?([-/. 年년]) ?(\d{1,2}) ?(?:\2|[月월]) ?(\d{1,4})[.日일]?")
 _COMPACT = re.compile(r"((?:19|20)\d\d)()(\d\d)(\d\d)")
@@ -47,6 +47,13 @@ def is_date(text: str) -> bool:
     return bool(readings(text))
 
 
+def named_month(text: str) -> tuple[str, int] | None:
+    """The year, which may be empty, and the month of "March" or "Mar 2026"."""
+    found = re.fullmatch(r"([^\W\d]+)\.?(?:,? (\d{4}))?", fold(text))
+    month = found and _names()[0].get(found[1])
+    return (found[2] or "", month) if found and month else None
+
+
 def _with_month_name(text: str) -> dict[str, tuple[str, str, str]]:
     numbers = re.findall(r"\d+", text)
     words = [word for word in re.findall(r"[^\W\d]+", text) if word not in _FILLERS]
@@ -64,7 +71,7 @@ def _names() -> tuple[dict[str, int], set[str]]:
     from babel.dates import get_day_names, get_month_names
 
     months, weekdays = {"sept": 9, "mrz": 3}, set()
-    for language in _LANGUAGES:
+    for language in LANGUAGES:
         for width in ("wide", "abbreviated"):
             for number, name in get_month_names(width, locale=language).items():
                 months.setdefault(fold(name).rstrip("."), number)
