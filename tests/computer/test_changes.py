@@ -197,7 +197,8 @@ def mixed(journal, workspace):
     changes = journal.begin()
     changes.write(workspace / "old/edited", b"agent")
     changes.write(workspace / "new", b"agent")
-    changes.make_folder(workspace / "made")
+    with changes.watching(workspace):
+        (workspace / "made").mkdir()
     changes.move(workspace / "source", workspace / "target")
     changes.trash(workspace / "binned")
     changes.write(workspace / "parent/last", b"agent")

@@ -42,7 +42,7 @@ def meddle(dice, top):
 
 
 def change(dice, top, changes):
-    path, action = any_path(dice, top), dice.randrange(6)
+    path, action = any_path(dice, top), dice.randrange(5)
     if action == 0:
         with changes.watching(top):
             for _ in range(5):
@@ -50,10 +50,8 @@ def change(dice, top, changes):
         return
     with suppress(SidekinError):
         if action == 1:
-            changes.make_folder(path)
-        elif action == 2:
             changes.move(path, any_path(dice, top))
-        elif action == 3:
+        elif action == 2:
             changes.trash(path)
         else:
             changes.write(path, dice.randbytes(dice.randrange(3)))

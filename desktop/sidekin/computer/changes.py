@@ -56,10 +56,6 @@ class Changes:
                     self._ledger.note_written([after.content])
                     self._make(Swap(path, before, after), lambda: draft.replace(path))
 
-    def make_folder(self, path: Path) -> None:
-        with self._changing(path, "made") as path:
-            self._make_folders(path, listed=True)
-
     def move(self, source: Path, target: Path) -> None:
         with self._changing(source, "moved") as source:
             target = self._unlinked(target)
@@ -131,10 +127,10 @@ class Changes:
             raise
         self._steps.append(step)
 
-    def _make_folders(self, folder: Path, *, listed: bool = False) -> None:
+    def _make_folders(self, folder: Path) -> None:
         for path in (*reversed(folder.parents), folder):
             if not (status := status_at(path)):
-                self._make(Swap(path, None, State("folder"), listed and path == folder), path.mkdir)
+                self._make(Swap(path, None, State("folder"), listed=False), path.mkdir)
             elif kind_of(status) != "folder":
                 raise SidekinError(f"{self._shown(path)} already exists, and is not a folder.")
 

@@ -36,6 +36,14 @@ class DiskFullError(SidekinError):
         super().__init__(f"{failure}. {DISK_FULL}" if failure else DISK_FULL, Remedy.RETRY)
 
 
+class ProxySettingsError(SidekinError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This computer's proxy or certificate settings cannot be used. "
+            "Check them: Sidekin works with an HTTP proxy, or with none."
+        )
+
+
 def is_disk_full(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT)

@@ -12,7 +12,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sidekin.core.errors import SidekinError
+from sidekin.core.errors import ProxySettingsError, SidekinError
 from sidekin.web import guard
 from sidekin.web.addresses import Address, parse_address
 
@@ -107,10 +107,7 @@ def _transport(url: "httpx2.URL", private: bool) -> "httpx2.AsyncHTTPTransport":
     try:
         return httpx2.AsyncHTTPTransport(proxy=proxy)
     except (ImportError, OSError, ValueError, httpx2.InvalidURL):
-        raise SidekinError(
-            "This computer's proxy or certificate settings cannot be used. "
-            "Check them: Sidekin works with an HTTP proxy, or with none."
-        ) from None
+        raise ProxySettingsError from None
 
 
 async def _connect(

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from json import JSONDecodeError, dumps
 from typing import TYPE_CHECKING, Any
 
-from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.errors import ProxySettingsError, Remedy, SidekinError
 from sidekin.home.settings import RemoteProfile
 from sidekin.models.remote.failures import ServerError, describe_body, seconds_to_wait
 from sidekin.models.remote.providers import clean_key, find_provider
@@ -106,10 +106,7 @@ class Connection:
                 event_hooks={"request": [_drop_other_headers]},
             )
         except (ImportError, OSError, ValueError, httpx2.InvalidURL):
-            raise SidekinError(
-                "This computer's proxy or certificate settings cannot be used. "
-                "Check them: Sidekin works with an HTTP proxy, or with none."
-            ) from None
+            raise ProxySettingsError from None
         common = {
             "api_key": "set on each request",  # With none, the SDK would look for one itself.
             "base_url": self.profile.base_url,
