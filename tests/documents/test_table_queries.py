@@ -97,6 +97,26 @@ def test_one_label_typed_in_different_ways_is_one_group():
     assert ask("Shop\nCafé\nCafe\u0301\nＣａｆé\nCAFÉ.", group_by="Shop").endswith("\nCafé | 4")
 
 
+@pytest.mark.parametrize(
+    ("named", "numbered"),
+    [
+        ("month = March", "month = 2026-03"),
+        ("Date = dec", "Date = 2025-12"),
+        ("Date is April 2026", "Date = 2026-04"),
+        ("Date before March", "Date < 2026-03"),
+    ],
+)
+def test_a_month_can_be_named(named, numbered):
+    assert ask(where=[named]) == ask(where=[numbered])
+
+
+def test_a_month_that_is_in_two_years_needs_its_year():
+    table = "Date,Amount\n2025-03-04,1\n2026-03-04,2"
+    assert ask(table, where=["Date = March 2026"], total="Amount").endswith("Total: 2")
+    with pytest.raises(SidekinError, match="not a clear date"):
+        ask(table, where=["Date = March"])
+
+
 def test_no_match_shows_what_is_there():
     answer = ask(where=["Category = Groceries"], total="Amount (GBP)")
     assert answer == "Matching: 0 of 5 rows.\nCategory has: Food, food, Income."
@@ -111,7 +131,7 @@ def test_no_match_shows_what_is_there():
         ({"where": ["Ref = 7 or Ref = 12"]}, 'joined with "or"'),
         ({"where": ["Amount < lots"]}, "not a clear number"),
         ({"where": ["Date > 01/02/2026"]}, "not a clear date"),
-        ({"where": ["month = March"]}, "not a clear date"),
+        ({"where": ["month = Spring"]}, "not a clear date"),
         ({"limit": 0}, "from 1 to 500"),
         ({"date_order": "uk"}, "dmy"),
     ],

@@ -9,6 +9,16 @@ LONGEST_EXPRESSION = 5000
 MOST_NOTES = 3
 
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
+# Only days that fall on the same date every year. Longer names come first.
+_NAMED_DAYS = {
+    r"(?:christmas|xmas) eve": "24 december",
+    r"(?:christmas|xmas)(?: day)?": "25 december",
+    r"boxing day": "26 december",
+    r"new year['’]?s eve": "31 december",
+    r"new year(?:['’]?s)?(?: day)?": "1 january",
+    r"valentine['’]?s(?: day)?": "14 february",
+    r"hallowe['’]?en": "31 october",
+}
 _SHARES = {"half": "0.5", "third": "(1/3)", "quarter": "0.25", "double": "2", "twice": "2"}
 _SHARE = rf"^(?:an? |one )?({'|'.join(_SHARES)}) (?:of )?(?=[\d£$€(][^a-z]*$)"
 
@@ -23,6 +33,8 @@ def tidy(expression: str) -> str:
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     text = re.sub(r"^(?:what is|what's|calculate) ", "", text.strip("=? "))
     text = re.sub(_SHARE, lambda share: f"{_SHARES[share[1]]} * ", text)
+    for name, day in _NAMED_DAYS.items():
+        text = re.sub(rf"\b{name}\b", day, text)
     if not text:
         raise SidekinError("Say what to work out, such as 15% of 80 or today + 90 days.")
     return text

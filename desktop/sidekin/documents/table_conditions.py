@@ -104,7 +104,9 @@ def _needs_values(condition: Condition, column: Column) -> bool:
 
 
 def _is_day_or_period(value: str) -> bool:
-    return bool(_PERIOD.fullmatch(value)) or table_dates.is_date(value)
+    return any(
+        read(value) for read in (_PERIOD.fullmatch, table_dates.named_month, table_dates.is_date)
+    )
 
 
 def _test(condition: Condition, column: Column) -> Test:
@@ -149,12 +151,24 @@ def _unclear_date(value: str) -> SidekinError:
 def _wanted_period(value: str, column: Column) -> str:
     if _PERIOD.fullmatch(value):
         return value
+    if named := table_dates.named_month(value):
+        year, month = named
+        return f"{year or _only_year(value, month, column)}-{month:02}"
     options = table_dates.readings(value)
     days = set(options.values())
     day = days.pop() if len(days) == 1 else options.get(column.date_order) if days else None
     if day is None:
         raise _unclear_date(value)
     return day.isoformat()
+
+
+def _only_year(value: str, month: int, column: Column) -> int:
+    """A month with no year is clear only if the table has that month in one year."""
+    days = [*filter(None, map(column.day, range(len(column.cells))))]
+    years = {day.year for day in days if day.month == month} or {day.year for day in days}
+    if len(years) != 1:
+        raise _unclear_date(value)
+    return years.pop()
 
 
 def _wanted_number(value: str, column: Column) -> Decimal:
