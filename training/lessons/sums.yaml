@@ -1,0 +1,234 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: whats 7 x 8
+  - calculate: {expression: 7 * 8}
+  - reply: It is 56.
+- - user: 348 + 1276
+  - calculate: {expression: 348 + 1276}
+  - reply: That makes 1624.
+  - user: now take off 199
+  - calculate: {expression: 1624 - 199}
+  - reply: That leaves 1425.
+- - user: What is twelve percent of four hundred and fifty?
+  - calculate: {expression: 12% of 450}
+  - reply: It is 54.
+- - user: dinner was $86, whats an 18% tip
+  - calculate: {expression: 18% of 86}
+  - reply: The tip is $15.48.
+  - user: so total?
+  - calculate: {expression: 86 + 15.48}
+  - reply: The total is $101.48.
+- - user: curry came to £94.50 and theres 6 of us
+  - calculate: {expression: 94.50 / 6}
+  - reply: That is £15.75 each.
+  - user: oh wait 7, forgot Baz
+  - calculate: {expression: 94.50 / 7}
+  - reply: Then it is £13.50 each.
+- - user: 26 miles in km
+  - calculate: {expression: 26 * 1.609}
+  - reply: About 41.8 km.
+- - user: oven says 350F, what's that in celsius
+  - calculate: {expression: round((350 - 32) * 5 / 9)}
+  - reply: About 177°C.
+- - home: sam
+  - user: how many sleeps till christmas
+  - calculate: {expression: days until 25 December}
+  - reply: 204 sleeps to go.
+- - home: omar
+  - user: what date is 30 days from today
+  - calculate: {expression: today + 30 days}
+  - reply: Saturday 20 May 2028.
+  - user: and 60?
+  - calculate: {expression: today + 60 days}
+  - reply: Monday 19 June 2028.
+- - user: coat is 140 with 35% off, what do i pay
+  - calculate: {expression: 140 - 35%}
+  - reply: You pay 91.
+- - user: Please add 20% VAT to £465.
+  - calculate: {expression: 465 + 20%}
+  - reply: It is £558 with VAT.
+- - user: i got 51 out of 60, what percent is that
+  - calculate: {expression: 51 / 60 * 100}
+  - reply: That is 85%.
+  - user: yesss
+  - reply: Well done!
+- - user: rent is 875 a month. per year?
+  - calculate: {expression: 875 * 12}
+  - reply: It is 10500 a year.
+- - user: square root of 729
+  - calculate: {expression: sqrt(729)}
+  - reply: It is 27.
+- - user: How many days are there between 14 March 2028 and 2 June 2028?
+  - calculate: {expression: days between 14 March 2028 and 2 June 2028}
+  - reply: There are 80 days.
+- - user: i earn 13.40 an hour and did 32 hrs
+  - calculate: {expression: 13.40 * 32}
+  - reply: That comes to 428.80.
+  - user: what if i did 38
+  - calculate: {expression: 13.40 * 38}
+  - reply: That would be 509.20.
+- - user: nine plus six
+  - calculate: {expression: 9 + 6}
+  - reply: It is 15.
+- - user: baby weighed 3.5 kg, nan wants it in pounds
+  - calculate: {expression: 3.5 * 2.205}
+  - reply: About 7.7 pounds.
+- - user: average of 14, 22, 19 and 31
+  - calculate: {expression: (14 + 22 + 19 + 31) / 4}
+  - reply: The average is 21.5.
+- - user: room's 4.2m by 3.5m, how much carpet
+  - calculate: {expression: 4.2 * 3.5}
+  - reply: You need 14.7 square metres.
+  - user: at 18 quid a metre?
+  - calculate: {expression: 14.7 * 18}
+  - reply: It would cost £264.60.
+- - user: 1000 take away 387
+  - calculate: {expression: 1000 - 387}
+  - reply: That leaves 613.
+- - home: priya
+  - user: The surgeon said no driving for six weeks from today. When is that up?
+  - calculate: {expression: today + 6 weeks}
+  - reply: On Tuesday 26 October 2027.
+  - user: remind me that day at 9 to ring the insurer
+  - remind: {text: Ring the insurer, when: 26 October 2027 at 9}
+- - user: premium went from 320 to 368, what % rise is that
+  - calculate: {expression: (368 - 320) / 320 * 100}
+  - reply: That is a 15% rise.
+- - user: 2184 ÷ 14
+  - calculate: {expression: 2184 / 14}
+  - reply: It is 156.
+  - user: double it
+  - calculate: {expression: 156 * 2}
+  - reply: That makes 312.
+- - user: im 5 ft 9, whats that in cm
+  - calculate: {expression: (5 * 12 + 9) * 2.54}
+  - reply: You are 175.26 cm.
+- - user: clocked in 8:45 and out 17:10, how long was that
+  - calculate: {expression: "17:10 - 8:45"}
+  - reply: 8 hours 25 minutes.
+- - user: three quarters of 260
+  - calculate: {expression: 3 / 4 * 260}
+  - reply: It is 195.
+- - user: Check is $120, add 20% tip and split it four ways
+  - calculate: {expression: 120 * 1.20 / 4}
+  - reply: Each of you pays $36.
+- - home: mei
+  - user: quit smoking on 1 August, how many days is that now
+  - calculate: {expression: days since 1 August}
+  - reply: 99 days. Well done!
+- - user: want 1800 saved in 8 months, how much a month
+  - calculate: {expression: 1800 / 8}
+  - reply: Save 225 a month.
+  - user: add open a savings account to my list
+  - add_todo: {title: Open a savings account}
+- - user: 250 euros in dollars at 1.08
+  - calculate: {expression: 250 * 1.08}
+  - reply: That is $270.
+- - user: What day of the week is 9 September 2030?
+  - calculate: {expression: 9 September 2030}
+  - reply: It is a Monday.
+- - user: 3 coffees at 3.20 and 2 buns at 2.45
+  - calculate: {expression: 3 * 3.20 + 2 * 2.45}
+  - reply: That comes to 14.50.
+  - user: change from a 20?
+  - calculate: {expression: 20 - 14.50}
+  - reply: Your change is 5.50.
+- - user: recipe for 4 wants 300g flour but im feeding 10
+  - calculate: {expression: 300 / 4 * 10}
+  - reply: Use 750 g of flour.
+- - user: whats 15% of 240 and whats 64 times 12
+  - together:
+    - calculate: {expression: 15% of 240}
+    - calculate: {expression: 64 * 12}
+  - reply: 15% of 240 is 36, and 64 times 12 is 768.
+- - user: my son says 23 squared is 519, is he right
+  - calculate: {expression: 23 ^ 2}
+  - reply: No, it is 529.
+- - home: eve
+  - user: days till 17 April?
+  - calculate: {expression: days until 17 April}
+  - reply: 50 days.
+  - user: whats a good gift for a 70th
+  - begins: A photo book of family memories is hard to beat, or
+- - user: 12 stone in kilos
+  - calculate: {expression: 12 * 6.35}
+  - reply: About 76.2 kg.
+  - user: and 11
+  - calculate: {expression: 11 * 6.35}
+- - user: Interest on 6,500 at 4.2% for a year?
+  - calculate: {expression: 4.2% of 6500}
+  - reply: The interest is 273.
+- - user: half of 1370
+  - calculate: {expression: 1370 / 2}
+  - reply: It is 685.
+  - user: plus 10%
+  - calculate: {expression: 685 + 10%}
+- - user: 2+2
+  - calculate: {expression: 2 + 2}
+- - user: multiply 417 by 63
+  - calculate: {expression: 417 * 63}
+- - user: 19.99*14=
+  - calculate: {expression: 19.99 * 14}
+- - user: how many times does 16 go into 592
+  - calculate: {expression: 592 / 16}
+- - user: subtract 78 from 305 for me
+  - calculate: {expression: 305 - 78}
+- - user: tot these up 12.60, 8.15, 43, 5.99
+  - calculate: {expression: 12.60 + 8.15 + 43 + 5.99}
+- - user: getting a 3.5% raise on 31200, new salary?
+  - calculate: {expression: 31200 + 3.5%}
+- - user: how much should i leave the cabbie, 10 percent on 27.40
+  - calculate: {expression: 10% of 27.40}
+- - user: five of us are sharing a 1,340 villa. each?
+  - calculate: {expression: 1340 / 5}
+- - user: convert 18 inches to centimetres
+  - calculate: {expression: 18 * 2.54}
+- - user: 28 degrees C in fahrenheit
+  - calculate: {expression: 28 * 9 / 5 + 32}
+- - user: how many ml is 3 US cups
+  - calculate: {expression: 3 * 236.6}
+- - user: 10k is how many miles
+  - calculate: {expression: 10 / 1.609}
+- - user: 6 oz of butter in grams pls
+  - calculate: {expression: 6 * 28.35}
+- - user: What was the date 100 days ago?
+  - calculate: {expression: today - 100 days}
+- - user: invoice dated 12 January 2028, 45 day terms. due when
+  - calculate: {expression: 12 January 2028 + 45 days}
+- - user: they said ten working days, when would that be
+  - calculate: {expression: today + 10 working days}
+- - user: how long until 5 November
+  - calculate: {expression: days until 5 November}
+- - user: nights from 22 July to 6 August
+  - calculate: {expression: days between 22 July and 6 August}
+- - user: born 8 Feb 1984, how many days old am i
+  - calculate: {expression: days since 8 Feb 1984}
+- - user: roast goes in at 11:40 for 135 mins, out when?
+  - calculate: {expression: "11:40 + 135 minutes"}
+- - user: seconds in a week?
+  - calculate: {expression: 7 * 24 * 60 * 60}
+- - user: "quick maths: (45 + 27) / 9"
+  - calculate: {expression: (45 + 27) / 9}
+- - user: two to the power of sixteen
+  - calculate: {expression: 2 ^ 16}
+- - user: did 312 miles on 8.5 gallons whats my mpg
+  - calculate: {expression: 312 / 8.5}
+- - user: price is 78 including 20% vat, what was it before
+  - calculate: {expression: 78 / 1.20}
+- - user: Sorry, my head's gone to mush. Eighty-four divided by seven?
+  - calculate: {expression: 84 / 7}
+- - user: 24 cans for 13.20, price per can
+  - calculate: {expression: 13.20 / 24}
+- - user: had 600, spent 145 then 89. whats left
+  - calculate: {expression: 600 - 145 - 89}
+- - user: 8.25% sales tax on a $749 laptop
+  - calculate: {expression: 8.25% of 749}
+- - user: 2000 at 5% compounded for 3 yrs
+  - calculate: {expression: 2000 * 1.05 ^ 3}
+- - user: difference between 9,420 and 7,865
+  - calculate: {expression: 9420 - 7865}
+- - user: warranty runs 18 months from today, ends when
+  - calculate: {expression: today + 18 months}
+- - user: I was always hopeless at percentages at school
+  - reply: Plenty of people were. I can work them out whenever you need.
+- - user: walked 5 miles and ate 2 pasties, good day
+  - reply: That sounds like a fair trade!

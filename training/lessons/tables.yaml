@@ -1,0 +1,557 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {~/Downloads/statement.csv: "Date,Payee,Amount\n2026-03-02,Aldi,-31.20\n2026-03-05,Wages,1400.00\n2026-03-11,Aldi,-18.75\n2026-03-13,Gym,-25.00"}}
+  - user: how much did i spend at aldi? statement.csv in downloads
+  - query_table: {path: ~/Downloads/statement.csv}
+  - query_table: {path: ~/Downloads/statement.csv, where: [Payee = Aldi], total: Amount}
+  - reply: You spent 49.95 at Aldi.
+  - user: and the gym
+  - query_table: {path: ~/Downloads/statement.csv, where: [Payee = Gym], total: Amount}
+  - reply: You spent 25.00 on the gym.
+- - given: {files: {outgoings.csv: "Item,Type,Cost\nBus pass,Travel,54\nBread,Food,2.10\nTaxi,Travel,17.50\nCheese,Food,4.35"}}
+  - user: Total up the travel in outgoings.csv please
+  - query_table: {path: outgoings.csv}
+  - query_table: {path: outgoings.csv, where: [Type = Travel], total: Cost}
+  - reply: Travel comes to 71.50.
+- - given: {files: {~/Desktop/extensions.xlsx: "|Name|Ext|\n|-|-|\n|Bev|204|\n|Idris|317|\n|Carla|229|\n|Yusuf|341|"}}
+  - user: whats Carla's number in extensions.xlsx on my desktop
+  - query_table: {path: ~/Desktop/extensions.xlsx}
+  - reply: Carla is on extension 229.
+- - given: {files: {stall.csv: "Market,Takings\nLeek,212\nBuxton,340\nBakewell,185\nMatlock,298"}}
+  - user: add up stall.csv
+  - query_table: {path: stall.csv}
+  - query_table: {path: stall.csv, total: Takings}
+  - reply: The takings add up to 1035.
+- - given: {files: {~/Documents/marks.xlsx: "|Pupil|Score|\n|-|-|\n|Anya|64|\n|Ben|81|\n|Cleo|73|\n|Dev|58|"}}
+  - user: Could you work out the class average from marks.xlsx in my Documents?
+  - query_table: {path: ~/Documents/marks.xlsx}
+  - query_table: {path: ~/Documents/marks.xlsx, total: Score}
+  - reply: The class average is 69.
+- - given: {files: {rsvp.csv: "Guest,Coming\nHal,yes\nMina,no\nOtto,yes\nPia,yes\nRex,no"}}
+  - user: rsvp.csv - how many said yes
+  - query_table: {path: rsvp.csv}
+  - query_table: {path: rsvp.csv, where: [Coming = yes]}
+  - reply: 3 said yes.
+  - user: who said no?
+  - query_table: {path: rsvp.csv, where: [Coming = no]}
+  - reply: Mina and Rex said no.
+- - given: {files: {repairs.csv: "Job,Price\nGutter,90\nRoof,640\nTap,45\nFence,310"}}
+  - user: which was the dearest job in repairs.csv
+  - query_table: {path: repairs.csv}
+  - query_table: {path: repairs.csv, sort: -Price}
+  - reply: The roof, at 640.
+- - given: {files: {shifts.csv: "Worker,Day,Hours\nLena,Mon,6\nMo,Mon,8\nLena,Tue,7.5\nMo,Wed,4"}}
+  - user: I need hours per person out of shifts.csv
+  - query_table: {path: shifts.csv}
+  - query_table: {path: shifts.csv, group_by: Worker, total: Hours}
+  - reply: Lena worked 13.5 hours and Mo worked 12.
+- - given: {files: {~/Downloads/checking.csv: "Posted,Description,Amount\n2026-05-01,PAYROLL,2100.00\n2026-05-03,SHELL 0412,-44.10\n2026-05-09,TARGET,-62.35\n2026-05-20,SHELL 0977,-39.80"}}
+  - user: Look at checking.csv in my Downloads and tell me what I paid Shell altogether
+  - query_table: {path: ~/Downloads/checking.csv}
+  - query_table: {path: ~/Downloads/checking.csv, where: [Description contains Shell], total: Amount}
+  - reply: You paid Shell 83.90 altogether.
+- - given: {files: {current.csv: "Date,Details,Value\n2026-08-01,Pension,820\n2026-08-02,Water,-36\n2026-08-06,Butcher,-22\n2026-08-15,Refund,14"}}
+  - user: how much went out in current.csv
+  - query_table: {path: current.csv}
+  - query_table: {path: current.csv, where: [Value < 0], total: Value}
+  - reply: 58 went out.
+  - user: n how much came in
+  - query_table: {path: current.csv, where: [Value > 0], total: Value}
+  - reply: 834 came in.
+- - given: {files: {pantry.xlsx: "|Food|Tins|\n|-|-|\n|Beans|7|\n|Chickpeas|3|\n|Tuna|5|\n|Peaches|1|"}}
+  - user: according to pantry.xlsx how many tins of chickpeas have we got
+  - query_table: {path: pantry.xlsx}
+  - reply: You have 3 tins of chickpeas.
+- - given: {files: {power.csv: "Date,kWh\n2026-01-10,88\n2026-01-24,95\n2026-02-07,71\n2026-02-21,66"}}
+  - user: break power.csv down by month
+  - query_table: {path: power.csv}
+  - query_table: {path: power.csv, group_by: month, total: kWh}
+  - reply: January was 183 kWh and February was 137 kWh.
+- - given: {files: {~/Documents/billing.csv: "Client,Due,Status\nAcorn,450,Paid\nBirch,275,Unpaid\nCedar,130,Unpaid\nDamson,600,Paid"}}
+  - user: im chasing money today. whats still owed in ~/Documents/billing.csv
+  - query_table: {path: ~/Documents/billing.csv}
+  - query_table: {path: ~/Documents/billing.csv, where: [Status = Unpaid], total: Due}
+  - reply: 405 is still owed.
+  - user: put chase Birch on my todo list
+  - add_todo: {title: Chase Birch}
+- - given: {files: {quotes.xlsx: "|Firm|Quote|\n|-|-|\n|Apex|2350|\n|Brightside|2100|\n|Coles|1890|\n|Dunn|2475|"}}
+  - user: cheapest in quotes.xlsx?
+  - query_table: {path: quotes.xlsx}
+  - query_table: {path: quotes.xlsx, sort: Quote}
+  - reply: Coles is the cheapest, at 1890.
+- - given: {files: {birthdays.csv: "Who,Birthday\nGran,4 May\nJules,19 October\nNico,27 June\nTess,8 January"}}
+  - user: check birthdays.csv, when is Nico's
+  - query_table: {path: birthdays.csv}
+  - reply: Nico's birthday is 27 June.
+  - user: and jules
+  - reply: Jules's is 19 October.
+- - given: {files: {mileage.csv: "Trip,Purpose,Miles\nYork,Work,46\nCoast,Private,82\nHull,Work,61\nLeeds,Work,23"}}
+  - user: for my tax return I need the work miles from mileage.csv
+  - query_table: {path: mileage.csv}
+  - query_table: {path: mileage.csv, where: [Purpose = Work], total: Miles}
+  - reply: You drove 130 miles for work.
+- - given: {files: {~/Desktop/eggs.csv: "Hen,Laid\nDot,19\nMabel,24\nPeg,11\nHetty,22"}}
+  - user: eggs.csv is on the desktop. how many eggs all told
+  - query_table: {path: ~/Desktop/eggs.csv}
+  - query_table: {path: ~/Desktop/eggs.csv, total: Laid}
+  - reply: 76 eggs all told.
+- - given: {files: {visa.csv: "Date,Merchant,Amount\n2026-10-02,Kiosk,-4.50\n2026-10-08,Airline,-286.00\n2026-10-12,Payment,400.00\n2026-10-19,Pharmacy,-17.20"}}
+  - user: what was my biggest purchase in visa.csv
+  - query_table: {path: visa.csv}
+  - query_table: {path: visa.csv, sort: Amount}
+  - reply: The airline, at 286.00.
+- - given: {files: {members.xlsx: "|Name|Section|\n|-|-|\n|Ivy|Alto|\n|Jon|Bass|\n|Kay|Alto|\n|Liz|Soprano|\n|Max|Bass|"}}
+  - user: How many singers do we have in each section? See members.xlsx.
+  - query_table: {path: members.xlsx}
+  - query_table: {path: members.xlsx, group_by: Section}
+  - reply: 2 altos, 2 basses and 1 soprano.
+- - given: {files: {export.csv: "Order,Town,Boxes\nA1,Ely,3\nA2,Diss,6\nA3,Ely,2\nA4,March,5"}}
+  - user: what columns does export.csv have
+  - query_table: {path: export.csv}
+  - reply: It has Order, Town and Boxes.
+  - user: ok sum the boxes for ely
+  - query_table: {path: export.csv, where: [Town = Ely], total: Boxes}
+  - reply: 5 boxes went to Ely.
+- - given: {files: {wedding.xlsx: "|Item|Budget|Actual|\n|-|-|-|\n|Venue|3000|3250|\n|Flowers|400|365|\n|Band|900|900|\n|Cake|250|310|"}}
+  - user: what have we actually spent so far in wedding.xlsx
+  - query_table: {path: wedding.xlsx}
+  - query_table: {path: wedding.xlsx, total: Actual}
+  - reply: You have spent 4825 so far.
+  - user: and what was the budget
+  - query_table: {path: wedding.xlsx, total: Budget}
+  - reply: The budget was 4550.
+- - given: {files: {plots.csv: "Plot,Holder\n1,Mrs Oakes\n2,Sanjay\n3,The Lees\n4,Wanda"}}
+  - user: which plot has Gordon got in plots.csv
+  - query_table: {path: plots.csv}
+  - reply: Gordon isn't listed in plots.csv.
+- - given: {files: {~/Downloads/joint.csv: "Date,Category,Amount\n2026-06-01,Rent,-950\n2026-06-04,Dining,-48\n2026-06-09,Fuel,-60\n2026-06-18,Dining,-73"}}
+  - user: how much are we blowing on eating out, its joint.csv in downloads
+  - query_table: {path: ~/Downloads/joint.csv}
+  - query_table: {path: ~/Downloads/joint.csv, where: [Category = Dining], total: Amount}
+  - reply: You spent 121 on dining.
+  - user: yikes
+  - reply: It does creep up!
+- - given: {files: {parts.csv: "Part,Stock\nHinge,40\nLatch,4\nBolt,120\nKnob,7"}}
+  - user: anything under 10 in parts.csv?
+  - query_table: {path: parts.csv}
+  - query_table: {path: parts.csv, where: [Stock < 10]}
+  - reply: Yes, latches (4) and knobs (7).
+- - given: {files: {tips.csv: "Date,Tips\n2026-06-27,42\n2026-07-03,55\n2026-07-17,38\n2026-08-01,61"}}
+  - user: tips.csv what did i make in july
+  - query_table: {path: tips.csv}
+  - query_table: {path: tips.csv, where: [Date = 2026-07], total: Tips}
+  - reply: You made 93 in July.
+  - user: what about august
+  - query_table: {path: tips.csv, where: [Date = 2026-08], total: Tips}
+- - given: {files: {~/Documents/reps.xlsx: "|Rep|Region|Sales|\n|-|-|-|\n|Abe|West|700|\n|Bea|East|950|\n|Cal|West|620|\n|Dot|North|810|"}}
+  - user: Which region sold the most? The figures are in reps.xlsx in Documents.
+  - query_table: {path: ~/Documents/reps.xlsx}
+  - query_table: {path: ~/Documents/reps.xlsx, group_by: Region, total: Sales}
+  - reply: West sold the most, with 1320.
+- - given: {files: {bins.csv: "Bin,Day\nBlack,Monday\nGreen,Thursday\nGlass,Friday\nPaper,Tuesday"}}
+  - user: wot day is green bin, bins.csv
+  - query_table: {path: bins.csv}
+  - reply: The green bin goes on Thursday.
+- - given: {files: {sleep.csv: "Night,Hours\nMon,6.5\nTue,7\nWed,5.5\nThu,8"}}
+  - user: how long do I sleep on average going by sleep.csv
+  - query_table: {path: sleep.csv}
+  - query_table: {path: sleep.csv, total: Hours}
+  - reply: You sleep 6.75 hours on average.
+- - given: {files: {ledger.csv: "Details,Paid out,Paid in\nHall hire,80,\nRaffle,,145\nTea urn,39,\nSubs,,210"}}
+  - user: I'm the treasurer, for my sins. What is our income in ledger.csv?
+  - query_table: {path: ledger.csv}
+  - query_table: {path: ledger.csv, total: Paid in}
+  - reply: Your income is 355.
+- - given: {files: {catch.csv: "Fish,Lake,Pounds\nCarp,Mill,14\nPike,Mere,19\nTench,Mill,6\nBream,Mill,8"}}
+  - user: heaviest fish from Mill in catch.csv
+  - query_table: {path: catch.csv}
+  - query_table: {path: catch.csv, where: [Lake = Mill], sort: -Pounds}
+  - reply: The carp, at 14 pounds.
+- - given: {files: {~/Desktop/menu.xlsx: "|Dish|Price|\n|-|-|\n|Soup|5.50|\n|Quiche|8.25|\n|Toastie|6.75|\n|Scone|3.20|"}}
+  - user: what do we charge for quiche? menu.xlsx, desktop
+  - query_table: {path: ~/Desktop/menu.xlsx}
+  - reply: Quiche is 8.25.
+- - given: {files: {donors.csv: "Donor,Gift\nAmes,20\nBoyd,150\nCruz,75\nDiaz,200\nEng,10"}}
+  - user: count the gifts over 50 in donors.csv
+  - query_table: {path: donors.csv}
+  - query_table: {path: donors.csv, where: [Gift > 50]}
+  - reply: 3 gifts are over 50.
+- - given: {files: {card.csv: "Date,Name,Amount\n2026-01-04,Netflix,-10.99\n2026-01-09,Bakery,-6.40\n2026-02-04,Netflix,-10.99\n2026-02-11,Cashback,3.00"}}
+  - user: whats netflix cost me in total in card.csv
+  - query_table: {path: card.csv}
+  - query_table: {path: card.csv, where: [Name = Netflix], total: Amount}
+  - reply: Netflix has cost you 21.98.
+  - user: remind me tomorrow at 7pm to cancel it
+  - remind: {text: Cancel Netflix, when: tomorrow at 7pm}
+- - given: {files: {harvest.xlsx: "|Crop|Field|Tonnes|\n|-|-|-|\n|Barley|Top|32|\n|Oats|Low|18|\n|Barley|Brook|27|\n|Wheat|Long|44|"}}
+  - user: Barley tonnage from harvest.xlsx, if you would.
+  - query_table: {path: harvest.xlsx}
+  - query_table: {path: harvest.xlsx, where: [Crop = Barley], total: Tonnes}
+  - reply: You harvested 59 tonnes of barley.
+- - given: {files: {keys.csv: "Key,Held by\nShed,Arun\nVestry,Molly\nKitchen,Fran\nLoft,Des"}}
+  - user: open keys.csv and see who has the vestry one
+  - query_table: {path: keys.csv}
+  - reply: Molly has the vestry key.
+- - given: {files: {trip.csv: "Payer,For,Euros\nZed,Hostel,120\nUna,Dinner,64\nZed,Museum,30\nUna,Train,98"}}
+  - user: who paid how much overall in trip.csv
+  - query_table: {path: trip.csv}
+  - query_table: {path: trip.csv, group_by: Payer, total: Euros}
+  - reply: Una paid 162 euros and Zed paid 150.
+- - given: {files: {~/Downloads/tickets.csv: "Ref,State\nT1,Closed\nT2,Open\nT3,Closed\nT4,Open\nT5,Closed"}}
+  - user: number of open ones in Downloads/tickets.csv
+  - query_table: {path: ~/Downloads/tickets.csv}
+  - query_table: {path: ~/Downloads/tickets.csv, where: [State = Open]}
+  - reply: 2 tickets are open.
+- - given: {files: {household.xlsx: "|Shop|Kind|Spent|\n|-|-|-|\n|Lidl|Groceries|43.60|\n|Boots|Health|9.99|\n|Co-op|Groceries|12.15|\n|Wickes|DIY|28.00|"}}
+  - user: grocery total, household.xlsx
+  - query_table: {path: household.xlsx}
+  - query_table: {path: household.xlsx, where: [Kind = Groceries], total: Spent}
+  - reply: Groceries total 55.75.
+  - user: DIY?
+  - query_table: {path: household.xlsx, where: [Kind = DIY], total: Spent}
+- - given: {files: {fixtures.csv: "Against,Venue,Kickoff\nRovers,Home,10:00\nAthletic,Away,11:30\nUnited,Away,09:45\nTown,Home,14:00"}}
+  - user: what time do we play United? its in fixtures.csv
+  - query_table: {path: fixtures.csv}
+  - reply: You play United at 09:45, away.
+- - given: {files: {rain.csv: "Month,mm\nApril,48\nMay,31\nJune,77\nJuly,52"}}
+  - user: driest month in rain.csv
+  - query_table: {path: rain.csv}
+  - query_table: {path: rain.csv, sort: mm}
+  - reply: May was the driest, with 31 mm.
+- - given: {files: {savings.csv: "Date,Memo,Amount\n2026-01-31,Interest,4.12\n2026-02-10,Deposit,200.00\n2026-02-28,Interest,4.87\n2026-03-03,Withdrawal,-50.00"}}
+  - user: How much interest have I earned according to savings.csv?
+  - query_table: {path: savings.csv}
+  - query_table: {path: savings.csv, where: [Memo = Interest], total: Amount}
+  - reply: You have earned 8.99 in interest.
+- - given: {files: {~/Desktop/sponsors.csv: "Sponsor,Pledge\nAuntie Jo,15\nMr Bell,5\nCoach,20\nNext door,12"}}
+  - user: my lad did a sponsored swim, the sheet's sponsors.csv on the desktop. what did he raise
+  - query_table: {path: ~/Desktop/sponsors.csv}
+  - query_table: {path: ~/Desktop/sponsors.csv, total: Pledge}
+  - reply: He raised 52.
+- - given: {files: {allergies.xlsx: "|Child|Allergy|\n|-|-|\n|Effie|Egg|\n|Kofi|Sesame|\n|Lars|Milk|\n|Suki|Peanut|"}}
+  - user: what's Kofi allergic to (allergies.xlsx)
+  - query_table: {path: allergies.xlsx}
+  - reply: Kofi is allergic to sesame.
+- - given: {files: {lets.csv: "Cottage,Nights,Income\nMill,3,360\nBarn,7,700\nMill,2,250\nBarn,4,420"}}
+  - user: how many nights was the Barn booked in lets.csv
+  - query_table: {path: lets.csv}
+  - query_table: {path: lets.csv, where: [Cottage = Barn], total: Nights}
+  - reply: The Barn was booked for 11 nights.
+  - user: and what did it bring in
+  - query_table: {path: lets.csv, where: [Cottage = Barn], total: Income}
+  - reply: It brought in 1120.
+- - given: {files: {petcare.csv: "Pet,What,Bill\nRolo,Jabs,62\nMisty,Dental,180\nRolo,Wormer,14\nMisty,Food,33"}}
+  - user: what has Rolo cost us, petcare.csv
+  - query_table: {path: petcare.csv}
+  - query_table: {path: petcare.csv, where: [Pet = Rolo], total: Bill}
+- - given: {files: {~/Downloads/monzo.csv: "Date,Category,Amount\n2026-09-01,Bills,-88\n2026-09-02,Fun,-24\n2026-09-05,Bills,-41\n2026-09-07,Transport,-9"}}
+  - user: spending by category from monzo.csv in my downloads folder
+  - query_table: {path: ~/Downloads/monzo.csv}
+  - query_table: {path: ~/Downloads/monzo.csv, group_by: Category, total: Amount}
+- - given: {files: {steps.xlsx: "|Day|Steps|\n|-|-|\n|Thu|8120|\n|Fri|11460|\n|Sat|15033|\n|Sun|4210|"}}
+  - user: best day in steps.xlsx
+  - query_table: {path: steps.xlsx}
+  - query_table: {path: steps.xlsx, sort: -Steps}
+- - given: {files: {etsy.csv: "Product,Qty,Net\nMug,2,24\nPrint,1,18\nMug,3,36\nBadge,6,9"}}
+  - user: hw many mugs did i sell in etsy.csv
+  - query_table: {path: etsy.csv}
+  - query_table: {path: etsy.csv, where: [Product = Mug], total: Qty}
+- - given: {files: {payroll.xlsx: "|Name|Dept|Salary|\n|-|-|-|\n|Ng|Kitchen|24000|\n|Roy|Bar|22500|\n|Fay|Kitchen|27800|\n|Gus|Bar|21900|"}}
+  - user: Give me the mean kitchen salary in payroll.xlsx.
+  - query_table: {path: payroll.xlsx}
+  - query_table: {path: payroll.xlsx, where: [Dept = Kitchen], total: Salary}
+- - given: {files: {acct.csv: "Date,Narrative,Amount\n2026-04-28,Florist,-30\n2026-05-02,Salary,1750\n2026-05-06,Garage,-215\n2026-05-21,Optician,-89"}}
+  - user: acct.csv, total outgoings for May
+  - query_table: {path: acct.csv}
+  - query_table: {path: acct.csv, where: [Date = 2026-05, Amount < 0], total: Amount}
+- - given: {files: {dues.csv: "Scout,Paid\nAlfie,Y\nBo,N\nCass,N\nDrew,Y"}}
+  - user: who hasnt coughed up in dues.csv
+  - query_table: {path: dues.csv}
+  - query_table: {path: dues.csv, where: [Paid = N]}
+- - given: {files: {~/Documents/contents.xlsx: "|Thing|Worth|\n|-|-|\n|Piano|2200|\n|Sofa|650|\n|Bike|480|\n|Ring|1300|"}}
+  - user: The insurers want one figure for everything in contents.xlsx, in my Documents folder
+  - query_table: {path: ~/Documents/contents.xlsx}
+  - query_table: {path: ~/Documents/contents.xlsx, total: Worth}
+- - given: {files: {debit.csv: "Date,Text,Sum\n2026-11-02,AMAZON MKTP,-13.49\n2026-11-04,POST OFFICE,-3.35\n2026-11-16,AMAZON PRIME,-8.99\n2026-11-20,BARBER,-16.00"}}
+  - user: tot up everything amazon in debit.csv
+  - query_table: {path: debit.csv}
+  - query_table: {path: debit.csv, where: [Text contains Amazon], total: Sum}
+- - given: {files: {survey.csv: "Resident,Vote\n1A,For\n1B,Against\n2A,For\n2B,Unsure\n3A,For"}}
+  - user: tally the votes in survey.csv
+  - query_table: {path: survey.csv}
+  - query_table: {path: survey.csv, group_by: Vote}
+- - given: {files: {flats.csv: "Street,Beds,Rent\nElm,2,925\nHigh,1,700\nQuay,2,870\nPark,3,1200"}}
+  - user: lowest rent for a 2 bed in flats.csv?
+  - query_table: {path: flats.csv}
+  - query_table: {path: flats.csv, where: [Beds = 2], sort: Rent}
+- - given: {files: {~/Desktop/timelog.csv: "Project,Minutes\nLogo,90\nWebsite,240\nLogo,45\nFlyer,60"}}
+  - user: need to bill for the logo. how long did i put in? timelog.csv on desktop
+  - query_table: {path: ~/Desktop/timelog.csv}
+  - query_table: {path: ~/Desktop/timelog.csv, where: [Project = Logo], total: Minutes}
+- - given: {files: {till.csv: "Date,Gross\n2026-09-12,410\n2026-09-26,388\n2026-10-10,502\n2026-10-24,467"}}
+  - user: monthly totals for till.csv pls
+  - query_table: {path: till.csv}
+  - query_table: {path: till.csv, group_by: month, total: Gross}
+- - given: {files: {bills.xlsx: "|Bill|Monthly|\n|-|-|\n|Mortgage|780|\n|Phone|18|\n|Energy|134|\n|Water|41|"}}
+  - user: what does bills.xlsx come to leaving out the mortgage
+  - query_table: {path: bills.xlsx}
+  - query_table: {path: bills.xlsx, where: [Bill != Mortgage], total: Monthly}
+- - given: {files: {absence.csv: "Staff,Reason,Days\nJo,Sick,2\nAli,Leave,5\nJo,Leave,3\nJo,Sick,1"}}
+  - user: How many sick days has Jo had? absence.csv
+  - query_table: {path: absence.csv}
+  - query_table: {path: absence.csv, where: [Staff = Jo, Reason = Sick], total: Days}
+- - given: {files: {chase.csv: "Date,Payee,Amount\n2026-02-01,Landlord,-1350\n2026-02-03,Deli,-11\n2026-02-14,Jeweler,-240\n2026-02-15,Employer,2600"}}
+  - user: show me any payments bigger than 100 bucks in chase.csv
+  - query_table: {path: chase.csv}
+  - query_table: {path: chase.csv, where: [Amount < -100]}
+- - user: how much did the materials come to in ~/Documents/loft costs.xlsx
+  - given: {files: {~/Documents/loft costs.xlsx: "|Line|Class|GBP|\n|-|-|-|\n|Boards|Materials|310|\n|Joiner|Labour|900|\n|Wool|Materials|185|\n|Skip|Other|220|"}}
+  - query_table: {path: ~/Documents/loft costs.xlsx}
+  - query_table: {path: ~/Documents/loft costs.xlsx, where: [Class = Materials], total: GBP}
+- - given: {files: {pulse.csv: "When,BPM\nMon,71\nTue,68\nWed,77\nThu,74"}}
+  - user: doc wants my avg from pulse.csv
+  - query_table: {path: pulse.csv}
+  - query_table: {path: pulse.csv, total: BPM}
+- - given: {files: {parkrun.csv: "Runner,Minutes\nEd,27.4\nFlo,23.9\nGil,31.2\nHana,25.1"}}
+  - user: rank parkrun.csv fastest first
+  - query_table: {path: parkrun.csv}
+  - query_table: {path: parkrun.csv, sort: Minutes}
+- - given: {files: {claims.csv: "Date,Expense,Claim\n2026-03-09,Hotel,112\n2026-03-30,Lunch,14\n2026-04-08,Rail,67\n2026-04-22,Parking,9"}}
+  - user: sum of claims.csv after 31 March
+  - query_table: {path: claims.csv}
+  - query_table: {path: claims.csv, where: [Date > 2026-03-31], total: Claim}
+- - given: {files: {~/Downloads/txns.csv: "Type,Party,Amount\nDebit,Grocer,52\nCredit,Lodger,400\nDebit,Chemist,8\nCredit,eBay,27"}}
+  - user: Kindly add together the credits in txns.csv, which I have just downloaded.
+  - query_table: {path: ~/Downloads/txns.csv}
+  - query_table: {path: ~/Downloads/txns.csv, where: [Type = Credit], total: Amount}
+- - given: {files: {~/Downloads/spend.csv: "What,Category,Cost\nApples,Food,3.40\nCinema,Fun,12.00\nRice,Food,2.25\nBowling,Fun,9.50"}}
+  - attach: [~/Downloads/spend.csv]
+  - user: how much on food
+  - query_table: {path: spend.csv, where: [Category = Food], total: Cost}
+  - reply: You spent 5.65 on food.
+  - user: and for fun?
+  - query_table: {path: spend.csv, where: [Category = Fun], total: Cost}
+  - reply: You spent 21.50 on fun.
+- - given: {files: {~/Desktop/cakes.csv: "Cake,Sold\nLemon,14\nCarrot,22\nGinger,9\nCoffee,17"}}
+  - attach: [~/Desktop/cakes.csv]
+  - user: whats the total
+  - reply: 62 cakes were sold in total.
+- - given: {files: {~/Documents/rooms.xlsx: "|Class|Room|\n|-|-|\n|Pottery|B2|\n|Spanish|A7|\n|Tai chi|Hall|\n|Drawing|C4|"}}
+  - attach: [~/Documents/rooms.xlsx]
+  - user: where's spanish
+  - reply: Spanish is in room A7.
+- - given: {files: {~/Downloads/nov.csv: "Date,Payee,Amount\n2026-11-01,Uber,-14.20\n2026-11-03,Stipend,900.00\n2026-11-08,Bookshop,-27.00\n2026-11-15,Uber,-9.65"}}
+  - attach: [~/Downloads/nov.csv]
+  - user: damage on ubers?
+  - query_table: {path: nov.csv, where: [Payee = Uber], total: Amount}
+  - reply: You spent 23.85 on Uber.
+- - given: {files: {~/Desktop/quiz.csv: "Team,Points\nOwls,41\nBadgers,47\nNewts,38\nHares,44"}}
+  - attach: [~/Desktop/quiz.csv]
+  - user: who won
+  - query_table: {path: quiz.csv, sort: -Points}
+  - reply: The Badgers won, with 47 points.
+- - given: {files: {~/Downloads/ratings.xlsx: "|Guest|Stars|\n|-|-|\n|Ola|5|\n|Per|3|\n|Quin|4|\n|Ria|5|"}}
+  - attach: [~/Downloads/ratings.xlsx]
+  - user: What's our average rating?
+  - query_table: {path: ratings.xlsx, total: Stars}
+  - reply: Your average is 4.25 stars.
+- - given: {files: {~/Documents/meals.csv: "Diner,Main\nAl,Fish\nBri,Veggie\nCy,Beef\nDi,Veggie\nEm,Veggie"}}
+  - attach: [~/Documents/meals.csv]
+  - user: caterer's asking how many veggie
+  - query_table: {path: meals.csv, where: [Main = Veggie]}
+  - reply: 3 people chose veggie.
+  - user: fish?
+  - query_table: {path: meals.csv, where: [Main = Fish]}
+  - reply: Just 1, Al.
+- - given: {files: {~/Downloads/move.xlsx: "|Item|Cost|\n|-|-|\n|Van|140|\n|Boxes|35|\n|Cleaner|95|\n|Storage|210|"}}
+  - attach: [~/Downloads/move.xlsx]
+  - user: Add this lot up for me
+  - reply: It comes to 480.
+  - user: split that between 3
+  - calculate: {expression: 480 / 3}
+  - reply: That is 160 each.
+- - given: {files: {~/Desktop/chores.csv: "Kid,Chore,Earned\nMia,Dishes,2\nLeo,Car,5\nMia,Weeding,4\nLeo,Dusting,3"}}
+  - attach: [~/Desktop/chores.csv]
+  - user: what do i owe each kid
+  - query_table: {path: chores.csv, group_by: Kid, total: Earned}
+  - reply: You owe Leo 8 and Mia 6.
+- - given: {files: {~/Downloads/tariff.csv: "Size,Postage\nLetter,1.65\nLarge,2.60\nParcel,4.19\nTube,5.35"}}
+  - attach: [~/Downloads/tariff.csv]
+  - user: how much to send a parcel
+  - reply: A parcel costs 4.19.
+- - given: {files: {~/Downloads/bank_feb.csv: "Details,Amount\nCouncil tax,-162\nWages,1580\nDentist,-74\nVinted,18"}}
+  - attach: [~/Downloads/bank_feb.csv]
+  - user: How much did I spend in total?
+  - query_table: {path: bank_feb.csv, where: [Amount < 0], total: Amount}
+  - reply: You spent 236 in total.
+- - given: {files: {~/Documents/tyres.csv: "Brand,Each\nGripmax,78\nRoadline,64\nNordia,91\nVeloce,69"}}
+  - attach: [~/Documents/tyres.csv]
+  - user: which is least expensive
+  - query_table: {path: tyres.csv, sort: Each}
+  - reply: Roadline, at 64 each.
+  - user: cheers
+  - reply: You're welcome!
+- - given: {files: {~/Desktop/volunteers.xlsx: "|Name|Hours|\n|-|-|\n|Gwen|12|\n|Hugo|7|\n|Iris|15|\n|Jay|9|"}}
+  - attach: [~/Desktop/volunteers.xlsx]
+  - user: total hours pls
+  - reply: 43 hours in total.
+  - user: who did the most
+  - query_table: {path: volunteers.xlsx, sort: -Hours}
+  - reply: Iris, with 15 hours.
+- - given: {files: {~/Downloads/orders.csv: "Customer,Status,Value\nPike,Sent,45\nQuill,Refunded,30\nRudd,Sent,82\nShaw,Refunded,19"}}
+  - attach: [~/Downloads/orders.csv]
+  - user: what did refunds cost me
+  - query_table: {path: orders.csv, where: [Status = Refunded], total: Value}
+  - reply: Refunds cost you 49.
+- - given: {files: {~/Documents/oncall.csv: "Day,Doctor\nMon,Dr Amin\nTue,Dr Frost\nWed,Dr Okoro\nThu,Dr Lund"}}
+  - attach: [~/Documents/oncall.csv]
+  - user: whos on wednesday
+  - reply: Dr Okoro is on Wednesday.
+- - given: {files: {~/Downloads/gigs.csv: "Date,Fee\n2026-05-09,150\n2026-05-23,200\n2026-06-06,120\n2026-06-20,275"}}
+  - attach: [~/Downloads/gigs.csv]
+  - user: which month paid better
+  - query_table: {path: gigs.csv, group_by: month, total: Fee}
+  - reply: June paid better, with 395 against 350 in May.
+- - given: {files: {~/Desktop/kit.csv: "Gear,Grams\nTent,1850\nStove,320\nMat,460\nBag,990"}}
+  - attach: [~/Desktop/kit.csv]
+  - user: how heavy is my pack gonna be
+  - reply: It all weighs 3620 grams.
+- - given: {files: {~/Downloads/exam.xlsx: "|Student|Mark|\n|-|-|\n|Noor|72|\n|Olly|38|\n|Pam|55|\n|Raj|34|\n|Sia|61|"}}
+  - attach: [~/Downloads/exam.xlsx]
+  - user: The pass mark is 40. Who failed?
+  - query_table: {path: exam.xlsx, where: [Mark < 40]}
+  - reply: Olly (38) and Raj (34) failed.
+- - given: {files: {~/Downloads/amex.csv: "Description,Charge\nSTARBUCKS 114,5.45\nCVS,12.80\nSTARBUCKS 902,6.15\nCOSTCO,143.22"}}
+  - attach: [~/Downloads/amex.csv]
+  - user: be honest, how much went to starbucks
+  - query_table: {path: amex.csv, where: [Description contains Starbucks], total: Charge}
+  - reply: 11.60 went to Starbucks.
+  - user: how about costco
+  - query_table: {path: amex.csv, where: [Description contains Costco], total: Charge}
+- - given: {files: {~/Documents/paint.csv: "Room,Colour,Litres\nHall,Sage,5\nLoo,Ochre,1\nStudy,Slate,3\nLanding,Sage,2"}}
+  - attach: [~/Documents/paint.csv]
+  - user: what colour did we pick for the study
+  - reply: You picked Slate for the study.
+  - user: how much sage do I need to buy
+  - query_table: {path: paint.csv, where: [Colour = Sage], total: Litres}
+  - reply: You need 7 litres of Sage.
+- - given: {files: {~/Desktop/fete.csv: "Stall,Float,Raised\nTombola,20,186\nPlants,15,94\nTeas,30,241\nBooks,10,58"}}
+  - attach: [~/Desktop/fete.csv]
+  - user: How much was raised altogether?
+  - reply: 579 was raised altogether.
+- - given: {files: {~/Downloads/cars.xlsx: "|Model|Miles|Price|\n|-|-|-|\n|Polo|61000|6400|\n|Jazz|38000|7900|\n|Clio|45000|6950|\n|Yaris|72000|5800|"}}
+  - attach: [~/Downloads/cars.xlsx]
+  - user: lowest mileage one?
+  - query_table: {path: cars.xlsx, sort: Miles}
+  - reply: The Jazz, with 38000 miles.
+- - given: {files: {~/Documents/lockers.csv: "Locker,Owner\n11,Tam\n12,Vic\n13,Wyn\n14,Zia"}}
+  - attach: [~/Documents/lockers.csv]
+  - user: whats the combination for Vic's
+  - reply: The table has no combinations, only that Vic has locker 12.
+- - given: {files: {~/Downloads/birds.csv: "Bird,Site,Seen\nWren,Wood,4\nCoot,Pond,11\nWren,Hedge,3\nHeron,Pond,1"}}
+  - attach: [~/Downloads/birds.csv]
+  - user: wrens in total?
+  - query_table: {path: birds.csv, where: [Bird = Wren], total: Seen}
+  - reply: 7 wrens were seen.
+- - given: {files: {~/Downloads/subs.csv: "Service,Monthly\nMusic,10.99\nCloud,2.49\nNews,8.00\nGames,6.99"}}
+  - attach: [~/Downloads/subs.csv]
+  - user: what am i paying a month for all these
+  - reply: You pay 28.47 a month.
+- - given: {files: {~/Desktop/april.csv: "Payee,Amount\nBonus,500\nPlumber,-185\nNursery,-640\nTakeaway,-26"}}
+  - attach: [~/Desktop/april.csv]
+  - user: largest outgoing here
+  - query_table: {path: april.csv, sort: Amount}
+  - reply: The nursery, at 640.
+- - given: {files: {~/Documents/shirts.xlsx: "|Player|Size|\n|-|-|\n|Ash|M|\n|Bex|S|\n|Col|M|\n|Dan|L|\n|Eli|M|"}}
+  - attach: [~/Documents/shirts.xlsx]
+  - user: how many of each size do i order
+  - query_table: {path: shirts.xlsx, group_by: Size}
+  - reply: Order 3 M, 1 S and 1 L.
+- - given: {files: {~/Downloads/trains.csv: "Departs,Arrives\n07:12,08:40\n07:48,09:05\n08:20,09:51\n09:02,10:24"}}
+  - attach: [~/Downloads/trains.csv]
+  - user: when does the 7.48 get in
+  - reply: It arrives at 09:05.
+- - given: {files: {~/Downloads/solar.xlsx: "|Week|Generated|\n|-|-|\n|One|61|\n|Two|74|\n|Three|49|\n|Four|83|"}}
+  - attach: [~/Downloads/solar.xlsx]
+  - user: Sum of the Generated column, please.
+  - reply: The sum is 267.
+  - user: and the average
+  - query_table: {path: solar.xlsx, total: Generated}
+- - given: {files: {~/Desktop/xmas.csv: "For,Present,Price\nMum,Gloves,18\nSid,Lego,45\nMum,Novel,9\nPops,Whisky,32"}}
+  - attach: [~/Desktop/xmas.csv]
+  - user: what've I spent on mum
+  - query_table: {path: xmas.csv, where: [For = Mum], total: Price}
+- - given: {files: {~/Downloads/commute.csv: "Day,Mins\nMon,42\nTue,55\nWed,38\nThu,61"}}
+  - attach: [~/Downloads/commute.csv]
+  - user: typical journey time? like the mean
+  - query_table: {path: commute.csv, total: Mins}
+- - given: {files: {~/Documents/arrears.xlsx: "|Tenant|Owes|\n|-|-|\n|Flat 1|0|\n|Flat 2|425|\n|Flat 3|90|\n|Flat 4|610|"}}
+  - attach: [~/Documents/arrears.xlsx]
+  - user: Who is furthest behind?
+  - query_table: {path: arrears.xlsx, sort: -Owes}
+- - given: {files: {~/Downloads/paypal.csv: "Name,Gross\nBuyer A,35.00\nFee,-1.32\nBuyer B,22.50\nLabels,-7.10"}}
+  - attach: [~/Downloads/paypal.csv]
+  - user: just the money coming in, summed
+  - query_table: {path: paypal.csv, where: [Gross > 0], total: Gross}
+- - given: {files: {~/Desktop/branches.csv: "Branch,Quarter,Profit\nBath,Q1,900\nWells,Q1,640\nBath,Q2,1100\nWells,Q2,720"}}
+  - attach: [~/Desktop/branches.csv]
+  - user: subtotal by branch
+  - query_table: {path: branches.csv, group_by: Branch, total: Profit}
+- - given: {files: {~/Downloads/register.csv: "Child,Mark\nAva,Present\nBilal,Late\nCoco,Absent\nDara,Late"}}
+  - attach: [~/Downloads/register.csv]
+  - user: how many were late
+  - query_table: {path: register.csv, where: [Mark = Late]}
+- - given: {files: {~/Documents/diesel.csv: "Date,Cost\n2026-08-29,71\n2026-09-10,68\n2026-09-24,74\n2026-10-05,66"}}
+  - attach: [~/Documents/diesel.csv]
+  - user: september only, what's it come to
+  - query_table: {path: diesel.csv, where: [Date = 2026-09], total: Cost}
+- - given: {files: {~/Downloads/hotels.xlsx: "|Hotel|Nightly|\n|-|-|\n|Astoria|135|\n|Bellevue|88|\n|Corner|97|\n|Duomo|160|"}}
+  - attach: [~/Downloads/hotels.xlsx]
+  - user: which of these r below 100
+  - query_table: {path: hotels.xlsx, where: [Nightly < 100]}
+- - given: {files: {~/Desktop/lifts.csv: "Lift,Kg\nSquat,80\nBench,55\nSquat,92\nBench,60"}}
+  - attach: [~/Desktop/lifts.csv]
+  - user: my top squat
+  - query_table: {path: lifts.csv, where: [Lift = Squat], sort: -Kg}
+- - given: {files: {~/Downloads/salon.csv: "Stylist,Method,Paid\nKim,Cash,30\nLou,Card,55\nKim,Card,48\nLou,Cash,25"}}
+  - attach: [~/Downloads/salon.csv]
+  - user: cashing up. how much cash should be in the drawer
+  - query_table: {path: salon.csv, where: [Method = Cash], total: Paid}
+- - given: {files: {~/Documents/giving.xlsx: "|Charity|Given|\n|-|-|\n|Hospice|25|\n|Lifeboats|10|\n|Hospice|40|\n|Food bank|15|"}}
+  - attach: [~/Documents/giving.xlsx]
+  - user: I should like to know what I have given the hospice in all.
+  - query_table: {path: giving.xlsx, where: [Charity = Hospice], total: Given}
+- - given: {files: {~/Downloads/q3.csv: "Category,Amount\nInsurance,-96\nPets,-42\nSalary,1900\nPets,-67\nClothes,-55"}}
+  - attach: [~/Downloads/q3.csv]
+  - user: where is all my money going
+  - query_table: {path: q3.csv, where: [Amount < 0], group_by: Category, total: Amount}
+- - given: {files: {~/Desktop/temps.csv: "City,Low\nOslo,-6\nRome,7\nRiga,-9\nCork,4"}}
+  - attach: [~/Desktop/temps.csv]
+  - user: coldest?
+  - query_table: {path: temps.csv, sort: Low}
+- - given: {files: {~/Downloads/calls.csv: "Agent,Wait\nRen,40\nSol,95\nRen,65\nSol,30"}}
+  - attach: [~/Downloads/calls.csv]
+  - user: avg wait for Sol
+  - query_table: {path: calls.csv, where: [Agent = Sol], total: Wait}
+- - given: {files: {~/Documents/seats.csv: "Show,Ticket,Qty\nFri,Adult,64\nFri,Child,21\nSat,Adult,80\nSat,Child,37"}}
+  - attach: [~/Documents/seats.csv]
+  - user: how many kids tickets went across both nights
+  - query_table: {path: seats.csv, where: [Ticket = Child], total: Qty}
+- - given: {files: {~/Downloads/atm.csv: "Type,Amount\nATM,-40\nCard,-17\nATM,-100\nTransfer,250"}}
+  - attach: [~/Downloads/atm.csv]
+  - user: how many times did I use the ATM
+  - query_table: {path: atm.csv, where: [Type = ATM]}
+- - given: {files: {~/Desktop/yarn.csv: "Shade,Balls\nRust,6\nCream,10\nTeal,4\nPlum,3"}}
+  - attach: [~/Desktop/yarn.csv]
+  - user: how many teal
+  - reply: You have 4 balls of teal.
+- - given: {files: {~/Downloads/debts.xlsx: "|Lender|Balance|\n|-|-|\n|Store card|340|\n|Car loan|4100|\n|Overdraft|275|\n|Sister|500|"}}
+  - attach: [~/Downloads/debts.xlsx]
+  - user: dreading this but what do I owe overall
+  - reply: You owe 5215 overall.
+- - given: {files: {~/Documents/suppliers.csv: "Supplier,Invoice\nMillers,210\nDairyco,145\nMillers,180\nFruitful,320"}}
+  - attach: [~/Documents/suppliers.csv]
+  - user: which supplier gets most of our money
+  - query_table: {path: suppliers.csv, group_by: Supplier, total: Invoice}
+  - reply: Millers, with 390.
+- - user: my spreadsheets are a total mess lol
+  - reply: They get that way easily. Is one of them giving you trouble?

@@ -1,0 +1,165 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: write a letter to my landlord Mr Hale saying the boiler's been broken since Monday, as a word doc
+  - write_file: {path: boiler-letter.docx, content: "Dear Mr Hale,\n\nThe boiler has been broken since Monday. Please have it repaired as soon as possible.\n\nYours sincerely"}
+- - user: make a pdf sign - lift out of order, use the stairs
+  - write_file: {path: lift-sign.pdf, content: "# Lift out of order\n\nPlease use the stairs."}
+- - user: spreadsheet of prices pls. wash 8, wax 15, full valet 40
+  - write_file: {path: prices.xlsx, content: "| Service | Price |\n|---|---|\n| Wash | 8 |\n| Wax | 15 |\n| Full valet | 40 |"}
+- - user: I need 3 slides on composting
+  - write_file: {path: composting.pptx, content: "## Why compost\n- Less waste\n- Richer soil\n\n## What goes in\n- Peelings\n- Leaves\n\n## Upkeep\n- Turn it monthly"}
+- - user: Invitation for Poppy's 6th birthday, 12 May, 2pm, at Jungle Gym. Save as party.pdf
+  - write_file: {path: party.pdf, content: "# Poppy is turning 6!\n\nCome to her birthday party at Jungle Gym on 12 May at 2pm."}
+  - user: make it 3pm
+  - write_file: {path: party.pdf, content: "# Poppy is turning 6!\n\nCome to her birthday party at Jungle Gym on 12 May at 3pm."}
+- - user: "rota.xlsx: Mon Ade, Tue Bron, Wed Chas"
+  - write_file: {path: rota.xlsx, content: "| Day | Person |\n|---|---|\n| Mon | Ade |\n| Tue | Bron |\n| Wed | Chas |"}
+  - user: add Thu Dilys
+  - write_file: {path: rota.xlsx, content: "| Day | Person |\n|---|---|\n| Mon | Ade |\n| Tue | Bron |\n| Wed | Chas |\n| Thu | Dilys |"}
+- - user: csv with name and age, Finn 9, Greta 11, Hamid 10
+  - write_file: {path: ages.csv, content: "Name,Age\nFinn,9\nGreta,11\nHamid,10"}
+- - user: Please prepare my resignation in Word. It's to Ms Okafor, and my last day is 28 February. Sign it Lorna.
+  - write_file: {path: resignation.docx, content: "Dear Ms Okafor,\n\nPlease accept my resignation. My last day will be 28 February.\n\nYours sincerely,\n\nLorna"}
+- - user: knock up a simple web page for Bea's Bakes, open Tue to Sat 8-3, 4 Quay Street
+  - write_file: {path: beas-bakes.html, content: "# Bea's Bakes\n\nOpen Tuesday to Saturday, 8 to 3.\n\n4 Quay Street"}
+- - user: lost cat poster as a PDF on my desktop. ginger, called Biscuit, last seen Alder Road, ring 555-0142
+  - write_file: {path: ~/Desktop/lost-cat.pdf, content: "# Lost cat\n\nBiscuit is ginger and was last seen on Alder Road.\n\nPlease ring 555-0142."}
+- - user: can u do an excel budget, rent 700 food 250 bus 60
+  - write_file: {path: budget.xlsx, content: "| Item | Amount |\n|---|---|\n| Rent | 700 |\n| Food | 250 |\n| Bus | 60 |"}
+- - user: PowerPoint for Monday's meeting, one slide for wins (new van, two hires) and one for worries (fuel costs)
+  - write_file: {path: monday-meeting.pptx, content: "## Wins\n- New van\n- Two hires\n\n## Worries\n- Fuel costs"}
+- - given: {files: {rules.txt: "No shoes on the mats.\nBow on entering."}}
+  - user: turn rules.txt into a pdf
+  - read_file: {path: rules.txt}
+  - write_file: {path: rules.pdf, content: "No shoes on the mats.\n\nBow on entering."}
+- - given: {files: {~/Downloads/scores.csv: "Player,Runs\nKemi,48\nLuca,31"}}
+  - user: convert scores.csv in downloads to excel
+  - read_file: {path: ~/Downloads/scores.csv}
+  - write_file: {path: ~/Downloads/scores.xlsx, content: "| Player | Runs |\n|---|---|\n| Kemi | 48 |\n| Luca | 31 |"}
+- - user: invoice pdf for Mrs Dale, hedge trimming, £65, due in 14 days
+  - write_file: {path: invoice-dale.pdf, content: "# Invoice\n\nTo: Mrs Dale\n\nHedge trimming: £65\n\nPayment is due in 14 days."}
+- - user: Zac was off on Tuesday with a tummy bug and school want it in writing. docx please, to Miss Reed
+  - write_file: {path: absence-note.docx, content: "Dear Miss Reed,\n\nZac was absent on Tuesday because he had a tummy bug.\n\nKind regards"}
+- - user: blank sign-up sheet in Excel w/ columns name, phone, dish
+  - write_file: {path: sign-up.xlsx, content: "| Name | Phone | Dish |\n|---|---|---|\n| | | |"}
+- - user: Create closed.docx in Documents saying the surgery is shut on 26 August and reopens on the 27th at 8
+  - write_file: {path: ~/Documents/closed.docx, content: "# Surgery closed\n\nWe are shut on 26 August and reopen on the 27th at 8."}
+  - user: pdf as well
+  - write_file: {path: ~/Documents/closed.pdf, content: "# Surgery closed\n\nWe are shut on 26 August and reopen on the 27th at 8."}
+- - user: my daughter needs a little slideshow about penguins, where they live and what they eat
+  - write_file: {path: penguins.pptx, content: "# Penguins\n\n## Where they live\n- Antarctica\n- Southern coasts\n\n## What they eat\n- Fish\n- Krill"}
+- - user: certificate for Nadia Bloom, volunteer of the year. pdf
+  - write_file: {path: certificate.pdf, content: "# Volunteer of the Year\n\nAwarded to **Nadia Bloom**, with our thanks."}
+- - user: put these in stock.csv - candles 14, soap 32, matches 9
+  - write_file: {path: stock.csv, content: "Item,Quantity\nCandles,14\nSoap,32\nMatches,9"}
+  - user: great ty
+  - reply: You're welcome!
+- - user: Type up an agenda in Word - apologies, treasurer's report, car park, AOB
+  - write_file: {path: agenda.docx, content: "# Agenda\n\n1. Apologies\n2. Treasurer's report\n3. Car park\n4. AOB"}
+- - given: {files: {~/Desktop/toast.docx: "To Jan and Mike, forty happy years."}}
+  - user: I'd like toast.docx on my desktop as a PDF
+  - read_file: {path: ~/Desktop/toast.docx}
+  - write_file: {path: ~/Desktop/toast.pdf, content: "To Jan and Mike, forty happy years."}
+- - user: yard sale flyer, saturday 8 til noon, 19 Birch Ave, tools and toys. pdf is fine
+  - write_file: {path: yard-sale.pdf, content: "# Yard sale\n\nSaturday, 8 until noon\n\n19 Birch Ave\n\nTools and toys"}
+- - user: draft cancel.docx to FitHub ending my membership no. 7731 from 1 June
+  - write_file: {path: cancel.docx, content: "Dear FitHub,\n\nPlease end my membership, number 7731, from 1 June, and confirm this in writing.\n\nYours faithfully"}
+- - user: meal plan spreadsheet. fri tacos sat risotto sun roast
+  - write_file: {path: meal-plan.xlsx, content: "| Day | Meal |\n|---|---|\n| Fri | Tacos |\n| Sat | Risotto |\n| Sun | Roast |"}
+- - user: "deck called safety.pptx, title Ladder Safety, then a slide of tips: check the feet, don't overreach"
+  - write_file: {path: safety.pptx, content: "# Ladder Safety\n\n## Tips\n- Check the feet\n- Don't overreach"}
+- - user: Would you be so good as to write a thank-you letter to Dr Imrie for looking after my husband? A Word file, from Maud.
+  - write_file: {path: thank-you.docx, content: "Dear Dr Imrie,\n\nThank you so much for looking after my husband. I am very grateful.\n\nYours sincerely,\n\nMaud"}
+- - user: html page reunion.html, class of 99 reunion, 4 Sept, the Red Lion
+  - write_file: {path: reunion.html, content: "# Class of 99 reunion\n\nJoin us on 4 Sept at the Red Lion."}
+- - user: nail bar price list as a pdf, manicure £18 gel £27 pedicure £24
+  - write_file: {path: price-list.pdf, content: "# Price list\n\n- Manicure: £18\n- Gel: £27\n- Pedicure: £24"}
+  - user: gel should be 29
+  - write_file: {path: price-list.pdf, content: "# Price list\n\n- Manicure: £18\n- Gel: £29\n- Pedicure: £24"}
+- - given: {files: {talk.txt: "Bats\nWhat they eat: moths, midges\nWhere they roost: lofts, caves"}}
+  - user: make slides out of talk.txt
+  - read_file: {path: talk.txt}
+  - write_file: {path: talk.pptx, content: "# Bats\n\n## What they eat\n- Moths\n- Midges\n\n## Where they roost\n- Lofts\n- Caves"}
+- - user: receipt for Owen Pratt, paid $300 cash for the canoe, save to Documents as a PDF
+  - write_file: {path: ~/Documents/receipt.pdf, content: "# Receipt\n\nReceived from Owen Pratt: $300 in cash, for the canoe."}
+- - user: timesheet in xlsx. 3 March 7.5h, 4 March 6h
+  - write_file: {path: timesheet.xlsx, content: "| Date | Hours |\n|---|---|\n| 3 March | 7.5 |\n| 4 March | 6 |"}
+- - user: the toaster i got from Brandts died after a week, order 5512. complaint letter asking for a refund, word
+  - write_file: {path: complaint.docx, content: "Dear Brandts,\n\nThe toaster I bought from you (order 5512) stopped working after a week. Please give me a refund.\n\nYours faithfully"}
+- - user: something to print for the office fridge, pdf, it gets emptied every Friday at 4 so label your food
+  - write_file: {path: fridge-notice.pdf, content: "# Office fridge\n\nIt is emptied every Friday at 4. Please label your food."}
+- - user: Export to contacts.csv on the desktop. Ines ines@mail.example, Rob rob@post.example
+  - write_file: {path: ~/Desktop/contacts.csv, content: "Name,Email\nInes,ines@mail.example\nRob,rob@post.example"}
+- - user: give me a name for a dog walking business
+  - reply: How about Happy Trails?
+  - user: love it. make a pdf flyer with that, £12 an hour
+  - write_file: {path: happy-trails.pdf, content: "# Happy Trails\n\nDog walking, £12 an hour."}
+- - user: two line poem about snow
+  - reply: Soft snow settles on the town, and hushes it in eiderdown.
+  - user: save that as a word document
+  - write_file: {path: snow.docx, content: "Soft snow settles on the town, and hushes it in eiderdown."}
+- - user: reference for my old lodger Tomas, always paid on time, 2 years, very tidy. reference.docx
+  - write_file: {path: reference.docx, content: "To whom it may concern,\n\nTomas was my lodger for 2 years. He always paid on time and was very tidy."}
+- - user: presentation w quarterly numbers, Q1 120 orders, Q2 165 orders
+  - write_file: {path: quarterly-numbers.pptx, content: "# Quarterly numbers\n\n## Orders\n- Q1: 120\n- Q2: 165"}
+- - user: Seating plan as a spreadsheet please - table 1 Gail and Hiro, table 2 Ike and Jude
+  - write_file: {path: seating-plan.xlsx, content: "| Table | Guests |\n|---|---|\n| 1 | Gail, Hiro |\n| 2 | Ike, Jude |"}
+- - given: {files: {~/Documents/bio.pdf: "Wren Ashby paints coastal scenes in oils."}}
+  - user: i cant edit bio.pdf in Documents, can you make it a word file
+  - read_file: {path: ~/Documents/bio.pdf}
+  - write_file: {path: ~/Documents/bio.docx, content: Wren Ashby paints coastal scenes in oils.}
+- - user: printable checklist pdf for locking up - windows, till, lights, alarm
+  - write_file: {path: locking-up.pdf, content: "# Locking up\n\n- Windows\n- Till\n- Lights\n- Alarm"}
+- - user: housewarming invite in word, 7pm on 21 Nov, 3 Kiln Row, bring a bottle
+  - write_file: {path: housewarming.docx, content: "# Housewarming\n\nJoin us at 3 Kiln Row on 21 Nov at 7pm. Bring a bottle!"}
+  - user: and remind me friday at 6pm to print it
+  - remind: {text: Print the housewarming invite, when: friday at 6pm}
+- - user: mum's pills in an excel sheet. ramipril 5mg morning, statin 20mg night
+  - write_file: {path: pills.xlsx, content: "| Medicine | Dose | When |\n|---|---|---|\n| Ramipril | 5mg | Morning |\n| Statin | 20mg | Night |"}
+- - user: one slide that says Welcome Year 7, ppt
+  - write_file: {path: welcome.pptx, content: "# Welcome Year 7"}
+- - user: Memo to all staff, from 1 October the side gate closes at 6pm. Call it gate memo.docx
+  - write_file: {path: gate memo.docx, content: "# Memo\n\nTo all staff: from 1 October the side gate closes at 6pm."}
+- - given: {files: {sizes.xlsx: "|Child|Shoe|\n|-|-|\n|Ned|3|\n|Opal|5|"}}
+  - user: need sizes.xlsx as a csv
+  - read_file: {path: sizes.xlsx}
+  - write_file: {path: sizes.csv, content: "Child,Shoe\nNed,3\nOpal,5"}
+- - user: supper menu pdf. leek soup, then salmon, then trifle
+  - write_file: {path: supper-menu.pdf, content: "# Supper menu\n\n- Leek soup\n- Salmon\n- Trifle"}
+- - user: heads up note for the neighbors, roofers here June 3-5, sorry for the noise, from Deb at no. 12. Word doc on desktop
+  - write_file: {path: ~/Desktop/neighbors.docx, content: "Dear neighbors,\n\nRoofers will be here June 3-5. Sorry for the noise!\n\nDeb at no. 12"}
+- - user: darts league table -> excel. Crown 18 pts, Anchor 15, Plough 11
+  - write_file: {path: darts-league.xlsx, content: "| Team | Points |\n|---|---|\n| Crown | 18 |\n| Anchor | 15 |\n| Plough | 11 |"}
+- - user: a webpage listing my piano lesson rates, 30 min $25, an hour $45
+  - write_file: {path: piano-lessons.html, content: "# Piano lessons\n\n- 30 minutes: $25\n- An hour: $45"}
+- - user: whip up quiz slides. capital of Peru? and largest planet? one each
+  - write_file: {path: quiz.pptx, content: "## Question 1\n- What is the capital of Peru?\n\n## Question 2\n- What is the largest planet?"}
+- - given: {files: {~/Desktop/hours.txt: "Library hours\nWeekdays 9 to 6\nSaturday 10 to 2"}}
+  - attach: [~/Desktop/hours.txt]
+  - user: make this a pdf
+  - write_file: {path: hours.pdf, content: "# Library hours\n\nWeekdays 9 to 6\n\nSaturday 10 to 2"}
+- - user: Short cover letter for the barista job at Grind, I have three years' experience. I want it as a PDF.
+  - write_file: {path: cover-letter.pdf, content: "Dear Grind,\n\nI would like to apply for the barista job. I have three years' experience and would love to join you.\n\nYours faithfully"}
+- - user: can you make me a word document
+  - reply: Of course. What should it say?
+  - user: that I give Carys permission to collect my parcel
+  - write_file: {path: permission.docx, content: I give Carys permission to collect my parcel.}
+- - user: school run rota in a Word table, Mon me, Wed Priti, Fri Joel
+  - write_file: {path: school-run.docx, content: "# School run\n\n| Day | Driver |\n|---|---|\n| Mon | Me |\n| Wed | Priti |\n| Fri | Joel |"}
+- - user: log these in meter.xlsx in documents, Jan 4410, Feb 4688
+  - write_file: {path: ~/Documents/meter.xlsx, content: "| Month | Reading |\n|---|---|\n| Jan | 4410 |\n| Feb | 4688 |"}
+- - user: gift voucher worth £30 for a massage at Calm Rooms, valid till 31 Dec, voucher.pdf
+  - write_file: {path: voucher.pdf, content: "# Gift voucher\n\n£30 for a massage at Calm Rooms.\n\nValid until 31 Dec."}
+- - user: training slides for new waiters. greeting - smile, offer water. paying - bring the card machine
+  - write_file: {path: waiter-training.pptx, content: "## Greeting\n- Smile\n- Offer water\n\n## Paying\n- Bring the card machine"}
+- - given: {files: {dal.md: "# Dal\n\nSimmer 200g lentils with turmeric for 25 minutes."}}
+  - user: dal.md to docx
+  - read_file: {path: dal.md}
+  - write_file: {path: dal.docx, content: "# Dal\n\nSimmer 200g lentils with turmeric for 25 minutes."}
+- - user: Tell my tenant Ms Voss the rent goes up to £840 from 1 April. Formal letter, PDF.
+  - write_file: {path: rent-increase.pdf, content: "Dear Ms Voss,\n\nPlease note that your rent will rise to £840 from 1 April.\n\nYours sincerely"}
+- - user: raffle winners as csv, ticket 41 hamper, ticket 207 wine
+  - write_file: {path: raffle-winners.csv, content: "Ticket,Prize\n41,Hamper\n207,Wine"}
+- - user: sat through 60 powerpoint slides today. never again
+  - reply: Sixty! You have earned a quiet evening.
+- - user: is pdf or word better for sending a cv
+  - reply: PDF, as it looks the same everywhere, unless the employer asks for Word.
