@@ -154,3 +154,23 @@ async def test_undoing_a_command_loses_nothing_and_claims_only_what_it_undid(age
     assert (agent.workspace / "essay.txt").read_text() == "old"
     (kept,) = agent.scratch_home.trash.glob("files/*/essay.txt")
     assert kept.read_text() == "written meanwhile\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "closed"),
+    [
+        ("dentist", ["Call the dentist"]),
+        ("Ring dentist", ["Call the dentist"]),
+        ("Paid the gas bill", ["Pay gas bill"]),
+        ("Got the stamps for Gran", ["Buy stamps"]),
+        ("bill", []),
+        ("Pay phone bill", []),
+    ],
+)
+async def test_loose_words_close_the_one_todo_that_they_fit_and_add_none(agent, words, closed):
+    titles = ["Call the dentist", "Pay gas bill", "Pay water bill", "Buy stamps"]
+    await agent.chat([("add_todo", {"title": title}) for title in titles])
+    await agent.work(("save_todo", {"title": words, "status": "done"}))
+    todos = json.loads((agent.own / "tasks.json").read_text())["tasks"]
+    assert [todo["title"] for todo in todos] == titles
+    assert [todo["title"] for todo in todos if todo["status"] == "done"] == closed

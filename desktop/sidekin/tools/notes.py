@@ -16,9 +16,13 @@ from sidekin.home.todos import (
     read_todos,
     with_todo,
 )
+from sidekin.memory.words import telling_terms
 from sidekin.tools.own_files import change_own_file
 from sidekin.tools.places import Texts
 from sidekin.tools.writing import rewrite
+
+_SAME_DEED = {"ring": "call", "rang": "call", "phone": "call", "get": "bui", "purchas": "bui"}
+"""Stems, as `telling_terms` gives them."""
 
 
 @tool(Effect.READS, ("What's on my to-do list?", {}))
@@ -39,7 +43,11 @@ def add_todo(scope: Scope, title: str) -> Action:
 @tool(Effect.UNDOABLE, ("I've renewed my passport", {"title": "Renew passport", "status": "done"}))
 def save_todo(scope: Scope, title: str, status: Status = "open", next_action: str = "") -> Action:
     """Add a to-do, or update the one with this title."""
-    return _save(scope, title, status, next_action or None)
+    meant = title if status == "open" else _title_meant(scope, title, status)
+    action = _save(scope, meant, status, next_action or None)
+    if meant == title:
+        return action
+    return replace(action, sources=scope.services.marks.sources(TODOS_FILE, meant))
 
 
 @tool(Effect.UNDOABLE)
@@ -88,6 +96,34 @@ def save_mission(
 
     index = missions.index_path(services.paths.workspace, name)
     return rewrite(scope, services.reach.place(index), change)
+
+
+def _title_meant(scope: Scope, words: str, status: Status) -> str:
+    """People tick off "the dentist", and seldom quote the title."""
+    todos = read_todos(scope.services.records.files.read(TODOS_FILE).text)
+    if any(todo.title.casefold() == " ".join(words.split()).casefold() for todo in todos):
+        return words
+    wanted = _terms(words)
+    titles = {
+        todo.title: _terms(todo.title)
+        for todo in todos
+        if todo.status != "done" and not (scope.run.unattended and todo.is_private)
+    }
+    # One word in common is not enough: the gas bill is not the water bill.
+    found = (
+        [title for title, terms in titles.items() if wanted and wanted == terms]
+        or [title for title, terms in titles.items() if wanted and wanted < terms]
+        or [title for title, terms in titles.items() if len(terms) > 1 and terms < wanted]
+    )
+    if len(found) > 1:
+        raise SidekinError("Several to-dos fit that. Look with list_todos.")
+    if not found and titles and status == "done":
+        raise SidekinError("No to-do has that title. Look with list_todos.")
+    return found[0] if found else words
+
+
+def _terms(text: str) -> set[str]:
+    return {_SAME_DEED.get(term, term) for term in telling_terms(text)}
 
 
 def _save(scope: Scope, title: str, status: Status, next_action: str | None) -> Action:
