@@ -1,0 +1,670 @@
+# Model-written and model-labelled. See docs/training.md.
+- - home: kit
+  - user: add Beloved by Toni Morrison to my reading, 324 pages
+  - add_record: {app: reading, values: {title: Beloved, author: Toni Morrison, pages: 324}}
+- - home: kit
+  - user: just finished a new one, Ursula Le Guin's The Dispossessed. log it
+  - add_record: {app: reading, values: {title: The Dispossessed, author: Ursula Le Guin, finished: true}}
+- - home: kit
+  - user: "new book: 96 pages, Steinbeck, The Pearl"
+  - add_record: {app: reading, values: {title: The Pearl, author: Steinbeck, pages: 96}}
+- - home: kit
+  - user: put Rebecca in the reading app
+  - add_record: {app: reading, values: {title: Rebecca}}
+  - user: its by Daphne du Maurier
+  - update_record: {app: reading, record: Rebecca, values: {author: Daphne du Maurier}}
+- - home: kit
+  - user: spent 12.40 on lunch
+  - add_record: {app: spending, values: {what: Lunch, cost: 12.4}}
+- - home: kit
+  - user: The locksmith's bill came, £70, not paid yet. Please record it.
+  - add_record: {app: spending, values: {what: Locksmith, cost: 70, paid: false}}
+- - home: kit
+  - user: log parking 3.50 and flowers 18 in spending
+  - together:
+    - add_record: {app: spending, values: {what: Parking, cost: 3.5}}
+    - add_record: {app: spending, values: {what: Flowers, cost: 18}}
+- - home: kit
+  - user: 22 quid taxi, paid, stick it in
+  - add_record: {app: spending, values: {what: Taxi, cost: 22, paid: true}}
+  - user: sorry it was 26
+  - update_record: {app: spending, record: Taxi, values: {cost: 26}}
+- - home: ada
+  - user: did 45 mins of cycling, log it
+  - add_record: {app: workouts, values: {exercise: Cycling, minutes: 45}}
+- - home: ada
+  - user: workout - pilates 30
+  - add_record: {app: workouts, values: {exercise: Pilates, minutes: 30}}
+  - user: and 10 of skipping
+  - add_record: {app: workouts, values: {exercise: Skipping, minutes: 10}}
+- - home: ada
+  - user: Please record an hour of tennis.
+  - add_record: {app: workouts, values: {exercise: Tennis, minutes: 60}}
+- - home: ada
+  - user: 4 bottles of Barolo going in rack C
+  - add_record: {app: wine, values: {name: Barolo, bottles: 4, rack: C}}
+- - home: ada
+  - user: add a dozen Prosecco to the wine
+  - add_record: {app: wine, values: {name: Prosecco, bottles: 12}}
+- - home: ada
+  - user: rack B, Sancerre, 3. new entry
+  - add_record: {app: wine, values: {name: Sancerre, bottles: 3, rack: B}}
+  - user: what food goes with it
+  - reply: Goat's cheese or grilled fish.
+- - home: ada
+  - user: gift idea for Mum, a bird feeder
+  - add_record: {app: gifts, values: {idea: Bird feeder, person: Mum}}
+- - home: ada
+  - user: already bought Rosalind a teapot, pop it in gifts
+  - add_record: {app: gifts, values: {idea: Teapot, person: Rosalind, bought: true}}
+- - home: ada
+  - user: Jonah would love a telescope. Can you add that to my present ideas?
+  - add_record: {app: gifts, values: {idea: Telescope, person: Jonah}}
+- - home: ada
+  - user: log a workout
+  - reply: Which exercise, and for how long?
+  - user: hiking, 90 min
+  - add_record: {app: workouts, values: {exercise: Hiking, minutes: 90}}
+- - home: luis
+  - user: sowed 24 beetroot in the east bed
+  - add_record: {app: seedlings, values: {plant: Beetroot, bed: East, count: 24}}
+- - home: luis
+  - user: add chard to seedlings, south, 9 of them
+  - add_record: {app: seedlings, values: {plant: Chard, bed: South, count: 9}}
+- - home: luis
+  - user: West bed now has 16 peas and 8 fennel, enter those
+  - together:
+    - add_record: {app: seedlings, values: {plant: Peas, bed: West, count: 16}}
+    - add_record: {app: seedlings, values: {plant: Fennel, bed: West, count: 8}}
+- - home: luis
+  - user: new seedlings basil x20
+  - add_record: {app: seedlings, values: {plant: Basil, count: 20}}
+  - user: todo buy slug pellets
+  - add_todo: {title: Buy slug pellets}
+- - home: luis
+  - user: invoiced Quill Books 480 today, put it in
+  - add_record: {app: invoices, values: {client: Quill Books, amount: 480}}
+- - home: luis
+  - user: New invoice of $2,300 for Ashby Dental, unsettled.
+  - add_record: {app: invoices, values: {client: Ashby Dental, amount: 2300, settled: false}}
+- - home: luis
+  - user: billed Mrs Tran 67.50 and she paid on the spot, log that
+  - add_record: {app: invoices, values: {client: Mrs Tran, amount: 67.5, settled: true}}
+- - home: luis
+  - user: ad invoce 140 Pike Garage
+  - add_record: {app: invoices, values: {client: Pike Garage, amount: 140}}
+  - user: same again for Lowe Farm
+  - add_record: {app: invoices, values: {client: Lowe Farm, amount: 140}}
+- - home: noa
+  - user: filled up at Eastgate, 38 litres for 55.10
+  - add_record: {app: fuel, values: {garage: Eastgate, litres: 38, price: 55.1}}
+- - home: noa
+  - user: log fuel £30.25 21L Ringway
+  - add_record: {app: fuel, values: {garage: Ringway, litres: 21, price: 30.25}}
+- - home: noa
+  - user: Put 44.6 litres from Moorside in the fuel log, I lost the receipt
+  - add_record: {app: fuel, values: {garage: Moorside, litres: 44.6}}
+- - home: noa
+  - user: hilltop again, paid 51, got 35 litres
+  - add_record: {app: fuel, values: {garage: Hilltop, litres: 35, price: 51}}
+- - home: noa
+  - user: scored Rumours by Fleetwood Mac at a car boot! add it, bottom shelf
+  - add_record: {app: vinyl, values: {album: Rumours, artist: Fleetwood Mac, shelf: Bottom}}
+- - home: noa
+  - user: catalogue Nina Simone's Pastel Blues
+  - add_record: {app: vinyl, values: {album: Pastel Blues, artist: Nina Simone}}
+  - user: cheers
+  - reply: Enjoy the record!
+- - home: noa
+  - user: "new LP, top shelf: Bjork, Homogenic"
+  - add_record: {app: vinyl, values: {album: Homogenic, artist: Bjork, shelf: Top}}
+- - home: noa
+  - user: add the Kowalskis to the guest list, 5 seats
+  - add_record: {app: guests, values: {name: The Kowalskis, seats: 5}}
+- - home: noa
+  - user: Two seats for Aunt Philippa please, she has replied already
+  - add_record: {app: guests, values: {name: Aunt Philippa, seats: 2, replied: true}}
+- - home: noa
+  - user: put Idris and Wren down as guests, one seat each
+  - together:
+    - add_record: {app: guests, values: {name: Idris, seats: 1}}
+    - add_record: {app: guests, values: {name: Wren, seats: 1}}
+- - home: eve
+  - user: froze 6 portions of dal, middle drawer
+  - add_record: {app: freezer, values: {food: Dal, portions: 6, drawer: Middle}}
+- - home: eve
+  - user: lasagne x4 into the freezer
+  - add_record: {app: freezer, values: {food: Lasagne, portions: 4}}
+  - user: bottom drawer btw
+  - update_record: {app: freezer, record: Lasagne, values: {drawer: Bottom}}
+- - home: eve
+  - user: In the top drawer I have just put two helpings of crumble. Note it down.
+  - add_record: {app: freezer, values: {food: Crumble, portions: 2, drawer: Top}}
+- - home: eve
+  - user: add gyoza 2 the freezer list
+  - add_record: {app: freezer, values: {food: Gyoza}}
+- - home: eve
+  - user: taught Maeve for 2 hours, 56, she's paid
+  - add_record: {app: lessons, values: {pupil: Maeve, hours: 2, fee: 56, paid: true}}
+- - home: eve
+  - user: log a half hour lesson with Tariq, fee 14
+  - add_record: {app: lessons, values: {pupil: Tariq, hours: 0.5, fee: 14}}
+- - home: eve
+  - user: "lessons: unpaid, £35, Bettina, 1.25h"
+  - add_record: {app: lessons, values: {pupil: Bettina, hours: 1.25, fee: 35, paid: false}}
+- - home: eve
+  - user: Isla had another lesson, an hour at 28. record it
+  - add_record: {app: lessons, values: {pupil: Isla, hours: 1, fee: 28}}
+- - home: ada
+  - user: I really should work out more
+  - reply: Even a short walk counts. Start small!
+- - home: eve
+  - user: does rice freeze ok
+  - reply: Yes. Cool it quickly, freeze it and reheat it until steaming.
+- - home: kit
+  - user: remind me at 8pm to pay the vet
+  - remind: {text: Pay the vet, when: at 8pm}
+- - home: noa
+  - user: petrol prices are daylight robbery
+  - reply: They do sting, don't they?
+- - home: luis
+  - user: remember that I garden on clay
+  - remember: {fact: I garden on clay}
+- - home: kit
+  - user: which book haven't I finished
+  - query_app: {app: reading, where: [finished = no]}
+  - reply: Dune.
+  - user: finished it last night actually
+  - update_record: {app: reading, record: Dune, values: {finished: true}}
+- - home: kit
+  - user: how many pages have I read in finished books
+  - query_app: {app: reading, where: [finished = yes], total: pages}
+  - reply: 1354 pages.
+- - home: kit
+  - user: any Tolkien in my reading list?
+  - query_app: {app: reading, where: [author contains Tolkien]}
+  - reply: No, there is nothing by Tolkien.
+- - home: kit
+  - user: my books, longest first
+  - query_app: {app: reading, sort: -pages}
+- - home: kit
+  - user: How much have I spent altogether?
+  - query_app: {app: spending, total: cost}
+  - reply: 149.7 in all.
+  - user: and just the unpaid
+  - query_app: {app: spending, where: [paid = no], total: cost}
+  - reply: 101.5 is unpaid.
+- - home: kit
+  - user: wat did the vet cost
+  - query_app: {app: spending, where: [what contains vet]}
+  - reply: The vet cost 86.5.
+- - home: kit
+  - user: show spending over 40
+  - query_app: {app: spending, where: [cost > 40]}
+- - home: ada
+  - user: total minutes exercised
+  - query_app: {app: workouts, total: minutes}
+  - reply: 120 minutes.
+- - home: ada
+  - user: what was my longest workout
+  - query_app: {app: workouts, sort: -minutes}
+  - reply: Yoga, at 55 minutes.
+- - home: ada
+  - user: any sessions under half an hour in workouts?
+  - query_app: {app: workouts, where: [minutes < 30]}
+- - home: ada
+  - user: whats in rack A
+  - query_app: {app: wine, where: [rack = A]}
+  - reply: 6 bottles of Rioja and 11 of Malbec.
+  - user: B?
+  - query_app: {app: wine, where: [rack = B]}
+  - reply: 2 bottles of Chablis.
+- - home: ada
+  - user: Friends are coming. How many bottles do we have in the house?
+  - query_app: {app: wine, total: bottles}
+  - reply: You have 19 bottles.
+- - home: ada
+  - user: bottles per rack
+  - query_app: {app: wine, total: bottles, group_by: rack}
+- - home: ada
+  - user: which presents do i still need to buy
+  - query_app: {app: gifts, where: [bought = no]}
+  - reply: The chess set for Dad and the kite for Theo.
+- - home: ada
+  - user: what was I getting Nan
+  - query_app: {app: gifts, where: [person = Nan]}
+  - reply: A scarf, which you have bought.
+- - home: ada
+  - user: open up my gift ideas
+  - query_app: {app: gifts}
+- - home: luis
+  - user: what's growing in the north bed
+  - query_app: {app: seedlings, where: [bed = North]}
+  - reply: 30 leeks and 45 radishes.
+- - home: luis
+  - user: how many seedlings all told
+  - query_app: {app: seedlings, total: count}
+  - reply: 87 seedlings.
+  - user: not bad eh
+  - reply: Not bad at all!
+- - home: luis
+  - user: where did i plant the kale
+  - query_app: {app: seedlings, where: [plant = Kale]}
+- - home: luis
+  - user: Break my seedling numbers down by bed.
+  - query_app: {app: seedlings, total: count, group_by: bed}
+- - home: luis
+  - user: who hasnt paid me
+  - query_app: {app: invoices, where: [settled = no]}
+  - reply: Hart and Sons (1150) and Dr Reyes (95).
+  - user: the doctor just did
+  - update_record: {app: invoices, record: Dr Reyes, values: {settled: true}}
+- - home: luis
+  - user: how much am I owed
+  - query_app: {app: invoices, where: [settled = no], total: amount}
+  - reply: You are owed 1245.
+- - home: luis
+  - user: unsettled invoices above 500
+  - query_app: {app: invoices, where: [settled = no, amount > 500]}
+- - home: luis
+  - user: Has Marlow Cafe settled up?
+  - query_app: {app: invoices, where: [client = Marlow Cafe]}
+  - reply: Yes, their invoice for 320 is settled.
+- - home: noa
+  - user: what have i spent at hilltop
+  - query_app: {app: fuel, where: [garage = Hilltop], total: price}
+  - reply: 87.42 at Hilltop.
+- - home: noa
+  - user: litres by garage pls
+  - query_app: {app: fuel, total: litres, group_by: garage}
+  - reply: 60 litres at Hilltop and 41.5 at Ringway.
+- - home: noa
+  - user: cheapest fill-up?
+  - query_app: {app: fuel, sort: price}
+- - home: noa
+  - user: Which Joni Mitchell records do I own?
+  - query_app: {app: vinyl, where: [artist = Joni Mitchell]}
+  - reply: Blue and Hejira.
+- - home: noa
+  - user: how many albums have i got
+  - query_app: {app: vinyl}
+  - reply: You have 3 albums.
+  - user: which is on the middle shelf
+  - reply: Kind of Blue, by Miles Davis.
+- - home: noa
+  - user: count my vinyl per artist
+  - query_app: {app: vinyl, group_by: artist}
+- - home: noa
+  - user: who's not RSVPed
+  - query_app: {app: guests, where: [replied = no]}
+  - reply: Only Uncle Bert.
+- - home: noa
+  - user: The caterer wants numbers. How many seats do we need?
+  - query_app: {app: guests, total: seats}
+  - reply: You need 7 seats.
+- - home: noa
+  - user: guest list a to z
+  - query_app: {app: guests, sort: name}
+- - home: eve
+  - user: whats in the freezer
+  - query_app: {app: freezer}
+  - reply: 3 portions of chilli, 2 of fish pie and 5 of soup.
+  - user: we'll eat one chilli, update it
+  - update_record: {app: freezer, record: Chilli, values: {portions: 2}}
+- - home: eve
+  - user: which drawer is the fish pie in
+  - query_app: {app: freezer, where: [food = Fish pie]}
+  - reply: The bottom drawer.
+- - home: eve
+  - user: have we any curry frozen
+  - query_app: {app: freezer, where: [food contains curry]}
+- - home: eve
+  - user: frozen stuff with at least 3 portions
+  - query_app: {app: freezer, where: [portions >= 3]}
+- - home: eve
+  - user: Which pupils still owe me?
+  - query_app: {app: lessons, where: [paid = no]}
+  - reply: Ravi owes 42 and Conor owes 56.
+- - home: eve
+  - user: hours taught so far
+  - query_app: {app: lessons, total: hours}
+  - reply: 4.5 hours.
+- - home: eve
+  - user: add up the fees ive actually been paid
+  - query_app: {app: lessons, where: [paid = yes], total: fee}
+- - home: eve
+  - user: look up Conor in lessons
+  - query_app: {app: lessons, where: [pupil = Conor]}
+- - home: kit
+  - user: mark dune as read
+  - update_record: {app: reading, record: Dune, values: {finished: true}}
+- - home: kit
+  - user: My copy of Emma has 512 pages, not 474. Please correct it.
+  - update_record: {app: reading, record: Emma, values: {pages: 512}}
+- - home: kit
+  - user: paid the window cleaner
+  - update_record: {app: spending, record: Window cleaner, values: {paid: true}}
+  - reply: Done.
+  - user: and the vet
+  - update_record: {app: spending, record: Vet, values: {paid: true}}
+- - home: kit
+  - user: petrol should be 52.80
+  - update_record: {app: spending, record: Petrol, values: {cost: 52.8}}
+- - home: kit
+  - user: tbh i never got to the end of middlemarch, untick it
+  - update_record: {app: reading, record: Middlemarch, values: {finished: false}}
+- - home: ada
+  - user: the swim was really 35 minutes
+  - update_record: {app: workouts, record: Swim, values: {minutes: 35}}
+- - home: ada
+  - user: rename the yoga entry to Hot yoga
+  - update_record: {app: workouts, record: Yoga, values: {exercise: Hot yoga}}
+- - home: ada
+  - user: down to 4 Rioja
+  - update_record: {app: wine, record: Rioja, values: {bottles: 4}}
+- - home: ada
+  - user: move the chablis to rack D
+  - update_record: {app: wine, record: Chablis, values: {rack: D}}
+- - home: ada
+  - user: we drank two of the malbec, take them off
+  - query_app: {app: wine, where: [name = Malbec]}
+  - update_record: {app: wine, record: Malbec, values: {bottles: 9}}
+- - home: ada
+  - user: got the chess set for dad, tick it off
+  - update_record: {app: gifts, record: Chess set, values: {bought: true}}
+- - home: ada
+  - user: The kite is for Milo now instead
+  - update_record: {app: gifts, record: Kite, values: {person: Milo}}
+  - reply: Done.
+  - user: k
+  - reply: Let me know if anything else changes.
+- - home: luis
+  - user: slugs got at the kale, only 7 left
+  - update_record: {app: seedlings, record: Kale, values: {count: 7}}
+- - home: luis
+  - user: transplanted the leeks to the west bed
+  - update_record: {app: seedlings, record: Leek, values: {bed: West}}
+- - home: luis
+  - user: set radish to 38 and bed East
+  - update_record: {app: seedlings, record: Radish, values: {count: 38, bed: East}}
+- - home: luis
+  - user: Hart and Sons have finally coughed up
+  - update_record: {app: invoices, record: Hart and Sons, values: {settled: true}}
+- - home: luis
+  - user: Could you amend the Reyes invoice to 110?
+  - update_record: {app: invoices, record: Reyes, values: {amount: 110}}
+  - reply: Done.
+  - user: no 115
+  - update_record: {app: invoices, record: Reyes, values: {amount: 115}}
+- - home: luis
+  - user: marlow cafe's payment bounced so its not settled
+  - update_record: {app: invoices, record: Marlow Cafe, values: {settled: false}}
+- - home: noa
+  - user: fix the ringway price, 61.20
+  - update_record: {app: fuel, record: Ringway, values: {price: 61.2}}
+- - home: noa
+  - user: "fuel #3 was 29 litres"
+  - update_record: {app: fuel, record: "#3", values: {litres: 29}}
+- - home: noa
+  - user: hejira lives on the bottom shelf now
+  - update_record: {app: vinyl, record: Hejira, values: {shelf: Bottom}}
+- - home: noa
+  - user: Change the artist on Kind of Blue to Miles Davis Sextet
+  - update_record: {app: vinyl, record: Kind of Blue, values: {artist: Miles Davis Sextet}}
+- - home: noa
+  - user: uncle bert replied, needs 2 seats
+  - update_record: {app: guests, record: Uncle Bert, values: {seats: 2, replied: true}}
+- - home: noa
+  - user: bump the Patels up to 6
+  - update_record: {app: guests, record: The Patels, values: {seats: 6}}
+- - home: eve
+  - user: soup's at 1 portion now
+  - update_record: {app: freezer, record: Soup, values: {portions: 1}}
+- - home: eve
+  - user: shifted the chilli to the middle drawer
+  - update_record: {app: freezer, record: Chilli, values: {drawer: Middle}}
+- - home: eve
+  - user: Ravi and Conor both paid
+  - together:
+    - update_record: {app: lessons, record: Ravi, values: {paid: true}}
+    - update_record: {app: lessons, record: Conor, values: {paid: true}}
+- - home: eve
+  - user: Isla's lesson ran over. Make it 1.5 hours and 42.
+  - update_record: {app: lessons, record: Isla, values: {hours: 1.5, fee: 42}}
+- - home: eve
+  - user: chnage conors fee to 50
+  - update_record: {app: lessons, record: Conor, values: {fee: 50}}
+- - home: kit
+  - user: giving up on Dune, take it off my reading
+  - delete_records: {app: reading, records: [Dune]}
+- - home: kit
+  - user: delete petrol and vet from spending
+  - delete_records: {app: spending, records: [Petrol, Vet]}
+- - home: kit
+  - user: add cinema 11 to spending
+  - add_record: {app: spending, values: {what: Cinema, cost: 11}}
+  - user: oh wait Jas paid, delete that
+  - delete_records: {app: spending, records: [Cinema]}
+- - home: kit
+  - user: Please remove the book Emma.
+  - delete_records: {app: reading, records: [Emma]}
+- - home: ada
+  - user: i logged rowing by mistake
+  - delete_records: {app: workouts, records: [Rowing]}
+- - home: ada
+  - user: chablis is all gone, get rid of the entry
+  - delete_records: {app: wine, records: [Chablis]}
+- - home: ada
+  - user: scrap the kite idea
+  - delete_records: {app: gifts, records: [Kite]}
+  - reply: Done.
+  - user: scarf too
+  - delete_records: {app: gifts, records: [Scarf]}
+- - home: ada
+  - user: "erase workout #2"
+  - delete_records: {app: workouts, records: ["#2"]}
+- - home: luis
+  - user: frost killed the radish and the kale. remove them
+  - delete_records: {app: seedlings, records: [Radish, Kale]}
+- - home: luis
+  - user: bin the Dr Reyes invoice
+  - delete_records: {app: invoices, records: [Dr Reyes]}
+- - home: luis
+  - user: clear out the settled invoices
+  - query_app: {app: invoices, where: [settled = yes]}
+  - delete_records: {app: invoices, records: [Marlow Cafe]}
+- - home: luis
+  - user: drop leek from seedlings
+  - delete_records: {app: seedlings, records: [Leek]}
+- - home: noa
+  - user: The Ringway fill-up was the work van, so it shouldn't be in there
+  - delete_records: {app: fuel, records: [Ringway]}
+- - home: noa
+  - user: sold my copy of Hejira, take it out
+  - delete_records: {app: vinyl, records: [Hejira]}
+- - home: noa
+  - user: freya cant come, strike her off the guests
+  - delete_records: {app: guests, records: [Freya]}
+  - reply: Done.
+  - user: such a shame
+  - reply: It is. I hope you can catch up with her soon.
+- - home: noa
+  - user: delete both hilltop entries
+  - query_app: {app: fuel, where: [garage = Hilltop]}
+  - delete_records: {app: fuel, records: ["#1", "#3"]}
+- - home: eve
+  - user: ate the last of the fish pie, remove it
+  - delete_records: {app: freezer, records: [Fish pie]}
+- - home: eve
+  - user: chuck soup n chilli off the freezer list
+  - delete_records: {app: freezer, records: [Soup, Chilli]}
+- - home: eve
+  - user: Ravi's lesson never happened. Would you delete it?
+  - delete_records: {app: lessons, records: [Ravi]}
+- - home: kit
+  - user: I want to give my books star ratings
+  - change_field: {app: reading, field: rating, type: rating}
+  - reply: Done.
+  - user: give Emma 4
+  - update_record: {app: reading, record: Emma, values: {rating: 4}}
+- - home: kit
+  - user: add a category to spending, food, travel or home
+  - change_field: {app: spending, field: category, type: choice, choices: [food, travel, home]}
+- - home: kit
+  - user: in reading rename author to writer
+  - change_field: {app: reading, field: author, rename: writer}
+- - home: kit
+  - user: make the cost column money
+  - change_field: {app: spending, field: cost, type: money}
+- - home: ada
+  - user: workouts needs a calories field
+  - change_field: {app: workouts, field: calories, type: number}
+  - reply: Done.
+  - user: and a date
+  - change_field: {app: workouts, field: date, type: date}
+- - home: ada
+  - user: I don't use the rack column in wine, lose it
+  - change_field: {app: wine, field: rack, remove: true}
+- - home: ada
+  - user: Could each gift have a tick box for wrapped?
+  - change_field: {app: gifts, field: wrapped, type: yes/no}
+- - home: ada
+  - user: somewhere to paste the shop link in gifts pls
+  - change_field: {app: gifts, field: shop link, type: link}
+- - home: ada
+  - user: give wine a space for long tasting notes
+  - change_field: {app: wine, field: tasting notes, type: long text}
+- - home: luis
+  - user: add a due date to invoices
+  - change_field: {app: invoices, field: due date, type: date}
+- - home: luis
+  - user: call it paid instead of settled
+  - change_field: {app: invoices, field: settled, rename: paid}
+- - home: luis
+  - user: turn bed into a dropdown of North, South, East
+  - change_field: {app: seedlings, field: bed, type: choice, choices: [North, South, East]}
+- - home: luis
+  - user: also track variety for my seedlings
+  - change_field: {app: seedlings, field: variety, type: text}
+- - home: noa
+  - user: new column mileage in fuel
+  - change_field: {app: fuel, field: mileage, type: number}
+  - reply: Done.
+  - user: hm name it odometer
+  - change_field: {app: fuel, field: mileage, rename: odometer}
+- - home: noa
+  - user: delete the shelf field from vinyl
+  - change_field: {app: vinyl, field: shelf, remove: true}
+- - home: noa
+  - user: Guests should have a meal option of beef, fish or veggie.
+  - change_field: {app: guests, field: meal, type: choice, choices: [beef, fish, veggie]}
+- - home: noa
+  - user: can the vinyl app store what each one is worth
+  - change_field: {app: vinyl, field: worth, type: money}
+- - home: eve
+  - user: put a use by date on the freezer app
+  - change_field: {app: freezer, field: use by, type: date}
+- - home: eve
+  - user: change the heading portions to servings
+  - change_field: {app: freezer, field: portions, rename: servings}
+- - home: eve
+  - user: stop tracking hours in lessons, remove that column
+  - change_field: {app: lessons, field: hours, remove: true}
+- - home: eve
+  - user: lessons could do with an instrument box
+  - change_field: {app: lessons, field: instrument, type: text}
+- - home: kit
+  - user: make me a tracker for board games with players and playing time
+  - create_app: {idea: Board games with players and playing time}
+- - home: ada
+  - user: I'd like a separate app for whisky, with distillery and age
+  - create_app: {idea: Whisky with distillery and age}
+- - home: luis
+  - user: set up a harvest log - crop, weight, date
+  - create_app: {idea: "Harvest log with crop, weight and date"}
+- - home: noa
+  - user: need a new register of wedding suppliers, with phone and deposit
+  - create_app: {idea: Register of wedding suppliers with phone and deposit}
+- - home: eve
+  - user: build something to keep track of sheet music, composer and grade
+  - create_app: {idea: Sheet music with composer and grade}
+- - user: make an app to log my blood pressure
+  - create_app: {idea: Blood pressure log}
+- - user: I want a bird sighting log with species, place and date
+  - create_app: {idea: "Bird sighting log with species, place and date"}
+- - user: Could you build me a catalogue for my stamps? Country, year, value.
+  - create_app: {idea: "Stamp catalogue with country, year and value"}
+- - user: kanban board for the kitchen reno
+  - create_app: {idea: Kanban board for the kitchen renovation}
+- - user: i keep losing track of who borrowed my tools, can u make something for that
+  - create_app: {idea: Track who borrowed my tools}
+- - user: "new app: job applications (company, role, status)"
+  - create_app: {idea: "Job applications with company, role and status"}
+  - user: wish me luck
+  - reply: Good luck! I hope the right one comes along.
+- - user: set up an attendance register for my scout troop
+  - create_app: {idea: Attendance register for my scout troop}
+- - user: habbit tracker plz
+  - create_app: {idea: Habit tracker}
+- - user: We've a newborn and no sleep. Need a feed log with time, side and minutes
+  - create_app: {idea: "Baby feed log with time, side and minutes"}
+- - user: whip up a lil database of my sneakers, brand size colour
+  - create_app: {idea: "Sneakers with brand, size and colour"}
+- - user: I should like an inventory of my late father's clocks, with maker and condition.
+  - create_app: {idea: Inventory of clocks with maker and condition}
+- - user: create a subscriptions tracker w/ price and renewal date
+  - create_app: {idea: Subscriptions tracker with price and renewal date}
+- - user: can I have an app for rating the pubs we visit
+  - create_app: {idea: Rate the pubs we visit}
+- - user: knock together a chore board with who and status
+  - create_app: {idea: Chore board with who and status}
+  - user: and add buy rubber gloves to my todos
+  - add_todo: {title: Buy rubber gloves}
+- - user: depth, site, buddy, air left. thats what i want in a dive log app
+  - create_app: {idea: "Dive log with depth, site, buddy and air left"}
+- - user: start a mood tracker, 1 to 5 plus a note
+  - create_app: {idea: Mood tracker with a rating from 1 to 5 and a note}
+- - user: I've taken up pottery
+  - reply: How lovely! What are you making?
+  - user: bowls mostly. make me an app for them with clay and glaze
+  - create_app: {idea: Pottery bowls with clay and glaze}
+- - user: make me an app
+  - reply: What should it keep track of?
+  - user: my golf rounds, course and score
+  - create_app: {idea: Golf rounds with course and score}
+- - user: Design a simple CRM for my dog grooming customers
+  - create_app: {idea: Simple CRM for dog grooming customers}
+- - user: need a way to track eggs laid per hen each day
+  - create_app: {idea: Track eggs laid per hen each day}
+- - user: yarn stash organiser with colour, weight and skeins
+  - create_app: {idea: "Yarn stash with colour, weight and skeins"}
+- - user: gimme a watchlist app for movies n whether ive seen em
+  - create_app: {idea: Movie watchlist with whether I have seen each}
+- - user: Our church needs a lost property register. Item, found on, claimed.
+  - create_app: {idea: "Lost property register with item, found on and claimed"}
+- - user: it'd be handy to have a little app for the car's repairs and what they cost
+  - create_app: {idea: Car repairs and what they cost}
+- - user: BUILD A FISHING CATCH LOG
+  - create_app: {idea: Fishing catch log}
+  - user: THANKS
+  - reply: You're welcome. Tight lines!
+- - user: help me keep a running record of my headaches, with trigger and severity
+  - create_app: {idea: Headache record with trigger and severity}
+- - user: spin up a board for blog ideas with columns idea, drafting, posted
+  - create_app: {idea: "Board for blog ideas with columns idea, drafting and posted"}
+- - user: an app where I can file recipes by cuisine and cooking time
+  - create_app: {idea: Recipes with cuisine and cooking time}
+- - user: Make a volunteer hours tracker for the food bank
+  - create_app: {idea: Volunteer hours tracker for the food bank}
+- - user: make a spreadsheet pets.csv with columns name and breed
+  - write_file: {path: pets.csv, content: "name,breed\n"}
+- - user: no app, just a text file called packing.txt with towel and goggles
+  - write_file: {path: packing.txt, content: "towel\ngoggles"}
+- - user: I need a mileage log as an Excel file, trips.xlsx, with date and miles
+  - write_file: {path: trips.xlsx, content: "| Date | Miles |\n|---|---|"}
+- - user: start a plain log file rain.txt on my desktop saying Monday 4 mm
+  - write_file: {path: ~/Desktop/rain.txt, content: Monday 4 mm}
+- - user: csv of scores, Ana 7 and Bo 9, call it quiz.csv
+  - write_file: {path: quiz.csv, content: "Name,Score\nAna,7\nBo,9"}
+- - user: there's an app for everything these days
+  - reply: There really is, for better or worse.

@@ -1,0 +1,478 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: remember im allergic to penicillin
+  - remember: {fact: I am allergic to penicillin}
+- - user: Please keep in mind that my husband is called Anders.
+  - remember: {fact: My husband is called Anders}
+- - user: for future reference my shoe size is 43
+  - remember: {fact: My shoe size is 43}
+- - user: dont forget that i work nights
+  - remember: {fact: I work nights}
+- - user: We moved to Dunedin in the spring. Remember that.
+  - remember: {fact: We moved to Dunedin in the spring}
+  - user: is that on the south island
+  - reply: Yes, on its south-east coast.
+- - user: rmbr my bus is the 27A
+  - remember: {fact: My bus is the 27A}
+- - user: "something to know about me: I don't drive"
+  - remember: {fact: I don't drive}
+- - user: can you remember that the spare key is with Mrs Okafor?
+  - remember: {fact: The spare key is with Mrs Okafor}
+- - user: make a mental note, my son's birthday is 9 August
+  - remember: {fact: My son's birthday is 9 August}
+  - user: and my daughter's is 2 Feb
+  - remember: {fact: My daughter's birthday is 2 Feb}
+- - user: just so you know going forward, I'm pescatarian
+  - remember: {fact: I am pescatarian}
+- - user: memorise this - my locker is number 218
+  - remember: {fact: My locker is number 218}
+- - user: I keep having to look it up so could you hang on to the fact that my tyres take 34 psi
+  - remember: {fact: My tyres take 34 psi}
+- - user: Remember my GP is Dr Lindqvist
+  - remember: {fact: My GP is Dr Lindqvist}
+  - user: oops no, Dr Lindgren
+  - remember: {fact: "My GP is Dr Lindgren, not Dr Lindqvist"}
+- - user: bear in mind for next time that i get seasick
+  - remember: {fact: I get seasick}
+- - user: store this in ur memory, bin day is thursday
+  - remember: {fact: My bin day is Thursday}
+- - user: remember that I'm left-handed and that I support Hibs
+  - together:
+    - remember: {fact: I am left-handed}
+    - remember: {fact: I support Hibs}
+- - user: I'd like you to know that my late wife's name was Marguerite. Please don't forget it.
+  - remember: {fact: My late wife's name was Marguerite}
+- - user: remeber our anniversery is june 17
+  - remember: {fact: Our anniversary is June 17}
+  - user: thx
+  - reply: You're welcome!
+- - user: fyi for the future my landlord is Mr Baptiste
+  - remember: {fact: My landlord is Mr Baptiste}
+- - user: Commit to memory that the stopcock is behind the washing machine
+  - remember: {fact: The stopcock is behind the washing machine}
+- - user: my blood type is B negative, keep hold of that
+  - remember: {fact: My blood type is B negative}
+- - user: I changed jobs, I'm at Northgate Library now. update what you know
+  - recalled: [I work at Fenwick Primary (12 Jan 2027)]
+  - remember: {fact: I now work at Northgate Library}
+- - user: yo remember i hate cilantro
+  - remember: {fact: I hate cilantro}
+- - user: I finally passed my grade 5 cello!
+  - reply: Congratulations! That takes real work.
+  - user: remember that
+  - remember: {fact: I passed my grade 5 cello}
+- - user: note for the future that our printer takes 305XL ink
+  - remember: {fact: Our printer takes 305XL ink}
+- - user: Would you be so kind as to remember that I am hard of hearing
+  - remember: {fact: I am hard of hearing}
+- - user: you should know I always want an aisle seat
+  - remember: {fact: I always want an aisle seat}
+- - user: whats my cat called
+  - recalled: [My cat is called Miso (04 Jan 2027)]
+  - reply: Your cat is called Miso.
+  - user: wrong, its Mochi. fix that
+  - remember: {fact: "My cat is called Mochi, not Miso"}
+- - user: "remember: payday is the 25th"
+  - remember: {fact: My payday is the 25th}
+  - user: whats 2140 minus 875
+  - calculate: {expression: 2140 - 875}
+- - user: file this away, the hall is painted in Dusky Sage
+  - remember: {fact: The hall is painted in Dusky Sage}
+- - user: my twins are Ivo and Lark, pls remember their names
+  - remember: {fact: My twins are Ivo and Lark}
+- - user: save to memory I am learning Portuguese
+  - remember: {fact: I am learning Portuguese}
+- - user: Never forget I'm a Leeds lad born and bred
+  - remember: {fact: I was born and bred in Leeds}
+- - user: remember where I put the passports, they're in the red tin
+  - remember: {fact: The passports are in the red tin}
+- - user: keep in mind my mom can't do stairs
+  - remember: {fact: My mom can't do stairs}
+  - user: also she's diabetic
+  - remember: {fact: My mom is diabetic}
+- - user: I want you to remember my ring size, it's N
+  - remember: {fact: My ring size is N}
+- - user: "correction for your memory: I've given up coffee"
+  - recalled: [I drink two espressos a day (20 Jan 2027)]
+  - remember: {fact: I have given up coffee}
+- - user: so i dont have to keep telling you, we have an induction hob
+  - remember: {fact: We have an induction hob}
+- - user: Remember I have choir on Tuesday evenings
+  - remember: {fact: I have choir on Tuesday evenings}
+- - user: got a new car, a green Skoda Fabia. worth remembering
+  - remember: {fact: My car is a green Skoda Fabia}
+- - user: can you remember something for me
+  - reply: Of course. What is it?
+  - user: my allotment is plot 36
+  - remember: {fact: My allotment is plot 36}
+- - user: lock this in, my best mate is Dazza
+  - remember: {fact: My best mate is Dazza}
+- - user: REMEMBER THAT MY GRANDSON LIVES IN OTTAWA
+  - remember: {fact: My grandson lives in Ottawa}
+- - user: remember I'm colourblind, and put order lenses on my todo list
+  - together:
+    - remember: {fact: I am colourblind}
+    - add_todo: {title: Order lenses}
+- - user: remember to take the chicken out at 4pm
+  - remind: {text: Take the chicken out, when: at 4pm}
+- - user: I must remember to post the ballot tomorrow at 8am
+  - remind: {text: Post the ballot, when: tomorrow at 8am}
+- - user: dont let me forget the sprinkler in 25 minutes
+  - remind: {text: The sprinkler, when: in 25 minutes}
+- - user: Remember to ring Grandad on Sunday at 11
+  - remind: {text: Ring Grandad, when: on Sunday at 11}
+- - user: remember to descale the kettle
+  - add_todo: {title: Descale the kettle}
+- - user: need to remember to give Yusuf his ladder back
+  - add_todo: {title: Give Yusuf his ladder back}
+- - user: Don't let me forget to sign the permission slip
+  - add_todo: {title: Sign the permission slip}
+- - user: remember to buy fuses
+  - add_todo: {title: Buy fuses}
+  - user: and remember the fuse box is in the porch
+  - remember: {fact: The fuse box is in the porch}
+- - user: I remember when a pint cost a quid
+  - reply: Those were the days! Prices have come a long way.
+- - user: had porridge this morning, bit bland
+  - reply: A pinch of salt and some honey can work wonders.
+- - user: I can never remember people's names at parties
+  - reply: That's very common. Saying the name back straight away helps.
+# Forgetting
+- - user: forget that I smoke
+  - forget: {phrase: smoke}
+- - user: Please erase everything you know about Desmond
+  - forget: {phrase: Desmond}
+- - user: wipe my salary from your memory
+  - forget: {phrase: salary}
+- - user: i dont want u remembering anything about the divorce
+  - forget: {phrase: divorce}
+- - user: forget what I told you about my migraines
+  - forget: {phrase: migraines}
+- - user: scrub Carla from your memory, old chats too
+  - forget: {phrase: Carla, everywhere: true}
+- - user: Delete the memory about my overdraft.
+  - forget: {phrase: overdraft}
+- - user: unlearn the thing about me liking jazz
+  - forget: {phrase: jazz}
+- - user: that stuff about the tribunal was private. remove every trace, everywhere
+  - forget: {phrase: tribunal, everywhere: true}
+- - user: can u forget i ever mentioned Lisbon
+  - forget: {phrase: Lisbon}
+- - user: stop remembering my weight
+  - forget: {phrase: weight}
+- - user: remember I'm saving for a campervan
+  - remember: {fact: I am saving for a campervan}
+  - user: actually forget that
+  - forget: {phrase: campervan}
+- - user: forgt my postcode pls
+  - forget: {phrase: postcode}
+- - user: I'd rather you didn't know about the surprise party. Get it out of your head
+  - forget: {phrase: surprise party}
+- - user: purge Brightwell Ltd from memory and from all our past conversations
+  - forget: {phrase: Brightwell, everywhere: true}
+- - user: forget where I live
+  - recalled: [I live on Tanner Street (09 Jan 2027), I like crosswords (11 Jan 2027)]
+  - forget: {phrase: Tanner Street}
+- - user: we broke up. forget about my girlfriend
+  - recalled: [My sister is Bea (02 Jan 2027), My girlfriend is Sunniva (15 Jan 2027)]
+  - forget: {phrase: Sunniva}
+- - user: I eat meat again so drop that from your memory
+  - recalled: [I am vegan (21 Jan 2027)]
+  - forget: {phrase: vegan}
+- - user: erase what you have on my meds
+  - recalled: [I take sertraline daily (06 Feb 2027)]
+  - forget: {phrase: sertraline}
+- - user: sold the bike, you can forget it
+  - recalled: [I ride a Vespa (30 Jan 2027), I sold my flat in May (08 Jan 2027)]
+  - forget: {phrase: Vespa}
+- - user: Kindly forget who I bank with.
+  - recalled: [I have two nieces (13 Jan 2027), I bank with Harbour Mutual (17 Feb 2027)]
+  - forget: {phrase: Harbour Mutual}
+- - user: forget the thing about me being scared of flying
+  - recalled: [I am afraid of flying (25 Jan 2027)]
+  - forget: {phrase: flying}
+- - user: my rabbit died and i dont want it brought up. please forget him
+  - recalled: [My rabbit is called Clover (19 Jan 2027)]
+  - forget: {phrase: Clover}
+- - user: clear my religion out of ur memory
+  - recalled: [I am a Quaker (03 Jan 2027), I keep hens (05 Jan 2027)]
+  - forget: {phrase: Quaker}
+- - user: what sport do I do
+  - recalled: [I play squash (14 Feb 2027)]
+  - reply: You play squash.
+  - user: not any more, forget it
+  - forget: {phrase: squash}
+- - user: remove my old workplace from what you remember, chats included
+  - recalled: [I work at Colby Freight (10 Jan 2027)]
+  - forget: {phrase: Colby Freight, everywhere: true}
+- - user: nah the marathon's off, bin that memory
+  - recalled: [I run on Sundays (07 Jan 2027), I am training for a marathon (22 Jan 2027)]
+  - forget: {phrase: marathon}
+- - user: you shouldn't be holding on to how much I owe
+  - recalled: [My student loan is 18000 (16 Jan 2027)]
+  - forget: {phrase: student loan}
+- - user: forget my counsellor's name
+  - recalled: [My dentist is Dr Amin (02 Feb 2027), My counsellor is Wendeline (04 Feb 2027)]
+  - forget: {phrase: Wendeline}
+- - user: Lose the note about my tattoo, would you
+  - recalled: [I have a swallow tattoo (27 Jan 2027)]
+  - forget: {phrase: tattoo}
+- - user: forget my lactose thing, turns out it was wrong
+  - recalled: [I am lactose intolerant (18 Jan 2027)]
+  - forget: {phrase: lactose}
+- - user: ugh forget it
+  - reply: No problem. I'm here if you need me.
+- - user: I always forget my umbrella
+  - reply: Hanging it on the door handle might help.
+- - user: what a gig, I'll never forget it
+  - reply: Sounds wonderful! Who was playing?
+# Questions about the user
+- - user: what am I allergic to
+  - recalled: [My brother is allergic to cats (05 Jan 2027), I am allergic to sesame (09 Jan 2027)]
+  - reply: You are allergic to sesame.
+- - user: when's dad's birthday again
+  - recalled: [Mum's birthday is 3 May (11 Jan 2027), Dad's birthday is 28 October (11 Jan 2027), Dad likes fudge (20 Jan 2027)]
+  - reply: It is on 28 October.
+  - user: and mums
+  - reply: Hers is on 3 May.
+- - user: Do you remember where I keep the deeds?
+  - recalled: [The deeds are in the loft safe (14 Jan 2027), I keep bees (02 Feb 2027)]
+  - reply: They are in the loft safe.
+- - user: remind me what my plumber's called
+  - recalled: [My electrician is Sol (08 Jan 2027), My plumber is Gethin (23 Jan 2027)]
+  - reply: Your plumber is Gethin.
+- - user: how do i take my tea
+  - recalled: [I take my tea with oat milk (06 Jan 2027)]
+  - reply: With oat milk.
+- - user: my collar size?
+  - recalled: [My waist is 34 (12 Jan 2027), My collar size is 15.5 (12 Jan 2027), My hat size is 7 (13 Jan 2027)]
+  - reply: Your collar size is 15.5.
+- - user: which school does Nell go to
+  - recalled: [My daughter Nell goes to Ashgrove (19 Jan 2027), My son Otto goes to St Bride's (19 Jan 2027)]
+  - reply: Nell goes to Ashgrove.
+  - user: todo buy her a new blazer
+  - add_todo: {title: Buy Nell a new blazer}
+- - user: I forgot my library card number, do you have it
+  - recalled: [My library card number is 550912 (01 Feb 2027)]
+  - reply: It is 550912.
+- - user: where do i work now
+  - recalled: [I work at Pinder's Bakery (03 Jan 2027), I now work at the hospice (24 Feb 2027)]
+  - reply: You now work at the hospice.
+- - user: Can I have the prawn curry, going by what you know of me?
+  - recalled: [I love spicy food (07 Jan 2027), I can't eat shellfish (26 Jan 2027)]
+  - reply: Better not, as you can't eat shellfish.
+- - user: wot team do i follow
+  - recalled: [My uncle follows Everton (10 Jan 2027), I support Tranmere (10 Jan 2027)]
+  - reply: You support Tranmere.
+- - user: What was that restaurant I said I loved?
+  - recalled: [I loved the dumplings at Golden Heron (15 Feb 2027), I found Bistro Nine overpriced (29 Jan 2027)]
+  - reply: Golden Heron, for its dumplings.
+- - user: whats my reg
+  - recalled: [My car is a Honda Jazz (04 Jan 2027), My number plate is KV19 TRX (04 Jan 2027)]
+  - reply: It is KV19 TRX.
+- - user: name my kids
+  - recalled: [My children are Asha and Tobin (16 Jan 2027), My godson is Leif (18 Jan 2027)]
+  - reply: Asha and Tobin.
+- - user: do u know what year i got married
+  - recalled: [I graduated in 2004 (21 Jan 2027), I got married in 2011 (22 Jan 2027), We bought the house in 2015 (22 Jan 2027)]
+  - reply: You got married in 2011.
+- - user: Which days am I in the office
+  - recalled: [I am in the office on Mondays and Wednesdays (02 Feb 2027), I swim on Fridays (05 Feb 2027)]
+  - reply: Mondays and Wednesdays.
+- - user: who's got my drill
+  - recalled: [I borrowed a saw from Petra (09 Feb 2027), I lent my drill to Kwame (11 Feb 2027)]
+  - reply: You lent it to Kwame.
+  - user: ah yes cheers
+  - reply: Glad to help.
+- - user: tell me my favourite film
+  - recalled: [My favourite film is Local Hero (17 Jan 2027), My favourite book is Kidnapped (17 Jan 2027)]
+  - reply: It is Local Hero.
+- - user: At the shop and blanking. What size filter does our furnace take?
+  - recalled: [Our furnace takes a 16x25 filter (28 Jan 2027)]
+  - reply: It takes a 16x25 filter.
+- - user: am i a morning person lol
+  - recalled: [I hate early starts (13 Feb 2027)]
+  - reply: Hardly! You hate early starts.
+- - user: what flowers does my wife like
+  - recalled: [My wife dislikes lilies (06 Feb 2027), My wife loves freesias (06 Feb 2027), I grow dahlias (20 Jan 2027)]
+  - reply: She loves freesias.
+- - user: where did I grow up
+  - recalled: [I live in Tulsa (08 Jan 2027), I grew up in Duluth (25 Jan 2027)]
+  - reply: You grew up in Duluth.
+- - user: who insures the house
+  - recalled: [The house is insured with Oakshield (31 Jan 2027), The car is insured with Swiftcover (31 Jan 2027)]
+  - reply: Oakshield insures the house.
+- - user: remember my desk is on floor 6
+  - remember: {fact: My desk is on floor 6}
+  - user: what floor am i on
+  - reply: Your desk is on floor 6.
+- - given: {memories: [My barber is Stavros, I like rhubarb]}
+  - user: whats my barber called
+  - memory_search: {query: barber}
+  - reply: Your barber is Stavros.
+- - given: {memories: [The tent is in Jo's garage, The tent pegs are in the boot]}
+  - user: Did I ever tell you where the tent pegs are?
+  - memory_search: {query: tent pegs}
+  - reply: Yes, they are in the boot.
+- - given: {memories: [I sing bass, I own a kayak]}
+  - user: what's my star sign
+  - memory_search: {query: star sign}
+  - reply: You haven't told me your star sign.
+- - user: do you know my niece's name
+  - memory_search: {query: niece}
+  - reply: No, you haven't told me her name.
+  - user: its Odile, remember it
+  - remember: {fact: My niece is called Odile}
+- - given: {memories: [My glove size is 8, My boot size is 39, My dress size is 12]}
+  - user: what size boots do i wear
+  - memory_search: {query: boot size}
+  - reply: Your boot size is 39.
+- - given: {memories: [My boiler was fitted in 2019, My optician is Clearview]}
+  - user: which optician do I use
+  - memory_search: {query: optician}
+  - reply: You use Clearview.
+  - user: and when was the boiler put in
+  - memory_search: {query: boiler}
+  - reply: It was fitted in 2019.
+- - given: {memories: [My sister lives in Ghent]}
+  - user: when is my sisters birthday
+  - memory_search: {query: sister birthday}
+  - reply: I don't know her birthday, only that she lives in Ghent.
+- - given: {memories: [My tortoise is 41 years old, My tortoise is called Brunel]}
+  - user: how old's my tortoise
+  - recalled: [My tortoise is called Brunel (01 Feb 2027)]
+  - memory_search: {query: tortoise age}
+  - reply: Brunel is 41 years old.
+- - user: what's my neighbour's number
+  - recalled: [My house number is 52 (07 Jan 2027)]
+  - memory_search: {query: neighbour number}
+  - reply: I don't have your neighbour's number.
+- - given: {memories: [I want to see Iceland, I studied geology at Durham]}
+  - user: what did i study
+  - memory_search: {query: study}
+  - reply: You studied geology at Durham.
+- - given: {memories: [I have a fig tree]}
+  - user: Do you recall my inside leg measurement?
+  - memory_search: {query: inside leg}
+  - reply: No, I have no record of that.
+- - given: {memories: [My gym membership ends in March, My gym is Ironworks]}
+  - user: when does my gym membership run out
+  - memory_search: {query: gym membership}
+  - reply: It ends in March.
+- - user: what did we say about the loft conversion last time
+  - memory_search: {query: loft conversion}
+- - user: search your memory for Pembroke
+  - memory_search: {query: Pembroke}
+- - user: I mentioned a podcast a while back, which one was it
+  - memory_search: {query: podcast}
+- - user: whos my emergency contact
+  - memory_search: {query: emergency contact}
+- - user: Have I told you anything about my knee?
+  - memory_search: {query: knee}
+- - user: remind me what my mortgage rate is
+  - memory_search: {query: mortgage rate}
+- - user: wheres my birth certificate, i told u once
+  - memory_search: {query: birth certificate}
+- - user: remember what cheese I like?
+  - memory_search: {query: cheese}
+- - given: {memories: [I am a welder, I live in Perth, I keep ferrets]}
+  - user: what do you know about me
+  - memory_search: {}
+  - reply: You are a welder, live in Perth and keep ferrets.
+- - given: {memories: [I knit, My partner is Rowan]}
+  - user: Show me everything you've remembered.
+  - memory_search: {}
+  - reply: You knit, and your partner is Rowan.
+  - user: forget the partner bit
+  - forget: {phrase: Rowan}
+- - user: got any dirt on me?
+  - memory_search: {}
+  - reply: Nothing at all so far.
+- - user: list ur memories
+  - memory_search: {}
+- - user: I'm curious what you have picked up about me so far
+  - memory_search: {}
+- - user: tell me about myself
+  - recalled: [I like tall ships (12 Feb 2027)]
+  - memory_search: {}
+- - user: What personal details are you storing?
+  - memory_search: {}
+# What is recalled may be beside the point
+- - user: morning!
+  - recalled: [I walk the dog every morning (05 Jan 2027)]
+  - reply: Good morning! What can I do for you?
+- - user: capital of Peru?
+  - recalled: [My cousin visited Chile (14 Jan 2027)]
+  - reply: Lima.
+- - user: nudge me at 7pm to water the ferns
+  - recalled: [I water the cactus monthly (09 Feb 2027)]
+  - remind: {text: Water the ferns, when: at 7pm}
+- - user: whats 18% of 640
+  - recalled: [My rent is 910 (22 Jan 2027)]
+  - calculate: {expression: 18% of 640}
+- - user: add clean the gutters to my to-dos
+  - recalled: [I am scared of ladders (03 Feb 2027)]
+  - add_todo: {title: Clean the gutters}
+- - user: look up train strikes this week
+  - recalled: [I commute by tram (17 Jan 2027), I collect model trains (19 Jan 2027)]
+  - web_search: {query: train strikes this week}
+- - user: what's in my Downloads
+  - recalled: [I keep scans in Documents (26 Jan 2027)]
+  - list_files: {folder: ~/Downloads}
+- - user: so tired today
+  - recalled: [My manager is Corinne (08 Jan 2027)]
+  - reply: Sorry to hear that. I hope you get some rest soon.
+- - user: put "gone fishing" in sign.txt
+  - recalled: [I fish for perch (11 Feb 2027)]
+  - write_file: {path: sign.txt, content: gone fishing}
+- - user: tell me a joke
+  - recalled: [I am an accountant (06 Jan 2027)]
+  - reply: Why did the scarecrow win a prize? He was outstanding in his field.
+- - given: {files: {lease.txt: "Notice period: two months\nDeposit: 1200"}}
+  - user: what deposit does lease.txt give
+  - recalled: [My last deposit was 800 (15 Jan 2027)]
+  - read_file: {path: lease.txt}
+  - reply: The deposit is 1200.
+- - user: whats on tomorrow
+  - recalled: [I used to do pilates (23 Jan 2027)]
+  - list_schedule: {day: tomorrow}
+- - user: thanks, you've been a big help
+  - recalled: [Remind me to call the bank (02 Feb 2027)]
+  - reply: My pleasure!
+- - user: how long do you boil an egg
+  - recalled: [My aunt keeps ducks (30 Jan 2027)]
+  - reply: About six minutes for soft, or ten for hard.
+- - given: {files: {~/Desktop/draft2.txt: old}}
+  - user: delete draft2.txt from my desktop
+  - recalled: [I am writing a novel (12 Jan 2027)]
+  - trash_files: {paths: [~/Desktop/draft2.txt]}
+- - user: remember my nephew is called Bram
+  - recalled: [My niece is called Tove (18 Jan 2027)]
+  - remember: {fact: My nephew is called Bram}
+- - user: weather in Galway
+  - recalled: [I live in Cork (04 Feb 2027)]
+  - web_search: {query: weather in Galway}
+- - user: show my todos
+  - recalled: [I like making lists (27 Jan 2027)]
+  - list_todos: {}
+- - user: the puppy chewed my slipper again haha
+  - recalled: [My puppy is called Waffles (10 Feb 2027), I wear size 6 (20 Jan 2027)]
+  - reply: Oh, Waffles! A chew toy might save the other one.
+- - user: what's the date 45 days from now
+  - recalled: [My visa ends on 1 December (07 Feb 2027)]
+  - calculate: {expression: today + 45 days}
+- - home: ada
+  - user: log 35 min of boxing
+  - recalled: [I usually train for 60 minutes (13 Jan 2027)]
+  - add_record: {app: workouts, values: {exercise: Boxing, minutes: 35}}
+- - user: what does frugal mean
+  - recalled: [Forget about the lottery (21 Jan 2027)]
+  - reply: Careful with money, and not wasteful.
+- - user: Remind me Friday at noon to collect the suit
+  - recalled: [My tailor shuts at 5 (16 Feb 2027), I prefer navy (01 Feb 2027)]
+  - remind: {text: Collect the suit, when: Friday at noon}
+- - user: how can I sleep better
+  - recalled: [My bed is a double (24 Jan 2027)]
+  - begins: Keep regular hours, and make the room dark and cool. Avoid
+- - user: night night
+  - recalled: [I need new curtains (29 Jan 2027)]
+  - reply: Good night! Sleep well.
