@@ -112,7 +112,7 @@ class Drafts:
         if ahead and is_fresh and ahead.asked == (transcript.id, profile.name, text):
             # It may have been found while it was being forgotten.
             recalled = ahead.found.recalled if ahead.found else ()
-            if all([await self._services.index.get(each.id) for each in recalled]):
+            if await self._services.index.still_has([each.id for each in recalled]):
                 return ahead.found
         return await recall(self._services, profile, text, earlier)
 

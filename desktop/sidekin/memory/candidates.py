@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import accumulate
@@ -45,15 +45,10 @@ def by_words(
     among: list[int] | None = None,
 ) -> list[int]:
     """Rows, best first. Common terms add to a score, but only the rarer ones bring a passage in."""
-    terms = [term for term, count in query.counts.items() if count]
-    if not terms:
-        return []
     scored = SCORED_FOR_EACH * most
     # Passing over a passage outside the period costs far less than scoring it.
-    room = scored if among is None else 10 * scored
-    totals = accumulate(query.counts[term] for term in terms)
-    rarer = terms[: max(1, sum(total <= room for total in totals))]
-    expression = _any_of(terms) if rarer == terms else f"{_any_of(rarer)} AND {_any_of(terms)}"
+    if not (expression := _expression(query, scored if among is None else 10 * scored)):
+        return []
     conditions = ["words MATCH :expression"]
     if among is not None:
         conditions.append("+rowid IN (SELECT value FROM json_each(:among))")
@@ -70,6 +65,23 @@ def by_words(
         },
     )
     return [row for (row,) in rows]
+
+
+def by_words_apart(
+    index: sqlite3.Connection, query: Query, groups: Sequence[Collection[Kind]], most: int
+) -> list[list[int]]:
+    """As `by_words` for each group of kinds, but in one pass over the words where that will do."""
+    scored = SCORED_FOR_EACH * most
+    rarest = min(filter(None, query.counts.values()), default=0)
+    if not 0 < rarest <= scored:  # Beyond that, each group has its own newest passages scored.
+        return [by_words(index, query, kinds, most) if kinds else [] for kinds in groups]
+    found = index.execute(
+        "SELECT row, kind FROM words CROSS JOIN passages ON row = words.rowid WHERE words MATCH ? "
+        f"AND +{of_kinds({kind for kinds in groups for kind in kinds})} "
+        "ORDER BY bm25(words), row DESC",
+        (_expression(query, scored),),
+    ).fetchall()
+    return [[row for row, kind in found if kind in kinds][:most] for kinds in groups]
 
 
 def giving_the_date(index: sqlite3.Connection, query: Query, most: int) -> list[int]:
@@ -118,6 +130,15 @@ def load(
 def any_of_kinds(index: sqlite3.Connection, kinds: Collection[Kind]) -> bool:
     query = f"SELECT 1 FROM passages WHERE {of_kinds(kinds)} LIMIT 1"
     return index.execute(query).fetchone() is not None
+
+
+def _expression(query: Query, room: int) -> str:
+    """It matches no more than `room` passages, unless even the rarest term is in more."""
+    if not (terms := [term for term, count in query.counts.items() if count]):
+        return ""
+    totals = accumulate(query.counts[term] for term in terms)
+    rarer = terms[: max(1, sum(total <= room for total in totals))]
+    return _any_of(terms) if rarer == terms else f"{_any_of(rarer)} AND {_any_of(terms)}"
 
 
 def _any_of(terms: list[str]) -> str:

@@ -72,8 +72,13 @@ class Finding:
             self._worker = None
         # Apart, or a question that is often asked would crowd out the memory that answers it.
         groups = ({*self._kinds} - {"said"}, {*self._kinds} & {"said"})
-        seeds = await asyncio.gather(*(self._seeds(query, kinds, RECALL_SEEDS) for kinds in groups))
-        rows = [row for each in seeds for row in each]
+        by_meaning, by_words = await asyncio.gather(
+            asyncio.gather(*(self._nearest(query, kinds, RECALL_SEEDS) for kinds in groups)),
+            self._desk.run(
+                lambda index: candidates.by_words_apart(index, query, groups, RECALL_SEEDS)
+            ),
+        )
+        rows = [row for each in (*by_words, *by_meaning) for row in each]
         found = await self._desk.run(partial(candidates.load, rows=rows))
         cosines = await self._cosines(query, found)
 
@@ -91,10 +96,17 @@ class Finding:
         if not kinds:
             return []
         by_meaning, by_words = await asyncio.gather(
-            self._ask(query, lambda worker: worker.nearest(query.meaning, kinds, most, among)),
+            self._nearest(query, kinds, most, among),
             self._desk.run(lambda index: candidates.by_words(index, query, kinds, most, among)),
         )
-        return by_words + (by_meaning or [])
+        return by_words + by_meaning
+
+    async def _nearest(
+        self, query: Query, kinds: Collection[Kind], most: int, among: list[int] | None = None
+    ) -> list[int]:
+        if not kinds:
+            return []
+        return await self._ask(query, lambda w: w.nearest(query.meaning, kinds, most, among)) or []
 
     async def _seeds_by_date(self, query: Query, most: int) -> list[int]:
         def look(index: sqlite3.Connection) -> tuple[list[int], list[int]]:

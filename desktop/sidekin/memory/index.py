@@ -88,6 +88,9 @@ class MemoryIndex:
     async def get(self, id: str) -> Passage | None:
         return await self._read(lambda index: browsing.get(index, id))
 
+    async def still_has(self, ids: Collection[str]) -> bool:
+        return not ids or await self._read(lambda index: all(browsing.get(index, id) for id in ids))
+
     async def browse(
         self,
         kinds: Collection[Kind],

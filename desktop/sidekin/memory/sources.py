@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from sidekin.core.errors import SidekinError
 from sidekin.home.disk import decode
@@ -42,8 +42,7 @@ _FOLDERS: dict[str, Kind] = {DAILY_FOLDER: "daily", SOURCES_FOLDER: "source"}
 _MAY_BE_STAMPED = re.compile(rb"(?<=\n)\[\d[^\r\n]{0,200}")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     name: str
     kind: Kind
     path: str
@@ -64,19 +63,22 @@ class Bookmark:
 
 
 def list_sources(root: Path) -> list[Source]:
+    """Every search begins with this, and a year leaves hundreds of files, so it is kept lean."""
     home = os.path.realpath(root)
     sources = []
     for name, kind in (*_notes_in(home, NOTES_FOLDER, "note"), *_FILES.items()):
-        with suppress(OSError, UnicodeError):
+        path = f"{home}/{name}"
+        try:
             name.encode()  # A name that is not Unicode cannot be stored.
-            path = f"{home}/{name}"
             status = os.lstat(path)
             if stat.S_ISLNK(status.st_mode) and Path(path).resolve().is_relative_to(home):
                 status = Path(path).stat()
-            if stat.S_ISREG(status.st_mode):
-                stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-                is_fresh = abs(time.time() - status.st_mtime) < CLOCK_TICK_SECONDS
-                sources.append(Source(name, kind, path, "" if is_fresh else str(stamp)))
+        except (OSError, UnicodeError):
+            continue
+        if stat.S_ISREG(status.st_mode):
+            stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+            is_fresh = abs(time.time() - status.st_mtime) < CLOCK_TICK_SECONDS
+            sources.append(Source(name, kind, path, "" if is_fresh else str(stamp)))
     return sources
 
 

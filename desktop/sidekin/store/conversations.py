@@ -49,6 +49,7 @@ class ConversationStore:
         self.transaction = database.transaction
         self.cards = CardStore(database)
         self._clock = clock
+        self._last_listed: dict[tuple[Any, ...], Conversation] = {}
 
     def create(
         self,
@@ -114,13 +115,16 @@ class ConversationStore:
 
     def search(self, query: str = "") -> list[Conversation]:
         """Newest first. Each word of the query must occur in the title or in a message."""
-        found = self._listed()
+        # The window lists them again after every turn, when all but one are as they were.
+        known = self._last_listed
+        self._last_listed = {row: known.get(row) or _conversation(row) for row in self._listed()}
+        found = [*self._last_listed.values()]
         for word in query.casefold().split():
             found = [each for each in found if self._mentions(each, word)]
         return found
 
     def private(self) -> list[Conversation]:
-        return self._listed("AND private")
+        return [*map(_conversation, self._listed("AND private"))]
 
     def save(self, conversation: Conversation) -> None:
         self._run(
@@ -256,12 +260,11 @@ class ConversationStore:
     def _insert(self, *row: object) -> None:
         self._run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
-    def _listed(self, test: str = "") -> list[Conversation]:
-        rows = self._run(
+    def _listed(self, test: str = "") -> list[tuple[Any, ...]]:
+        return self._run(
             f"SELECT {_COLUMNS} FROM conversations WHERE parent_id IS NULL AND hidden = 0 {test}"
             " ORDER BY updated DESC, rowid DESC"
-        )
-        return [*map(_conversation, rows.fetchall())]
+        ).fetchall()
 
     def _mentions(self, conversation: Conversation, word: str) -> bool:
         found = "SELECT 1 FROM messages WHERE conversation_id = ? AND instr(folded_text, ?) LIMIT 1"
