@@ -15,6 +15,7 @@ from benchmarks.features.timing import Table, milliseconds
 from benchmarks.memory_scale import MODELS, Prose
 
 LAUNCHES = 5
+ROUNDS = 12
 TURNS = 3
 
 
@@ -57,17 +58,20 @@ def time_a_year(words: list[str], seed: int, *, cpu: bool, meaning: bool) -> Non
         fresh.set_up()
         year.age(aged, Prose(words, seed), f"year-{seed}{'-meaning' * meaning}")
         prose = Prose(words, seed + 1)
-        for _ in range(LAUNCHES):
+        for number in range(ROUNDS):
             first, *messages = (f"{prose.sentence(4, 20)}?" for _ in range(TURNS + 1))
-            for side, home in enumerate((fresh, aged)):
+            # Each step's pair is back to back, and each home goes first as often as the other.
+            homes = [*enumerate((fresh, aged))][:: -1 if number % 2 else 1]
+            for side, home in homes:
                 used = use_app(home, unit, messages)
                 times["Launch to a drawn window"][side].append(used["start"])
-                times["`sidekin ask` to the first word"][side].append(ask(home, first)[unit])
                 opening, *later = used["turns"]
                 times["Enter to the word shown: first turn"][side].append(opening["shown"])
                 for turn in later:
                     times["Enter to the word shown: later turns"][side].append(turn["shown"])
                     times["Enter to its event: later turns"][side].append(turn["event"])
+            for side, home in homes:
+                times["`sidekin ask` to the first word"][side].append(ask(home, first)[unit])
     table = Table({"With a model that answers at once": 38}, ("Fresh", "A year", "Ratio"))
     for step, sides in times.items():
         new, old = map(statistics.median, sides)
