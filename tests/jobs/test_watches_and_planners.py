@@ -84,6 +84,7 @@ async def test_only_an_unmet_condition_keeps_a_change_quiet(diary, site, asks, r
 def test_a_change_as_such_is_no_condition_and_a_small_model_judges_none():
     for asks in (
         "Check if https://example.org/tickets has changed, and tell me what is new.",
+        "Tell me if the school's lunch page changes.",
         "Let me know when there's anything new on the page",
         "Tell me only when it changes. If nothing has changed, stay silent.",
     ):

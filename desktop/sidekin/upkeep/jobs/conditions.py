@@ -16,12 +16,18 @@ _ANY_CHANGE = telling_terms(
     "detected spot tell let know notify alert report say last previous time check since compared "
     "hour day week daily actually really possible needed necessary"
 )
-_ADDRESS = re.compile(r"\S+[.:/]\S*[a-z/]\S*", re.I)
+# The page by its address, or by a name such as "the school's news page".
+_THE_PAGE = re.compile(
+    r"\S+[.:/]\S*[a-z/]\S*"
+    r"|\b(?:the|my|our|this|that) (?:(?!(?:on|in|of|at) )\S+ ){1,3}"
+    r"(?:(?:web)?(?:page|site)|feed)\b",
+    re.I,
+)
 
 
 def condition_in(instruction: str) -> str:
     """Its clauses that ask for more than a change. Only English ones are found."""
-    clauses = _CLAUSE.findall(_ADDRESS.sub("", instruction))
+    clauses = _CLAUSE.findall(_THE_PAGE.sub("", instruction))
     return " ".join(each.strip() for each in clauses if telling_terms(each) - _ANY_CHANGE)
 
 
