@@ -17,8 +17,12 @@ from sidekin.schedule.alerts import MARKS
 from sidekin.schedule.describing import describe, when_in_words
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import AmbiguousTime, resolve_when
+from sidekin.schedule.when.hours import DAY, HALF_DAY, HOUR
+from sidekin.schedule.when.parts import Parts
+from sidekin.schedule.when.reading import read_parts
+from sidekin.schedule.when.spelling import LONGEST_PHRASE, plain_words
 from sidekin.tools.places import Texts
-from sidekin.tools.reminders import mark
+from sidekin.tools.reminders import is_loosely_named, mark
 from sidekin.tools.times import readings_of
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.jobs.permits import checked_permit
@@ -170,7 +174,9 @@ def _is_brief(job: Job) -> bool:
 
 def _timing(scope: Scope, when: str, before: Timing | None = None) -> Timing:
     """Waiting for the user is no part of a time, so a change of time keeps it."""
-    (timing,) = readings_of(scope, when, lambda words, now: (_as_a_repeat(words, now),))
+    (timing,) = readings_of(
+        scope, when, lambda words, now: (_as_a_repeat(_on_the_same_days(words, now, before), now),)
+    )
     if not isinstance(timing, Timing):
         raise SidekinError('That is one moment. Say how it recurs, as in "every Monday at 9am".')
     kept = [each for each in (before.conditions if before else ()) if each == "user_available"]
@@ -183,6 +189,22 @@ def _watched(scope: Scope, instruction: str) -> str:
     named = addresses_in(instruction)
     pages = {word.strip("()<>\"'.,;!?") for word in wish.split() if addresses_in(word) & named}
     return pages.pop() if len(pages) == 1 and _ON_A_CHANGE.search(wish) else ""
+
+
+def _on_the_same_days(when: str, now: datetime, before: Timing | None) -> str:
+    """A time of day alone, as in "make it 7", keeps the days and the nearer half of the day."""
+    if not before or len(when) > LONGEST_PHRASE:
+        return when
+    conditions = tuple(each for each in before.conditions if each != "user_available")
+    was = re.fullmatch(r"(.+) at (\d\d):(\d\d)", describe(replace(before, conditions=conditions)))
+    with suppress(SidekinError):
+        parts = read_parts(plain_words(when), now)
+        if was and replace(parts, has_loose_number=False) == Parts(parts.clocks[:1]):
+            (minutes,) = parts.clocks[0].nearest(int(was[2]) * HOUR + int(was[3])).both()
+            if minutes < DAY:
+                half = "am" if minutes < HALF_DAY else "pm"
+                return f"{was[1]} at {minutes // HOUR % 12 or 12}:{minutes % HOUR:02}{half}"
+    return when
 
 
 def _as_a_repeat(when: str, now: datetime) -> datetime | Timing:
@@ -202,6 +224,7 @@ def _named(scope: Scope, name: str) -> Job:
     jobs = book.read().jobs
     exact = [job for job in jobs if wanted in (job.id.casefold(), job.title.casefold())]
     found = exact or [job for job in jobs if wanted in job.title.casefold()]
+    found = found or [job for job in jobs if is_loosely_named(job.title, wanted)]
     if len(found) != 1:
         raise SidekinError(f"{'More than one' if found else 'No'} job fits. Use recurring_list.")
     return found[0]

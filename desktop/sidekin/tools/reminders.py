@@ -1,8 +1,10 @@
 """Tools for reminders. The model passes the user's words on, and code works out the time."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from operator import itemgetter
 
 from sidekin.agent.scope import Scope
@@ -17,9 +19,10 @@ from sidekin.schedule.describing import in_words, when_in_words
 from sidekin.schedule.entries import Entries, Entry
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.stretches import bounds, days_meant
-from sidekin.tools.times import When, all_readings, meant, readings_of
+from sidekin.tools.times import When, all_readings, meant, moved_readings, readings_of
 
 MOST_LISTED = 60
+_NOT_A_NAME = {"the", "my", "a", "an", "to", "about", "for", "of", "one", "reminder", "job"}
 
 
 @tool(
@@ -53,7 +56,7 @@ async def change_reminder(
 ) -> Action:
     """Move or cancel a one-off reminder, named by its id or its words."""
     schedule, found = scope.services.schedule, _pending(scope, reminder)
-    readings = () if cancel else readings_of(scope, when, all_readings)
+    readings = () if cancel else readings_of(scope, when, partial(moved_readings, old=found.at))
     if any(isinstance(each, Timing) for each in readings):
         raise SidekinError("To make it recur, cancel it and set a new one.")
 
@@ -97,6 +100,13 @@ def mark(scope: Scope, *texts: str) -> None:
     scope.services.marks.add(MARKS, "", written, scope.situation.exposure.sources)
 
 
+def is_loosely_named(title: str, name: str) -> bool:
+    """Each word of the name begins one of the title, so "my vet reminder" fits "Ring the vets"."""
+    wanted = set(re.findall(r"\w+", name.casefold())) - _NOT_A_NAME
+    words = re.findall(r"\w+", title.casefold())
+    return bool(wanted) and all(any(word.startswith(each) for word in words) for each in wanted)
+
+
 def _line(entry: Entry) -> str:
     status = f"{entry.status}, {entry.count} times" if entry.count > 1 else entry.status
     return f"{entry.at:%a %d %b %H:%M} {entry.kind} {entry.id}: {one_line(entry.title)} ({status})"
@@ -115,6 +125,7 @@ def _pending(scope: Scope, words: str) -> Alert:
     pending, wanted = scope.services.schedule.alerts.pending(), words.strip().casefold()
     exact = [each for each in pending if wanted in (each.id, each.title.casefold())]
     found = exact or [each for each in pending if wanted in each.title.casefold()]
+    found = found or [each for each in pending if is_loosely_named(each.title, wanted)]
     if len(found) == 1:
         return found[0]
     raise SidekinError(

@@ -48,6 +48,17 @@ class Clock:
         halves = (0,) if self.is_exact else (0, HALF_DAY)
         return [self.minutes + half + self.shift for half in halves]
 
+    def nearest(self, minutes: int) -> "Clock":
+        """In the half of the day that is closer to that time. Only night leads to night."""
+        readings = self.both()
+        if minutes >= 22 * HOUR:
+            readings += [each + DAY for each in readings if each < 3 * HOUR]
+        if minutes >= 7 * HOUR:
+            readings = [each for each in readings if each >= 6 * HOUR]
+        if self.is_exact or not readings:
+            return self
+        return Clock(min(readings, key=lambda each: abs(each - minutes)))
+
     def within(self, period: str) -> list[int]:
         start, end = PERIODS[period].start * HOUR, PERIODS[period].end * HOUR
         readings = [*self.both(), *(each + DAY for each in self.both())]

@@ -20,6 +20,8 @@ class UnreadableTimeError(SidekinError):
 class Parts:
     clocks: list[Clock] = field(default_factory=list)
     periods: list[str] = field(default_factory=list)
+    usual: Clock | None = None
+    """Of words such as "after dinner". It gives way to a time that is named."""
     zone: tzinfo | None = None
 
     days: list[list[date]] = field(default_factory=list)

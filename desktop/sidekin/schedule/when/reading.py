@@ -21,6 +21,17 @@ Reader = Callable[[Scanner, Parts, datetime], object]
 _FILLER = r"[,;-]|at|on|by|around|and|the|of"
 _BEFORE_AN_HOUR = ("at", "by", "around")
 _BEFORE_A_LATER_HOUR = (*_BEFORE_AN_HOUR, "and", ",")
+_USUAL_HOURS = {
+    r"(?:at breakfast|breakfast ?time)(?: time)?": 8,
+    r"mid[ -]?morning": 10.5,
+    r"before lunch": 11.5,
+    r"after lunch": 13.5,
+    r"mid[ -]?afternoon": 15,
+    r"late afternoon|tea ?time": 17,
+    r"after work|(?:dinner|supper) ?time": 18,
+    r"after (?:dinner|supper)": 19.5,
+    r"before bed(?: ?time)?|bed ?time": 22,
+}
 _ZONE = (
     r"(?:in )?(?=(?:utc|gmt|z|[ecmp][sd]?t|cest|[bjia]st|eastern|central|mountain|pacific)\b"
     rf"|[a-z]+/[a-z]|{PLACE} time\b)"
@@ -46,6 +57,10 @@ def read_parts(text: str, now: datetime) -> Parts:
             f"“{visible(shorten(scanner.rest or text, 40))}” is not a time that Sidekin can read. "
             "Say it like “in 20 minutes”, “Thursday at 9am” or “every evening at 8”."
         )
+    if parts.usual and not parts.clocks:
+        parts.clocks.append(parts.usual)
+    elif parts.usual and not parts.periods:
+        parts.clocks = [each.nearest(parts.usual.minutes) for each in parts.clocks]
     return parts
 
 
@@ -88,6 +103,9 @@ def _span(scanner: Scanner, parts: Parts, now: datetime) -> bool:
 def _period(scanner: Scanner, parts: Parts, now: datetime) -> bool:
     if scanner.take(r"(?:the )?end of (?:the )?(?:work(?:ing)? ?)?day|eod|close of business"):
         parts.clocks.append(Clock(17 * HOUR))
+    elif match := scanner.take("|".join(_USUAL_HOURS)):
+        usual = next(hour for words, hour in _USUAL_HOURS.items() if re.fullmatch(words, match[0]))
+        parts.usual = Clock(round(usual * HOUR))
     elif scanner.take(r"(?:later )?tonight"):
         parts.days.append([now.date()])
         parts.periods.append("night")

@@ -1,0 +1,87 @@
+from datetime import datetime, time
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from sidekin.core.errors import SidekinError
+from sidekin.home.proactive.job import Timing
+from sidekin.schedule.phrases import find_when, resolve_when
+from sidekin.tools.recurring import _on_the_same_days
+from sidekin.tools.reminders import is_loosely_named
+from sidekin.tools.times import _only_time, moved_readings
+
+
+def at(day_and_time):
+    return datetime.fromisoformat(f"2027-{day_and_time}").replace(tzinfo=ZoneInfo("Europe/Berlin"))
+
+
+MONDAY = at("01-04 14:00")
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("2moro at 9", "01-05 09:00"),
+        ("tomorrow pm", "01-05 15:00"),
+        ("this eve", "01-04 18:00"),
+        ("around 5ish", "01-04 17:00"),
+        ("at 7p", "01-04 19:00"),
+        ("at 730", "01-04 19:30"),
+        ("quarter after 3", "01-04 15:15"),
+        ("tomorrow after lunch", "01-05 13:30"),
+        ("tomorrow after dinner at 8", "01-05 20:00"),
+        ("before bed", "01-04 22:00"),
+        ("Friday week", "01-15 09:00"),
+        ("a week today", "01-11 09:00"),
+        ("Christmas Eve at 4pm", "12-24 16:00"),
+        ("the night before 3 March", "03-02 20:00"),
+    ],
+)
+def test_casual_words_are_read(words, expected):
+    assert resolve_when(words, MONDAY) == at(expected)
+
+
+def test_weeknights_repeat():
+    expected = Timing("daily", time(21), conditions=("weekdays_only",))
+    assert resolve_when("weeknights at 9", MONDAY) == expected
+
+
+def test_what_only_looks_like_a_time_is_left_out():
+    assert find_when("take 5p to flat 2a") is None
+    assert _only_time("no summary at weekends, weekdays at 5pm only") == ""
+
+
+@pytest.mark.parametrize(
+    ("old", "words", "expected"),
+    [
+        ("01-07 10:00", "an hour later", "01-07 11:00"),
+        ("01-07 10:00", "by two days", "01-09 10:00"),
+        ("01-07 10:00", "half an hour earlier", "01-07 09:30"),
+        ("01-07 10:00", "Friday", "01-08 10:00"),
+        ("01-07 10:00", "in 20 minutes", "01-04 14:20"),
+        ("01-04 14:10", "20 minutes", "01-04 14:20"),
+        ("01-07 18:00", "7", "01-07 19:00"),
+        ("01-07 09:00", "at 3", "01-07 15:00"),
+        ("01-07 06:00", "5:30", "01-07 05:30"),
+        ("01-07 23:00", "12", "01-08 00:00"),
+        ("01-04 18:00", "9am", "01-05 09:00"),
+    ],
+)
+def test_a_move_keeps_what_is_left_unsaid(old, words, expected):
+    assert moved_readings(words, MONDAY, at(old)) == (at(expected),)
+
+
+def test_a_shift_into_the_past_is_refused():
+    with pytest.raises(SidekinError, match="has passed"):
+        moved_readings("2 hours earlier", MONDAY, at("01-04 15:00"))
+
+
+def test_a_repeat_given_only_a_time_keeps_its_days():
+    words = _on_the_same_days("7:30", MONDAY, Timing("weekly", time(18), 4))
+    assert resolve_when(words, MONDAY) == Timing("weekly", time(19, 30), 4)
+
+
+def test_a_loose_name_needs_all_of_its_words():
+    assert is_loosely_named("Ring the vets", "my vet reminder")
+    assert not is_loosely_named("Ring the vets", "vet bill")
+    assert not is_loosely_named("Ring the vets", "the reminder")

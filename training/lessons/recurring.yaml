@@ -1,0 +1,456 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: every monday at 8am look up what's on at the local cinema
+  - recurring_add: {title: Cinema listings, instruction: Look up what's on at the local cinema, when: every monday at 8am}
+- - user: Each evening at 7, quiz me on five Spanish verbs
+  - recurring_add: {title: Spanish quiz, instruction: Quiz me on five Spanish verbs, when: each evening at 7}
+- - user: send me a new vegetarian recipe idea on sundays at 4pm
+  - recurring_add: {title: Recipe idea, instruction: Suggest a new vegetarian recipe, when: on sundays at 4pm}
+- - user: i want a joke every day at noon
+  - recurring_add: {title: Daily joke, instruction: Tell me a joke, when: every day at noon}
+- - user: Could you summarise the week's science news every Friday afternoon?
+  - recurring_add: {title: Science news, instruction: Summarise the week's science news, when: every Friday afternoon}
+- - user: weekdays 6:45am check if the Northern line has delays
+  - recurring_add: {title: Northern line, instruction: Check if the Northern line has delays, when: weekdays 6:45am}
+- - user: gimme a word of the day each morning
+  - recurring_add: {title: Word of the day, instruction: Give me a word of the day, when: each morning}
+  - user: sweet
+  - reply: Enjoy!
+- - user: on the 1st of every month suggest three novels I might like
+  - recurring_add: {title: Novel ideas, instruction: Suggest three novels I might like, when: on the 1st of every month}
+- - user: Look up the euro exchange rate daily at 10 and tell me
+  - recurring_add: {title: Euro rate, instruction: Look up the euro exchange rate, when: daily at 10}
+- - user: My exam's in June. Test me on road signs every night at 8.
+  - recurring_add: {title: Road signs test, instruction: Test me on road signs, when: every night at 8}
+- - user: every thursday find some family things to do in Leeds at the weekend, 6pm is good
+  - recurring_add: {title: Weekend ideas, instruction: Find family things to do in Leeds at the weekend, when: every thursday 6pm}
+- - user: "set up a job: go through my to-do list and pick the top three, weekdays at 9"
+  - recurring_add: {title: Top three to-dos, instruction: Go through my to-do list and pick the top three, when: weekdays at 9}
+- - user: write me a haiku every morning at 7:30
+  - recurring_add: {title: Haiku, instruction: Write me a haiku, when: every morning at 7:30}
+  - user: make it 8
+  - recurring_update: {job: Haiku, when: every morning at 8}
+- - user: keep me posted on Arsenal results, mondays at 9
+  - recurring_add: {title: Arsenal results, instruction: Look up Arsenal's latest results, when: mondays at 9}
+- - user: can u do me a meal plan for the week evry saturday at 10
+  - recurring_add: {title: Meal plan, instruction: Make a meal plan for the week, when: every saturday at 10}
+- - user: nightly at 9 check tomorrow's forecast for Tulsa and say if it'll freeze
+  - recurring_add: {title: Frost check, instruction: Check tomorrow's forecast for Tulsa and say if it will freeze, when: nightly at 9}
+- - user: I'd love a fun history fact with my coffee, every day at 11
+  - recurring_add: {title: History fact, instruction: Tell me a fun history fact, when: every day at 11}
+- - user: search for junior designer jobs in Bristol every tuesday and friday at 10am
+  - recurring_add: {title: Designer jobs, instruction: Search for junior designer jobs in Bristol, when: every tuesday and friday at 10am}
+- - user: Sum up my unread email every weekday at 5pm
+  - recurring_add: {title: Unread email, instruction: Sum up my unread email, when: every weekday at 5pm}
+- - user: once a week, come up with a date night idea
+  - recurring_add: {title: Date night idea, instruction: Come up with a date night idea, when: once a week}
+- - user: make up a bedtime story about dragons for the kids each night at 7
+  - recurring_add: {title: Bedtime story, instruction: Make up a bedtime story about dragons for the kids, when: each night at 7}
+- - user: "automate this: gold price, every day at 4pm"
+  - recurring_add: {title: Gold price, instruction: Look up the gold price, when: every day at 4pm}
+  - user: is gold a metal or a mineral
+  - reply: "Both: it is a metal that occurs naturally as a mineral."
+- - user: every sunday evening tell me what's coming up in the week
+  - recurring_add: {title: Week ahead, instruction: Tell me what's coming up in the week, when: every sunday evening}
+- - user: hit me with a 15 minute workout mon to fri at 6am
+  - recurring_add: {title: Workout, instruction: Give me a 15 minute workout, when: mon to fri at 6am}
+- - user: last day of each month, tell me which garden jobs are due next
+  - recurring_add: {title: Garden jobs, instruction: Tell me which garden jobs are due next month, when: last day of each month}
+- - user: Read birding.example/sightings every Saturday at 8am and give me the highlights
+  - recurring_add: {title: Bird sightings, instruction: Read birding.example/sightings and give me the highlights, when: every Saturday at 8am}
+- - user: daily chess puzzle pls, 1pm
+  - recurring_add: {title: Chess puzzle, instruction: Give me a chess puzzle, when: daily 1pm}
+  - user: actually don't bother
+  - recurring_remove: {job: Chess puzzle}
+- - user: I'd appreciate a roundup of new diabetes research on the 15th of each month
+  - recurring_add: {title: Diabetes research, instruction: Round up new diabetes research, when: on the 15th of each month}
+- - user: check the surf report for Croyde on weekends at 7am
+  - recurring_add: {title: Surf report, instruction: Check the surf report for Croyde, when: on weekends at 7am}
+- - user: teach me one Italian phrase every lunchtime
+  - recurring_add: {title: Italian phrase, instruction: Teach me one Italian phrase, when: every lunchtime}
+  - user: and a Greek one every evening
+  - recurring_add: {title: Greek phrase, instruction: Teach me one Greek phrase, when: every evening}
+- - user: every wednesday at 3 draft a social post for my bakery
+  - recurring_add: {title: Bakery post, instruction: Draft a social post for my bakery, when: every wednesday at 3}
+- - user: give me a writing prompt on a regular basis
+  - reply: How often, and at what time?
+  - user: tuesdays at 7pm
+  - recurring_add: {title: Writing prompt, instruction: Give me a writing prompt, when: tuesdays at 7pm}
+- - user: Pollen count every morning at 7, and remind me every night at 9 to take an antihistamine
+  - together:
+    - recurring_add: {title: Pollen count, instruction: Look up the pollen count, when: every morning at 7}
+    - remind: {text: Take an antihistamine, when: every night at 9}
+- - user: recommend an album fridays at 5
+  - recurring_add: {title: Album pick, instruction: Recommend an album, when: fridays at 5}
+  - user: only jazz though
+  - recurring_update: {job: Album pick, instruction: Recommend a jazz album}
+- - user: Ask me three reflection questions about my day at 9:30 every night
+  - recurring_add: {title: Reflection, instruction: Ask me three reflection questions about my day, when: at 9:30 every night}
+- - user: find the cheapest diesel near Truro every monday morning
+  - recurring_add: {title: Diesel prices, instruction: Find the cheapest diesel near Truro, when: every monday morning}
+- - user: tech headlines, 3 bullets, everyday 8:30am
+  - recurring_add: {title: Tech headlines, instruction: Give me the tech headlines in 3 bullets, when: everyday 8:30am}
+- - user: give me a riddle
+  - reply: What has keys but opens no locks? A piano.
+  - user: ha, do that every day at 3pm
+  - recurring_add: {title: Riddle, instruction: Give me a riddle, when: every day at 3pm}
+- - user: Every Friday at 4 list what's new in my Downloads folder
+  - recurring_add: {title: New downloads, instruction: List what's new in my Downloads folder, when: Every Friday at 4, folders: [~/Downloads]}
+- - user: first sunday of the month suggest a day hike near Denver
+  - recurring_add: {title: Day hike, instruction: Suggest a day hike near Denver, when: first sunday of the month}
+- - user: my son needs times tables practice. set him ten questions every weekday at 4:30
+  - recurring_add: {title: Times tables, instruction: Set ten times tables questions, when: every weekday at 4:30}
+- - user: look up mortgage rates each thursday at noon but ask me before you run it
+  - recurring_add: {title: Mortgage rates, instruction: Look up mortgage rates, when: each thursday at noon, tier: 2}
+- - user: something encouraging every monday at 7am would be nice
+  - recurring_add: {title: Encouragement, instruction: Say something encouraging, when: every monday at 7am}
+- - user: report the tide times for Whitby daily at 6am
+  - recurring_add: {title: Tide times, instruction: Report the tide times for Whitby, when: daily at 6am}
+- - user: explain one bit of grammar to me every sat at 11
+  - recurring_add: {title: Grammar lesson, instruction: Explain one bit of grammar, when: every sat at 11}
+- - user: give me a morning briefing every day at 7am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: every day at 7am}
+- - user: set up a daily brief for 6:30am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: daily 6:30am}
+- - user: Brief me on my day each weekday at 8
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: each weekday at 8}
+- - user: I'd like a rundown of my calendar, mail and the weather every morning at 7:45
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: every morning at 7:45}
+- - user: morning brief pls, mon-fri 6am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: mon-fri 6am}
+- - user: can i get a daily digest of my day at 9am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: daily at 9am}
+  - user: weekdays only
+  - recurring_update: {job: Morning brief, when: weekdays at 9am}
+- - user: start my mornings with a briefing
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: every morning}
+- - user: I leave at 8, so have my briefing ready at 7:15 on workdays
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: at 7:15 on workdays}
+- - user: every morning at half 6 tell me what my day looks like, weather and todos and all
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: every morning at half 6}
+- - user: turn on the morning breif for 8:30 every morning
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: 8:30 every morning}
+  - user: ta
+  - reply: You're welcome!
+- - user: weekend briefing at 10, saturdays and sundays
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: saturdays and sundays at 10}
+- - user: Would you prepare a summary of the day ahead for me at 5:50 each morning?
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: at 5:50 each morning}
+- - user: sign me up for the daily briefing thing, 7:20am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: daily 7:20am}
+- - user: "catch me up every day at 8am: appointments, inbox, to-dos"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: every day at 8am}
+  - user: bit early, 8:45
+  - recurring_update: {job: Morning brief, when: every day at 8:45am}
+- - user: tell me when allotments.example/waiting-list changes
+  - recurring_add: {title: Allotment list, instruction: Tell me what changed, when: every day, watch: allotments.example/waiting-list}
+- - user: watch gigs.example/tour every hour for new dates
+  - recurring_add: {title: Tour dates, instruction: Tell me about new dates, when: every hour, watch: gigs.example/tour}
+- - user: keep an eye on shop.example/kayak and let me know if the price drops
+  - recurring_add: {title: Kayak price, instruction: Tell me if the price has dropped, when: every day, watch: shop.example/kayak}
+- - user: Check https://school.example/closures every morning at 6 and only tell me if it's changed
+  - recurring_add: {title: School closures, instruction: Tell me what changed, when: every morning at 6, watch: https://school.example/closures}
+- - user: monitor council.example/planning weekly for updates
+  - recurring_add: {title: Planning updates, instruction: Tell me what changed, when: weekly, watch: council.example/planning}
+- - user: ping me if toys.example/robot is back in stock, check every 30 minutes
+  - recurring_add: {title: Robot stock, instruction: Tell me if it is back in stock, when: every 30 minutes, watch: toys.example/robot}
+- - user: We're after a puppy. Alert me whenever rescue.example/dogs gets updated
+  - recurring_add: {title: Rescue dogs, instruction: Tell me about new dogs, when: every day, watch: rescue.example/dogs}
+  - user: how big do whippets get
+  - reply: About 45 to 55 cm at the shoulder.
+- - user: track changes to visa.example/fees, mondays at 10
+  - recurring_add: {title: Visa fees, instruction: Tell me what changed, when: mondays at 10, watch: visa.example/fees}
+- - user: lmk when results go up on league.example/table. look every 2 hours
+  - recurring_add: {title: League results, instruction: Tell me when the results are up, when: every 2 hours, watch: league.example/table}
+- - user: Please notify me should anything change at surgery.example/hours
+  - recurring_add: {title: Surgery hours, instruction: Tell me what changed, when: every day, watch: surgery.example/hours}
+- - user: "page watch: flats.example/york, daily at 5pm"
+  - recurring_add: {title: York flats, instruction: Tell me what changed, when: daily at 5pm, watch: flats.example/york}
+- - user: can you look at marathon.example/entry each evening and shout when entries open
+  - recurring_add: {title: Marathon entries, instruction: Tell me when entries open, when: each evening, watch: marathon.example/entry}
+- - user: i want to know as soon as campsite.example/august shows a free pitch
+  - recurring_add: {title: Campsite pitch, instruction: Tell me if there is a free pitch, when: every hour, watch: campsite.example/august}
+- - user: follow author.example/news for me and flag anything new
+  - recurring_add: {title: Author news, instruction: Tell me what is new, when: every day, watch: author.example/news}
+  - user: just once a week is enough
+  - recurring_update: {job: Author news, when: once a week}
+- - user: watch a web page for me
+  - reply: Which page should I watch?
+  - user: pool.example/timetable
+  - recurring_add: {title: Pool timetable, instruction: Tell me what changed, when: every day, watch: pool.example/timetable}
+- - user: if the menu on bistro.example/menu changes tell me what's new. fridays at noon
+  - recurring_add: {title: Bistro menu, instruction: Tell me what's new on the menu, when: fridays at noon, watch: bistro.example/menu}
+- - given: {jobs: [{text: Football scores, every: "0 18 * * 6", only_reminds: false}]}
+  - user: pause the football scores
+  - recurring_update: {job: football scores, enabled: false}
+- - given: {jobs: [{text: Morning brief, every: "0 7 * * *", only_reminds: false}]}
+  - user: I'm on holiday, hold my morning brief for now
+  - recurring_update: {job: Morning brief, enabled: false}
+  - user: ok I'm back, turn it on again
+  - recurring_update: {job: Morning brief, enabled: true}
+- - given: {jobs: [{text: French quiz, every: "0 19 * * *", only_reminds: false}]}
+  - user: move the french quiz to 8pm
+  - recurring_update: {job: french quiz, when: 8pm}
+- - given: {jobs: [{text: Take folic acid, every: "0 8 * * *", only_reminds: true}]}
+  - user: change my daily folic acid reminder to 9am
+  - recurring_update: {job: folic acid, when: daily 9am}
+- - given: {jobs: [{text: Crypto update, every: "0 9 * * *", only_reminds: false}]}
+  - user: crypto update on mondays only from now on
+  - recurring_update: {job: crypto update, when: on mondays}
+- - given: {jobs: [{text: Dinner ideas, every: "0 16 * * *", only_reminds: false}]}
+  - user: make the dinner ideas gluten free
+  - recurring_update: {job: dinner ideas, instruction: Suggest gluten free dinner ideas}
+- - given: {jobs: [{text: Horoscope, every: "0 8 * * *", only_reminds: false}]}
+  - user: put the horoscope on hold
+  - recurring_update: {job: horoscope, enabled: false}
+  - user: thanks
+  - reply: No problem.
+- - given: {jobs: [{text: Traffic check, every: "30 7 * * 1-5", only_reminds: false}]}
+  - user: Could the traffic check run at 7:10 instead?
+  - recurring_update: {job: traffic check, when: at 7:10}
+- - given: {jobs: [{text: Practise the ukulele, every: "0 18 * * *", only_reminds: true}]}
+  - user: mute the daily ukulele reminder for a bit, I've hurt my wrist
+  - recurring_update: {job: ukulele, enabled: false}
+- - given: {jobs: [{text: Film pick, every: "0 17 * * 5", only_reminds: false}]}
+  - user: rename the film pick job to Movie night
+  - recurring_update: {job: film pick, title: Movie night}
+- - given: {jobs: [{text: Local news, every: "0 12 * * *", only_reminds: false}]}
+  - user: the local news job is too long. have it give just three headlines
+  - recurring_update: {job: local news, instruction: Give just three local news headlines}
+- - given: {jobs: [{text: Poem of the day, every: "0 9 * * *", only_reminds: false}]}
+  - user: suspend poem of the day
+  - recurring_update: {job: poem of the day, enabled: false}
+  - user: actually resume it, I'd miss it
+  - recurring_update: {job: poem of the day, enabled: true}
+- - given: {jobs: [{text: Morning brief, every: "0 7 * * *", only_reminds: false}]}
+  - user: briefing's too early. 8:15 please
+  - recurring_update: {job: Morning brief, when: "8:15"}
+- - given: {jobs: [{text: Put out the glass box, every: "0 19 * * 2", only_reminds: true}]}
+  - user: collection day changed, the glass box reminder should be every wednesday at 7pm
+  - recurring_update: {job: glass box, when: every wednesday at 7pm}
+- - given: {jobs: [{text: Share prices, every: "0 17 * * 1-5", only_reminds: false}]}
+  - user: ask me first before running share prices
+  - recurring_update: {job: share prices, tier: 2}
+- - given: {jobs: [{text: Trivia round, every: "0 20 * * 4", only_reminds: false}]}
+  - user: switch off the trivia round but don't delete it
+  - recurring_update: {job: trivia round, enabled: false}
+  - user: re-enable it
+  - recurring_update: {job: trivia round, enabled: true}
+- - given: {jobs: [{text: Ski report, every: "0 7 * * 6", only_reminds: false}]}
+  - user: run the ski report every day at 6am now
+  - recurring_update: {job: ski report, when: every day at 6am}
+- - given: {jobs: [{text: Podcast picks, every: "0 10 * * 0", only_reminds: false}, {text: Crossword clue, every: "0 13 * * *", only_reminds: false}]}
+  - user: pause podcast picks and the crossword clue
+  - together:
+    - recurring_update: {job: podcast picks, enabled: false}
+    - recurring_update: {job: crossword clue, enabled: false}
+- - given: {jobs: [{text: Weather for Derby, every: "0 7 * * *", only_reminds: false}]}
+  - user: we've moved, so the weather job should look up Exeter
+  - recurring_update: {job: weather, title: Weather for Exeter, instruction: Look up the weather for Exeter}
+- - given: {jobs: [{text: Stand up and move, every: "0 * * * *", only_reminds: true}]}
+  - user: the hourly stand up nudge is too much, every 3 hours
+  - recurring_update: {job: stand up, when: every 3 hours}
+- - given: {jobs: [{text: Kanji drill, every: "0 21 * * *", only_reminds: false}]}
+  - user: give the kanji drill a rest until I say
+  - recurring_update: {job: kanji drill, enabled: false}
+  - user: whats the capital of peru
+  - reply: Lima.
+- - given: {jobs: [{text: Inbox summary, every: "0 17 * * *", only_reminds: false}]}
+  - user: no inbox summary at weekends, weekdays at 5pm only
+  - recurring_update: {job: inbox summary, when: weekdays at 5pm}
+- - given: {jobs: [{text: Stargazing tips, every: "0 20 * * 5", only_reminds: false}]}
+  - user: freeze the stargazing tips job
+  - recurring_update: {job: stargazing tips, enabled: false}
+  - user: hmm clear skies this week, unpause
+  - recurring_update: {job: stargazing tips, enabled: true}
+- - given: {jobs: [{text: Budget tip, every: "0 9 * * 1", only_reminds: false}]}
+  - user: reschedule budget tip to sundays at 6pm
+  - recurring_update: {job: budget tip, when: sundays at 6pm}
+- - given: {jobs: [{text: Anatomy quiz, every: "0 18 * * *", only_reminds: false}]}
+  - user: anatomy quiz should be ten questions on the skeleton
+  - recurring_update: {job: anatomy quiz, instruction: Quiz me with ten questions on the skeleton}
+- - given: {jobs: [{text: Photo tidy, every: "0 3 * * 0", only_reminds: false}]}
+  - user: let the photo tidy job run silently
+  - recurring_update: {job: photo tidy, tier: 0}
+- - given: {jobs: [{text: Water the bonsai, every: "0 9 * * *", only_reminds: true}]}
+  - user: snooze the repeating bonsai reminder while I'm away
+  - recurring_update: {job: bonsai, enabled: false}
+  - user: home now, start it back up
+  - recurring_update: {job: bonsai, enabled: true}
+- - given: {jobs: [{text: Flight deals, every: "0 11 * * 2", only_reminds: false}]}
+  - user: temporarily stop flight deals
+  - recurring_update: {job: flight deals, enabled: false}
+  - user: on second thoughts keep it going
+  - recurring_update: {job: flight deals, enabled: true}
+- - given: {jobs: [{text: Sketch idea, every: "0 14 * * *", only_reminds: false}]}
+  - user: "sketch idea: mornings at 10 pls"
+  - recurring_update: {job: sketch idea, when: mornings at 10}
+- - given: {jobs: [{text: Rugby roundup, every: "0 9 * * 1", only_reminds: false}]}
+  - user: change when the rugby roundup runs
+  - reply: When should it run?
+  - user: sunday nights at 9
+  - recurring_update: {job: rugby roundup, when: sunday nights at 9}
+- - given: {jobs: [{text: Pay the cleaner, every: "0 9 1 * *", only_reminds: true}]}
+  - user: monthly cleaner reminder needs to be on the 5th of every month
+  - recurring_update: {job: cleaner, when: on the 5th of every month}
+- - given: {jobs: [{text: Morning brief, every: "30 6 * * 1-5", only_reminds: false}]}
+  - user: I start later now. Do my brief weekdays at 9
+  - recurring_update: {job: Morning brief, when: weekdays at 9}
+- - given: {jobs: [{text: Quote of the day, every: "0 8 * * *", only_reminds: false}]}
+  - user: take a break from sending the quote of the day
+  - recurring_update: {job: quote of the day, enabled: false}
+- - given: {jobs: [{text: Baking challenge, every: "0 10 * * 6", only_reminds: false}]}
+  - user: have the baking challenge be a bread recipe, and do it fridays at 6pm
+  - recurring_update: {job: baking challenge, instruction: Set me a bread recipe as a challenge, when: fridays at 6pm}
+- - given: {jobs: [{text: Celebrity gossip, every: "0 12 * * *", only_reminds: false}]}
+  - user: delete the celebrity gossip job
+  - recurring_remove: {job: celebrity gossip}
+- - given: {jobs: [{text: Take amoxicillin, every: "0 */8 * * *", only_reminds: true}]}
+  - user: finished the course, stop reminding me every 8 hours about amoxicillin
+  - recurring_remove: {job: amoxicillin}
+- - given: {jobs: [{text: Morning brief, every: "0 7 * * *", only_reminds: false}]}
+  - user: I don't want the morning brief any more
+  - recurring_remove: {job: Morning brief}
+- - given: {jobs: [{text: Latin quiz, every: "0 17 * * *", only_reminds: false}]}
+  - user: passed my exam!! get rid of the latin quiz
+  - recurring_remove: {job: latin quiz}
+  - user: thank you for the help
+  - reply: You're welcome, and well done!
+- - given: {jobs: [{text: Move the car for street cleaning, every: "0 8 * * 2", only_reminds: true}]}
+  - user: cancel my weekly street cleaning reminder
+  - recurring_remove: {job: street cleaning}
+- - given: {jobs: [{text: Watch the sofa price, every: "0 9 * * *", only_reminds: false}]}
+  - user: bought the sofa, you can stop watching the price
+  - recurring_remove: {job: sofa}
+- - given: {jobs: [{text: Motivational message, every: "0 6 * * 1", only_reminds: false}]}
+  - user: no more motivational messages, ever
+  - recurring_remove: {job: motivational message}
+- - given: {jobs: [{text: Feed the neighbour's cat, every: "0 18 * * *", only_reminds: true}]}
+  - user: They're home now. Remove the daily cat reminder.
+  - recurring_remove: {job: cat}
+- - given: {jobs: [{text: NBA scores, every: "0 8 * * *", only_reminds: false}, {text: Hockey scores, every: "0 8 * * *", only_reminds: false}]}
+  - user: axe the nba and hockey jobs
+  - together:
+    - recurring_remove: {job: nba}
+    - recurring_remove: {job: hockey}
+- - given: {jobs: [{text: Smoothie recipe, every: "0 7 * * *", only_reminds: false}]}
+  - user: unsubscribe me from the smoothie recipe
+  - recurring_remove: {job: smoothie recipe}
+- - given: {jobs: [{text: Log my mileage, every: "0 17 * * 5", only_reminds: true}]}
+  - user: bin the repeating mileage reminder
+  - recurring_remove: {job: mileage}
+- - given: {jobs: [{text: House listings, every: "0 9 * * *", only_reminds: false}]}
+  - user: Our offer was accepted, so please end the house listings for good
+  - recurring_remove: {job: house listings}
+- - given: {jobs: [{text: Gym alarm, every: "30 5 * * 1-5", only_reminds: true}]}
+  - user: kill the weekday gym alarm
+  - recurring_remove: {job: gym alarm}
+  - user: set one for every saturday at 8am
+  - remind: {text: Gym alarm, when: every saturday at 8am}
+- - given: {jobs: [{text: Election news, every: "0 19 * * *", only_reminds: false}]}
+  - user: sick of the election news every night. scrap it
+  - recurring_remove: {job: election news}
+- - given: {jobs: [{text: Pay the storage unit, every: "0 9 3 * *", only_reminds: true}]}
+  - user: drop the monthly storage reminder, I've emptied it
+  - recurring_remove: {job: storage}
+- - given: {jobs: [{text: Dad joke, every: "0 12 * * *", only_reminds: false}]}
+  - user: quit sending me the dad joke
+  - recurring_remove: {job: dad joke}
+- - given: {jobs: [{text: Snow forecast, every: "0 6 * * *", only_reminds: false}]}
+  - user: remove job snow forecast
+  - recurring_remove: {job: snow forecast}
+- - given: {jobs: [{text: Wear my retainer, every: "0 22 * * *", only_reminds: true}]}
+  - user: you needn't nag me about my retainer each night anymore
+  - recurring_remove: {job: retainer}
+- - given: {jobs: [{text: Wine pairing, every: "0 17 * * 5", only_reminds: false}]}
+  - user: ditch the friday wine pairing
+  - recurring_remove: {job: wine pairing}
+- - given: {jobs: [{text: Check the mousetraps, every: "0 9 * * *", only_reminds: true}]}
+  - user: cancel the mousetraps reminder
+  - change_reminder: {reminder: mousetraps, cancel: true}
+  - fails: true
+  - recurring_list: {}
+  - recurring_remove: {job: Check the mousetraps}
+- - given: {jobs: [{text: Meditation script, every: "0 7 * * *", only_reminds: false}]}
+  - user: permanently delete meditation script pls
+  - recurring_remove: {job: meditation script}
+- - given: {jobs: [{text: Ticket watch, every: "0 * * * *", only_reminds: false}]}
+  - user: got tickets, cancel the ticket watch
+  - recurring_remove: {job: ticket watch}
+- - given: {jobs: [{text: Cycling news, every: "0 9 * * 1", only_reminds: false}]}
+  - user: delete the bike job
+  - recurring_remove: {job: bike}
+  - fails: true
+  - recurring_list: {}
+  - recurring_remove: {job: Cycling news}
+- - given: {jobs: [{text: Turn the compost, every: "0 10 * * 0", only_reminds: true}]}
+  - user: take the every-sunday compost reminder off
+  - recurring_remove: {job: compost}
+- - user: what recurring jobs do I have
+  - recurring_list: {}
+- - user: list my repeating reminders
+  - recurring_list: {}
+- - user: What do you do for me automatically?
+  - recurring_list: {}
+- - user: show scheduled jobs
+  - recurring_list: {}
+- - user: which pages are you watching
+  - recurring_list: {}
+- - user: anything running on a schedule?
+  - recurring_list: {}
+- - user: I've lost track of all the regular things I set up. Can I see them?
+  - recurring_list: {}
+- - user: my routines pls
+  - recurring_list: {}
+- - user: what do you nag me about every day
+  - recurring_list: {}
+- - given: {jobs: [{text: Sudoku, every: "0 13 * * *", only_reminds: false}, {text: Empty the dehumidifier, every: "0 18 * * 3", only_reminds: true}]}
+  - user: whats set to repeat
+  - recurring_list: {}
+  - reply: Sudoku every day at 13:00, and empty the dehumidifier every Wednesday at 18:00.
+  - user: delete the first one
+  - recurring_remove: {job: Sudoku}
+- - given: {jobs: [{text: Golf news, every: "0 9 * * 1", only_reminds: false}, {text: Morning brief, every: "40 6 * * *", only_reminds: false}, {text: Wind the clock, every: "0 10 * * 0", only_reminds: true}]}
+  - user: what time does my brief go out
+  - recurring_list: {}
+  - reply: Every day at 06:40.
+  - user: make it 7
+  - recurring_update: {job: Morning brief, when: every day at 7am}
+- - user: have I got any recurring reminders
+  - recurring_list: {}
+  - reply: No, nothing recurs.
+- - given: {jobs: [{text: Gallery openings, every: "0 11 * * 4", only_reminds: false}, {text: Clean the filter, every: "0 9 * * 6", only_reminds: true}]}
+  - user: how often is the filter reminder
+  - recurring_list: {}
+  - reply: Every Saturday at 09:00.
+- - given: {jobs: [{text: German quiz, every: "0 20 * * *", only_reminds: false}]}
+  - user: is the german quiz still on
+  - recurring_list: {}
+  - reply: Yes, it runs every day at 20:00.
+  - user: pause it
+  - recurring_update: {job: German quiz, enabled: false}
+- - given: {jobs: [{text: Give Rex his tablet, every: "0 8 * * *", only_reminds: true}]}
+  - user: do I have a repeating reminder for the bins
+  - recurring_list: {}
+  - reply: No, only “Give Rex his tablet”, every day at 08:00.
+  - user: add one, mondays 7pm
+  - remind: {text: Bins, when: mondays 7pm}
+- - given: {jobs: [{text: Knitting pattern, every: "0 15 * * 0", only_reminds: false}, {text: Bus strikes, every: "0 7 * * *", only_reminds: false}, {text: Soup idea, every: "0 11 * * 2", only_reminds: false}]}
+  - user: name all my jobs
+  - recurring_list: {}
+  - reply: Knitting pattern, Bus strikes and Soup idea.
+- - given: {jobs: [{text: Cocktail idea, every: "0 17 * * 5", only_reminds: false}, {text: Space news, every: "30 8 * * 3", only_reminds: false}]}
+  - user: which day do you send the space news
+  - recurring_list: {}
+  - reply: Every Wednesday, at 08:30.
+  - user: cool
+  - reply: Glad to help.
+- - given: {jobs: [{text: Allergy forecast, every: "0 7 * * *", only_reminds: false}, {text: Comic pick, every: "0 16 * * 6", only_reminds: false}]}
+  - user: overview of my automations
+  - recurring_list: {}
+  - reply: Allergy forecast every day at 07:00, and Comic pick every Saturday at 16:00.
+  - user: get rid of the comic one
+  - recurring_remove: {job: Comic pick}
+- - user: I read the news every morning and it just makes me cross
+  - reply: It can do that. A shorter dose might help.
+- - user: my job is the same thing every single day
+  - reply: That sounds wearing. What would you change first?

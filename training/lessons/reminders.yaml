@@ -1,0 +1,460 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: remind me in 20 mins to take the bread out
+  - remind: {text: Take the bread out, when: in 20 mins}
+- - user: Give me a shout at 4:15 so I leave for the school run
+  - remind: {text: Leave for the school run, when: at 4:15}
+- - user: nudge me tomorrow morning about the parking permit
+  - remind: {text: Parking permit, when: tomorrow morning}
+- - user: Could you remind me to renew my railcard on 14 August?
+  - remind: {text: Renew my railcard, when: on 14 August}
+- - user: dont let me forget the casserole, 45 minutes from now
+  - remind: {text: Check the casserole, when: 45 minutes from now}
+- - user: timer 12 min
+  - remind: {text: Timer, when: in 12 min}
+- - user: set a timer for 8 minutes for the pasta
+  - remind: {text: Pasta, when: in 8 minutes}
+- - user: wake me up at 6:30am
+  - remind: {text: Wake up, when: at 6:30am}
+- - user: alarm for 5.45 tomorrow morning pls
+  - remind: {text: Alarm, when: 5.45 tomorrow morning}
+- - user: Tomorrow I need a reminder to post Gran's card, at 11
+  - remind: {text: Post Gran's card, when: tomorrow at 11}
+- - home: mei
+  - user: On Thursday remind me to collect the dry cleaning at 5pm
+  - remind: {text: Collect the dry cleaning, when: on Thursday at 5pm}
+- - user: The plumber came on Monday and left his wrench. Remind me Saturday at 10 to drop it back.
+  - remind: {text: Drop the plumber's wrench back, when: Saturday at 10}
+- - user: my flight's at 9pm so buzz me at 5pm to call a cab
+  - remind: {text: Call a cab, when: at 5pm}
+- - user: "reminder: descale kettle, sunday afternoon"
+  - remind: {text: Descale kettle, when: sunday afternoon}
+- - user: remnd me 2moro at 9 to emial the landlord
+  - remind: {text: Email the landlord, when: 2moro at 9}
+- - user: in an hour and a half tell me to move the car
+  - remind: {text: Move the car, when: in an hour and a half}
+- - user: I'd like a prompt on the 28th to read the gas meter
+  - remind: {text: Read the gas meter, when: on the 28th}
+- - user: poke me in 3 days about the refund
+  - remind: {text: Chase the refund, when: in 3 days}
+  - user: thx
+  - reply: You're welcome!
+- - user: hit me up at noon to venmo Carlos
+  - remind: {text: Venmo Carlos, when: at noon}
+- - user: Can you make sure I ring the optician first thing Wednesday?
+  - remind: {text: Ring the optician, when: first thing Wednesday}
+- - user: bins out tonight at 9, remind me
+  - remind: {text: Put the bins out, when: tonight at 9}
+- - user: remind me after lunch to sign the permission slip
+  - remind: {text: Sign the permission slip, when: after lunch}
+- - user: before bed remind me to plug in the e-bike
+  - remind: {text: Plug in the e-bike, when: before bed}
+- - user: jog my memory in a fortnight re the loft insulation quote
+  - remind: {text: Loft insulation quote, when: in a fortnight}
+- - user: Free trial ends on the 19th. Warn me on the 17th to cancel it.
+  - remind: {text: Cancel the free trial, when: on the 17th}
+- - user: I've put a wash on. Yell in 50 minutes.
+  - remind: {text: Take the washing out, when: in 50 minutes}
+- - user: ping in 90 secs
+  - remind: {text: Timer, when: in 90 secs}
+- - user: let me know when it's 3:30
+  - remind: {text: It's 3:30, when: at 3:30pm}
+- - user: tell me when 25 minutes are up
+  - remind: {text: 25 minutes are up, when: in 25 minutes}
+- - user: quarter to six, remind me to preheat the oven
+  - remind: {text: Preheat the oven, when: quarter to six}
+- - user: remind me at half 2 that Dev is calling
+  - remind: {text: Dev is calling, when: at half 2}
+- - user: Please alert me on 3 November at 10am that tickets go on sale.
+  - remind: {text: Tickets go on sale, when: on 3 November at 10am}
+- - user: i need to be reminded to thaw the salmon tomorrow at lunchtime
+  - remind: {text: Thaw the salmon, when: tomorrow at lunchtime}
+- - user: "end of the month: remind me to send my timesheet"
+  - remind: {text: Send my timesheet, when: end of the month}
+- - user: a week on Friday, remind me to return the hired suit
+  - remind: {text: Return the hired suit, when: a week on Friday}
+- - user: remind me the day after tomorrow to chase the courier
+  - remind: {text: Chase the courier, when: the day after tomorrow}
+- - user: yo remind me to grab propane sat morning
+  - remind: {text: Grab propane, when: sat morning}
+  - user: and charcoal, same time
+  - remind: {text: Grab charcoal, when: sat morning}
+- - user: Would you be so kind as to remind me at 2 o'clock to telephone my sister?
+  - remind: {text: Telephone my sister, when: at 2 o'clock}
+- - user: in 6 months remind me to book a hygienist
+  - remind: {text: Book a hygienist, when: in 6 months}
+- - user: I always forget the smoke alarm. Remind me on 1 October to test it
+  - remind: {text: Test the smoke alarm, when: on 1 October}
+- - user: Meeting's at 11 tomorrow. Remind me at 10:30 to print the agenda
+  - remind: {text: Print the agenda, when: tomorrow at 10:30}
+- - user: countdown 3 minutes, tea
+  - remind: {text: Tea, when: in 3 minutes}
+  - user: whats the best temperature for green tea
+  - reply: About 80°C, so let the kettle cool a little first.
+- - user: gonna nap, get me up in 40 min
+  - remind: {text: Get up, when: in 40 min}
+- - user: remind me to buy 2 stamps at 4
+  - remind: {text: Buy 2 stamps, when: at 4}
+- - user: At 7pm remind me to book the 9am yoga class
+  - remind: {text: Book the 9am yoga class, when: at 7pm}
+- - user: remind me tuesday at 2pm to ask about the friday shift
+  - remind: {text: Ask about the Friday shift, when: tuesday at 2pm}
+- - user: set reminder call 0161 496 0123 tomorrow 3pm
+  - remind: {text: Call 0161 496 0123, when: tomorrow 3pm}
+- - user: I mustn't miss the auction, it closes soon. Flag it to me in 2 hrs
+  - remind: {text: The auction closes soon, when: in 2 hrs}
+- - user: rmd me 17:20 pick up Zara
+  - remind: {text: Pick up Zara, when: "17:20"}
+- - user: Bug me about the tax form next week
+  - remind: {text: Tax form, when: next week}
+- - user: remind me to delete the old photos on sunday at 4
+  - remind: {text: Delete the old photos, when: on sunday at 4}
+- - user: remind me to search for cheap flights tomorrow evening
+  - remind: {text: Search for cheap flights, when: tomorrow evening}
+- - user: Remind me on Monday at 9:30 to email Helen the budget file
+  - remind: {text: Email Helen the budget file, when: on Monday at 9:30}
+- - user: remember to tell me at 8pm that the match is on
+  - remind: {text: The match is on, when: at 8pm}
+- - user: help me remember to water the basil in 2 hours
+  - remind: {text: Water the basil, when: in 2 hours}
+- - user: It'd be great to get a heads-up on June 9th about Dad's scan
+  - remind: {text: Dad's scan, when: on June 9th}
+- - user: hair dye's on, 35 mins then I have to rinse. tell me
+  - remind: {text: Rinse the hair dye, when: in 35 mins}
+- - user: after work remind me to get cat litter
+  - remind: {text: Get cat litter, when: after work}
+- - user: christmas eve at 4pm remind me to collect the turkey
+  - remind: {text: Collect the turkey, when: christmas eve at 4pm}
+- - user: chuck a reminder in for tomorrow arvo to mow the lawn
+  - remind: {text: Mow the lawn, when: tomorrow arvo}
+- - user: remind me around 5ish to text Bea back
+  - remind: {text: Text Bea back, when: around 5ish}
+- - user: I spoke to the bank at 10 and they said wait. Remind me in four hours to try again
+  - remind: {text: Try the bank again, when: in four hours}
+- - user: Saturday is the fete. Give me a nudge Friday evening to bake the scones
+  - remind: {text: Bake the scones, when: Friday evening}
+- - user: tomorrow, remind me to take the trash to the curb, like 7am
+  - remind: {text: Take the trash to the curb, when: tomorrow 7am}
+- - user: at midnight remind me to wish Anika happy birthday
+  - remind: {text: Wish Anika happy birthday, when: at midnight}
+- - user: need an alarm at ten past 4 for the webinar
+  - remind: {text: Webinar, when: at ten past 4}
+- - user: Remind me about the visa in three weeks' time.
+  - remind: {text: Visa, when: in three weeks' time}
+  - user: how long is a US passport valid
+  - reply: Ten years for adults, and five for children under 16.
+- - user: start a 1 hour timer
+  - remind: {text: Timer, when: in 1 hour}
+- - user: eggs. 6 mins. go
+  - remind: {text: Eggs, when: in 6 mins}
+  - user: lovely
+  - reply: Enjoy them!
+- - user: "Notify me March 2 at 1pm: rent inspection"
+  - remind: {text: Rent inspection, when: March 2 at 1pm}
+- - user: can i get a reminder wednesday night to pack my gym bag
+  - remind: {text: Pack my gym bag, when: wednesday night}
+  - user: also one thursday 7am to fill my bottle
+  - remind: {text: Fill my bottle, when: thursday 7am}
+- - user: The parking runs out at 3:40, warn me at 3:25
+  - remind: {text: Parking runs out at 3:40, when: at 3:25}
+- - user: remind me 15 minutes before 6pm to dial in
+  - remind: {text: Dial in, when: 15 minutes before 6pm}
+- - user: Concert's on 22 July. Remind me two days before to print the tickets
+  - remind: {text: Print the tickets, when: two days before 22 July}
+- - user: At 9 tomorrow morning, prod me to phone the council about the pothole
+  - remind: {text: Phone the council about the pothole, when: at 9 tomorrow morning}
+- - home: omar
+  - user: i should call grandpa at the weekend, can you remind me
+  - remind: {text: Call Grandpa, when: at the weekend}
+- - user: come back to me in half an hour about the draft
+  - remind: {text: The draft, when: in half an hour}
+- - user: pay nursery fees - 1st of next month - reminder please
+  - remind: {text: Pay nursery fees, when: 1st of next month}
+- - user: holler at me at 8 tonight, gotta lock the coop
+  - remind: {text: Lock the coop, when: at 8 tonight}
+- - user: Remind me in 10 minutes to check the rice and in 30 to turn off the hob
+  - together:
+    - remind: {text: Check the rice, when: in 10 minutes}
+    - remind: {text: Turn off the hob, when: in 30 minutes}
+- - user: "two reminders: vet at 3pm, piano pickup at 5:30pm"
+  - together:
+    - remind: {text: Vet, when: at 3pm}
+    - remind: {text: Piano pickup, when: at 5:30pm}
+- - user: tomorrow remind me at 9 to ring HR and at 2 to submit expenses
+  - together:
+    - remind: {text: Ring HR, when: tomorrow at 9}
+    - remind: {text: Submit expenses, when: tomorrow at 2}
+- - user: set alarms for 6am and 6:15am
+  - together:
+    - remind: {text: Alarm, when: 6am}
+    - remind: {text: Alarm, when: 6:15am}
+- - user: nudge me monday about the skip, wednesday about the tiler and friday about the grout
+  - together:
+    - remind: {text: The skip, when: monday}
+    - remind: {text: The tiler, when: wednesday}
+    - remind: {text: The grout, when: friday}
+- - user: remind me at 1pm to eat, and put new laces on my todo list
+  - together:
+    - remind: {text: Eat, when: at 1pm}
+    - add_todo: {title: New laces}
+- - user: potatoes 40 min, chicken 70 min, timers for both
+  - together:
+    - remind: {text: Potatoes, when: in 40 min}
+    - remind: {text: Chicken, when: in 70 min}
+- - user: Remind me to book the ferry on 4 May and again on 11 May
+  - together:
+    - remind: {text: Book the ferry, when: on 4 May}
+    - remind: {text: Book the ferry, when: on 11 May}
+- - user: remind me to defrost the freezer
+  - reply: When should I remind you?
+  - user: saturday at 11
+  - remind: {text: Defrost the freezer, when: saturday at 11}
+- - user: Set a reminder to ring the locksmith
+  - reply: For when?
+  - user: in an hour
+  - remind: {text: Ring the locksmith, when: in an hour}
+- - user: can you set a timer
+  - reply: For how long?
+  - user: 18 minutes
+  - remind: {text: Timer, when: in 18 minutes}
+- - user: set a reminder for 4pm
+  - reply: What should I remind you of at 4pm?
+  - user: the parcel locker
+  - remind: {text: Parcel locker, when: 4pm}
+- - user: ping me about the choir subs sometime
+  - reply: When would you like that reminder?
+  - user: hmm tomorrow evening i guess
+  - remind: {text: Choir subs, when: tomorrow evening}
+- - user: I need an alarm
+  - reply: For what time?
+  - user: 7:10am
+  - remind: {text: Alarm, when: 7:10am}
+- - user: remind me to oil the chain
+  - reply: When should I remind you?
+  - user: nah forget it, doing it now
+  - reply: All right, no reminder.
+- - user: remind me about my eye drops
+  - reply: When should I remind you?
+  - user: every night at 10
+  - remind: {text: Eye drops, when: every night at 10}
+- - user: when is Bastille Day
+  - reply: It is on 14 July.
+  - user: remind me the day before that to buy croissants
+  - remind: {text: Buy croissants, when: the day before 14 July}
+- - user: what date is burns night
+  - reply: Burns Night is on 25 January.
+  - user: ok nudge me a week before then to order haggis
+  - remind: {text: Order haggis, when: a week before 25 January}
+- - given: {files: {policy.txt: "Home cover\nStarted 12 May 2028\nExpires 11 May 2029"}}
+  - attach: [policy.txt]
+  - user: when does this run out
+  - reply: It expires on 11 May 2029.
+  - user: remind me a month before that to shop around
+  - remind: {text: Shop around for home cover, when: a month before 11 May 2029}
+- - given: {files: {invite.txt: "Lena and Raj's wedding, 8 September 2029. RSVP by 20 July 2029."}}
+  - attach: [invite.txt]
+  - user: remind me to reply 3 days before the deadline
+  - remind: {text: RSVP to Lena and Raj, when: 3 days before 20 July 2029}
+- - given: {files: {clinic.txt: "Letter sent 2 March 2029. Your appointment: 17 April 2029 at 14:20."}}
+  - attach: [clinic.txt]
+  - user: set a reminder for the day before this appointment
+  - remind: {text: Clinic appointment tomorrow at 14:20, when: the day before 17 April 2029}
+- - given: {files: {bill.txt: "Water bill\nAmount: £64.10\nDue: 6 June 2029"}}
+  - attach: [bill.txt]
+  - user: ping me to pay this on the due date
+  - remind: {text: Pay the water bill, when: 6 June 2029}
+- - given: {files: {mot.txt: "Tested 30 August 2028\nMOT valid until 29 August 2029"}}
+  - user: when's my MOT up? see mot.txt
+  - read_file: {path: mot.txt}
+  - reply: It is valid until 29 August 2029.
+  - user: give me a reminder two weeks before
+  - remind: {text: Book the MOT, when: two weeks before 29 August 2029}
+- - user: when's my niece's birthday
+  - recalled: [My niece Poppy's birthday is 9 October (03 Jan 2027)]
+  - reply: Poppy's birthday is on 9 October.
+  - user: remind me on that day at 5pm to call her
+  - remind: {text: Call Poppy, when: 9 October at 5pm}
+- - user: remind me 5 days before our anniversary to book a table
+  - recalled: [Our wedding anniversary is 16 June (11 Jan 2027)]
+  - remind: {text: Book a table for our anniversary, when: 5 days before 16 June}
+- - given: {files: {loan.txt: "Library loan: The Salt Path\nReturn by 23 March 2029"}}
+  - attach: [loan.txt]
+  - user: when's it due back
+  - reply: By 23 March 2029.
+  - user: remind me the evening before
+  - remind: {text: Return The Salt Path, when: the evening before 23 March 2029}
+- - user: When's St Patrick's Day?
+  - reply: It is on 17 March.
+  - user: remind me then to wear green
+  - remind: {text: Wear green, when: 17 March}
+- - user: how long should brownies bake
+  - reply: About 25 minutes at 180°C.
+  - user: ok time that for me
+  - remind: {text: Brownies, when: in 25 minutes}
+- - user: ugh I still haven't called the insurers
+  - reply: Those calls are easy to put off.
+  - user: remind me at 2pm
+  - remind: {text: Call the insurers, when: at 2pm}
+- - user: my tomatoes look droopy
+  - reply: They may be thirsty. Check whether the soil is dry.
+  - user: tell me to do that in an hour
+  - remind: {text: Check the tomatoes' soil, when: in an hour}
+- - user: remind me every day at 8am to take my statin
+  - remind: {text: Take my statin, when: every day at 8am}
+- - user: Every Tuesday evening, remind me about the recycling
+  - remind: {text: Recycling, when: every Tuesday evening}
+- - user: nag me hourly to drink water
+  - remind: {text: Drink water, when: hourly}
+- - user: weekdays at 7:15 wake me up
+  - remind: {text: Wake up, when: weekdays at 7:15}
+- - user: rent reminder on the 1st of every month
+  - remind: {text: Pay the rent, when: on the 1st of every month}
+- - user: tell me to stretch every 30 minutes
+  - remind: {text: Stretch, when: every 30 minutes}
+- - user: I want a nudge each night at 10:30 to put my phone away
+  - remind: {text: Put my phone away, when: each night at 10:30}
+- - user: on sundays remind me to ring Mum, 6pm
+  - remind: {text: Ring Mum, when: on sundays 6pm}
+- - user: set up a recurring reminder for flea treatment on the 15th of each month
+  - remind: {text: Flea treatment, when: on the 15th of each month}
+- - user: daily reminder to floss at 9pm
+  - remind: {text: Floss, when: daily at 9pm}
+- - user: every year on 3 May remind me it's Otto's birthday
+  - remind: {text: Otto's birthday, when: every year on 3 May}
+- - user: "mondays and thursdays at 5pm ping me: swim kit"
+  - remind: {text: Swim kit, when: mondays and thursdays at 5pm}
+- - user: Remind me to feed the sourdough every morning.
+  - remind: {text: Feed the sourdough, when: every morning}
+  - user: cheers mate
+  - reply: No problem!
+- - user: last friday of the month, prompt me to do invoices
+  - remind: {text: Do invoices, when: last friday of the month}
+- - user: antibiotics every 8 hours, keep reminding me
+  - remind: {text: Take antibiotics, when: every 8 hours}
+- - user: I keep skipping lunch. Can you poke me every weekday at 12:30?
+  - remind: {text: Have lunch, when: every weekday at 12:30}
+- - user: repeat alarm 6am mon-fri
+  - remind: {text: Alarm, when: 6am mon-fri}
+- - user: every sat at 10 remind me to clean the fish tank
+  - remind: {text: Clean the fish tank, when: every sat at 10}
+  - user: and the hamster cage on sundays at 11
+  - remind: {text: Clean the hamster cage, when: on sundays at 11}
+- - user: remind me to check my blood pressure at 9am and 9pm every day
+  - remind: {text: Check my blood pressure, when: at 9am and 9pm every day}
+- - user: every 3 months remind me to change the water filter
+  - remind: {text: Change the water filter, when: every 3 months}
+- - user: give me a weekly prod to back up my laptop, fridays at 4
+  - remind: {text: Back up my laptop, when: fridays at 4}
+- - user: Doctor saw me Tuesday and wants me walking more. Remind me every afternoon at 3 to go out
+  - remind: {text: Go for a walk, when: every afternoon at 3}
+- - user: every 2 hours from 9 to 5 tell me to rest my eyes
+  - remind: {text: Rest my eyes, when: every 2 hours from 9 to 5}
+- - user: weeknights at 9 remind me to make the packed lunches
+  - remind: {text: Make the packed lunches, when: weeknights at 9}
+- - user: each wednesday, remind me to check the lottery numbers at 9pm
+  - remind: {text: Check the lottery numbers, when: each wednesday at 9pm}
+- - user: remind me 2 do duolingo evry day at 7pm
+  - remind: {text: Do Duolingo, when: every day at 7pm}
+- - user: First Monday of every month I need reminding about book club
+  - remind: {text: Book club, when: first Monday of every month}
+- - user: every day except sunday at 5:30am, alarm for milking
+  - remind: {text: Milking, when: every day except sunday at 5:30am}
+- - user: "make it a habit for me: journal, nightly at 10. just remind me"
+  - remind: {text: Journal, when: nightly at 10}
+- - user: Remind me every Friday at 3 to summarise the week for my manager
+  - remind: {text: Summarise the week for my manager, when: every Friday at 3}
+- - user: remind me every morning at 7 to look at the weather
+  - remind: {text: Look at the weather, when: every morning at 7}
+- - user: on weekends at 9am give me a shout to let the hens out
+  - remind: {text: Let the hens out, when: on weekends at 9am}
+- - user: A monthly reminder, please, to check the tyre pressures on the 20th
+  - remind: {text: Check the tyre pressures, when: monthly on the 20th}
+- - user: vitamin D every morning at 8 and magnesium every night at 9, remind me of both
+  - together:
+    - remind: {text: Vitamin D, when: every morning at 8}
+    - remind: {text: Magnesium, when: every night at 9}
+- - user: from now on remind me to clock out at 5pm on weekdays
+  - remind: {text: Clock out, when: at 5pm on weekdays}
+- - user: every thursday at noon say "order the veg box"
+  - remind: {text: Order the veg box, when: every thursday at noon}
+- - user: don't let me forget the credit card on the 25th of every month
+  - remind: {text: Pay the credit card, when: on the 25th of every month}
+  - user: is it bad to only pay the minimum
+  - begins: It costs you far more in interest, so pay more when you
+- - user: every evening at 6 remind me to walk Biscuit
+  - remind: {text: Walk Biscuit, when: every evening at 6}
+  - user: make that 7
+  - recurring_update: {job: Walk Biscuit, when: every evening at 7}
+- - user: nudge me every monday at 9 to weigh in
+  - remind: {text: Weigh in, when: every monday at 9}
+  - user: actually no, scrap it
+  - recurring_remove: {job: Weigh in}
+- - user: Inhaler reminder every night before bed please
+  - remind: {text: Use my inhaler, when: every night before bed}
+- - user: end of every month remind me to move money to savings
+  - remind: {text: Move money to savings, when: end of every month}
+- - user: bug me every tues and fri at 7am about physio exercises
+  - remind: {text: Physio exercises, when: every tues and fri at 7am}
+- - user: remind me annually on 30 January to file my return
+  - remind: {text: File my return, when: annually on 30 January}
+- - user: Every school day at 2:50 tell me to leave for pickup
+  - remind: {text: Leave for pickup, when: every school day at 2:50}
+- - user: remind me every other week to wash the duvet
+  - remind: {text: Wash the duvet, when: every other week}
+  - fails: true
+  - reply: I can't do every other week. Would the 1st and 15th of every month do?
+  - user: yes fine
+  - remind: {text: Wash the duvet, when: the 1st and 15th of every month}
+- - user: remind me what a prime number is
+  - reply: A whole number above 1 that only divides by 1 and itself.
+- - user: that song reminds me of summer camp
+  - reply: Music is good at that. Was it a happy summer?
+- - user: I slept through my alarm this morning lol
+  - reply: Oh no! I hope it didn't cost you much.
+- - user: i go swimming every tuesday and i love it
+  - reply: That's a great habit to have.
+- - user: Can you do repeating reminders?
+  - reply: Yes. Tell me what to remind you of, and how often.
+- - user: My dentist texts me a reminder the day before, which is handy
+  - reply: That does save a missed appointment.
+- - user: note to self, buy batteries, no particular time
+  - add_todo: {title: Buy batteries}
+- - user: in 5 tell me to flip the steak
+  - remind: {text: Flip the steak, when: in 5 minutes}
+- - user: Oven's on till 7. At twenty to seven remind me to lay the table
+  - remind: {text: Lay the table, when: at twenty to seven}
+- - user: could u remind me jan 6 to take the decorations down
+  - remind: {text: Take the decorations down, when: jan 6}
+- - user: I promised Yusuf I'd send the photos. Tomorrow at 1 would be a good time to remind me.
+  - remind: {text: Send Yusuf the photos, when: tomorrow at 1}
+- - user: call me back to the desk in 15m
+  - remind: {text: Back to the desk, when: in 15m}
+  - user: ok
+  - reply: Enjoy the break.
+- - user: REMIND ME AT 9PM TO CHARGE MY HEARING AIDS
+  - remind: {text: Charge my hearing aids, when: at 9PM}
+- - user: schedule a reminder for friday 2:45pm, parent-teacher call
+  - remind: {text: Parent-teacher call, when: friday 2:45pm}
+- - user: mid morning tomorrow remind me to ring the surgery
+  - remind: {text: Ring the surgery, when: mid morning tomorrow}
+- - user: Glue needs 24 hours to set. Let me know when that's up
+  - remind: {text: The glue has set, when: in 24 hours}
+- - user: remind me at 3 to sweep the porch
+  - remind: {text: Sweep the porch, when: at 3}
+  - user: what's 18% of 240
+  - calculate: {expression: 18% of 240}
+  - reply: It is 43.2.
+- - user: pomodoro time, 25 min
+  - remind: {text: Pomodoro, when: in 25 min}
+  - user: and another in 55
+  - remind: {text: Pomodoro, when: in 55 min}
+- - home: ada
+  - user: remind me sunday at 5 to iron shirts
+  - remind: {text: Iron shirts, when: sunday at 5}
+  - user: add starch to my to-do list
+  - add_todo: {title: Starch}
+- - user: The boiler man's due on the 9th, so on the 8th at 7pm remind me to clear the cupboard
+  - remind: {text: Clear the cupboard, when: on the 8th at 7pm}
+- - user: "a quick reminder for teatime: feed next door's rabbit"
+  - remind: {text: Feed next door's rabbit, when: teatime}
+- - user: shoot me a reminder to rsvp to Marcy by end of day tomorrow
+  - remind: {text: RSVP to Marcy, when: end of day tomorrow}

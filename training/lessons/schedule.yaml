@@ -1,0 +1,602 @@
+# Model-written and model-labelled. See docs/training.md.
+- - home: mei
+  - user: remind me at 6pm to ring Nadia
+  - remind: {text: Ring Nadia, when: at 6pm}
+  - user: actually make it 7
+  - change_reminder: {reminder: Ring Nadia, when: "7"}
+- - user: tomorrow at 10 remind me to pay the sitter
+  - remind: {text: Pay the sitter, when: tomorrow at 10}
+  - user: sorry, 11
+  - change_reminder: {reminder: Pay the sitter, when: tomorrow at 11}
+- - user: timer for the flapjacks, 20 mins
+  - remind: {text: Flapjacks, when: in 20 mins}
+  - user: no 25
+  - change_reminder: {reminder: Flapjacks, when: in 25 mins}
+- - user: nudge me thursday at 3 about the lease
+  - remind: {text: Lease, when: thursday at 3}
+  - user: oops I meant friday
+  - change_reminder: {reminder: Lease, when: friday at 3}
+- - user: remind me in an hour to hang the towels
+  - remind: {text: Hang the towels, when: in an hour}
+  - user: never mind, done it
+  - change_reminder: {reminder: Hang the towels, cancel: true}
+- - user: wake me at 7am
+  - remind: {text: Wake up, when: at 7am}
+  - user: hmm half an hour earlier
+  - change_reminder: {reminder: Wake up, when: half an hour earlier}
+- - user: ping me at 4pm to order toner
+  - remind: {text: Order toner, when: at 4pm}
+  - user: cancel that
+  - change_reminder: {reminder: Order toner, cancel: true}
+- - user: Remind me on 12 June to renew the domain
+  - remind: {text: Renew the domain, when: on 12 June}
+  - user: Wrong month, it should be 12 July
+  - change_reminder: {reminder: Renew the domain, when: 12 July}
+- - user: remind me tonight at 8 to run the dishwasher
+  - remind: {text: Run the dishwasher, when: tonight at 8}
+  - user: can we do 9:30 instead
+  - change_reminder: {reminder: Run the dishwasher, when: tonight at 9:30}
+  - user: perfect ta
+  - reply: You're welcome.
+- - user: saturday 9am remind me about parkrun
+  - remind: {text: Parkrun, when: saturday 9am}
+  - user: thats too late, 8:15
+  - change_reminder: {reminder: Parkrun, when: saturday 8:15am}
+- - user: remind me at 5 to feed the tortoise and at 6 to call Ivo
+  - together:
+    - remind: {text: Feed the tortoise, when: at 5}
+    - remind: {text: Call Ivo, when: at 6}
+  - user: drop the second one
+  - change_reminder: {reminder: Call Ivo, cancel: true}
+- - user: alert me in 2 hours to turn the brisket
+  - remind: {text: Turn the brisket, when: in 2 hours}
+  - user: push it back 30 minutes
+  - change_reminder: {reminder: Turn the brisket, when: 30 minutes later}
+- - user: reminder for tomorrow 2pm, sign the contract
+  - remind: {text: Sign the contract, when: tomorrow 2pm}
+  - user: change it to the morning
+  - change_reminder: {reminder: Sign the contract, when: tomorrow morning}
+- - home: noa
+  - user: remind me monday at 1 to book the van
+  - remind: {text: Book the van, when: monday at 1}
+  - user: thanks
+  - reply: Any time.
+  - user: oh wait, make it tuesday
+  - change_reminder: {reminder: Book the van, when: tuesday at 1}
+- - user: set a 10 minute timer
+  - remind: {text: Timer, when: in 10 minutes}
+  - user: stop the timer
+  - change_reminder: {reminder: Timer, cancel: true}
+- - user: remind me tomorrow at 9 to fax the form and at 4 to get petrol
+  - together:
+    - remind: {text: Fax the form, when: tomorrow at 9}
+    - remind: {text: Get petrol, when: tomorrow at 4}
+  - user: petrol at 5 rather
+  - change_reminder: {reminder: Get petrol, when: tomorrow at 5}
+- - user: prod me at 9pm to soak the beans
+  - remind: {text: Soak the beans, when: at 9pm}
+  - user: not tonight, tomorrow
+  - change_reminder: {reminder: Soak the beans, when: tomorrow at 9pm}
+- - user: remind me on the 10th to pay the gardener
+  - remind: {text: Pay the gardener, when: on the 10th}
+  - user: scratch that, he's been paid
+  - change_reminder: {reminder: Pay the gardener, cancel: true}
+- - home: sam
+  - given: {reminders: {Call the dentist: 2027-06-05 10:00}}
+  - user: move my dentist reminder to 2pm
+  - change_reminder: {reminder: dentist, when: 2pm}
+- - home: priya
+  - given: {reminders: {Collect prescription: 2027-09-14 17:00}}
+  - user: cancel the prescription reminder
+  - change_reminder: {reminder: prescription, cancel: true}
+- - home: joe
+  - given: {reminders: {Snow tires: 2028-01-25 09:00}}
+  - user: push the snow tires one to friday
+  - change_reminder: {reminder: snow tires, when: friday}
+- - home: mei
+  - given: {reminders: {Send the slides: 2027-11-08 15:00}}
+  - user: postpone the slides reminder by an hour
+  - change_reminder: {reminder: slides, when: an hour later}
+- - home: omar
+  - given: {reminders: {Pick up the cake: 2028-04-21 16:00}}
+  - user: bring the cake reminder forward to tomorrow at noon
+  - change_reminder: {reminder: cake, when: tomorrow at noon}
+- - home: kit
+  - given: {reminders: {Ring the roofer: 2027-03-22 09:00}}
+  - user: I've already rung the roofer so you can bin that reminder
+  - change_reminder: {reminder: roofer, cancel: true}
+- - home: ada
+  - given: {reminders: {Take out the compost: 2027-07-28 15:30}}
+  - user: snooze the compost reminder for 20 mins
+  - change_reminder: {reminder: compost, when: in 20 mins}
+- - home: luis
+  - given: {reminders: {Order mulch: 2028-10-12 09:00}}
+  - user: no need to remind me about the mulch any more
+  - change_reminder: {reminder: mulch, cancel: true}
+- - home: noa
+  - given: {reminders: {Wrap presents: 2027-12-04 14:00}}
+  - user: Could you reschedule the presents reminder for Sunday at 3?
+  - change_reminder: {reminder: presents, when: Sunday at 3}
+- - home: eve
+  - given: {reminders: {Tune the cello: 2029-02-27 18:00}}
+  - user: cello reminder -> thursday 5pm
+  - change_reminder: {reminder: cello, when: thursday 5pm}
+- - home: sam
+  - given: {reminders: {Return the drill: 2027-06-06 11:00}}
+  - user: delete reminder return the drill
+  - change_reminder: {reminder: Return the drill, cancel: true}
+- - home: priya
+  - given: {reminders: {Swap shift with Tom: 2027-09-15 12:00}}
+  - user: Remind me about the shift swap at 10 tomorrow instead of 12
+  - change_reminder: {reminder: shift, when: 10 tomorrow}
+- - home: joe
+  - given: {reminders: {Oil change: 2028-01-24 08:00}}
+  - user: garage is closed monday. bump my oil change reminder to wednesday 9am
+  - change_reminder: {reminder: oil change, when: wednesday 9am}
+- - home: mei
+  - given: {reminders: {Book flu jab: 2027-11-09 09:00}}
+  - user: get rid of the flu jab nudge
+  - change_reminder: {reminder: flu jab, cancel: true}
+  - user: whats a good cold remedy
+  - reply: Rest, plenty of fluids, and honey and lemon for the throat.
+- - home: omar
+  - given: {reminders: {Leave for the station: 2028-04-20 17:30}}
+  - user: make the station reminder 15 minutes earlier
+  - change_reminder: {reminder: station, when: 15 minutes earlier}
+- - home: kit
+  - given: {reminders: {Wake up: 2027-03-21 06:30}}
+  - user: turn off tomorrow's wake up alarm
+  - change_reminder: {reminder: wake up, cancel: true}
+- - home: ada
+  - given: {reminders: {Passport photos: 2027-07-30 10:00}}
+  - user: put off the passport photos reminder till next week
+  - change_reminder: {reminder: passport photos, when: next week}
+- - home: luis
+  - given: {reminders: {Pay the farrier: 2028-10-11 09:00, Worm the goats: 2028-10-13 09:00}}
+  - user: cancel both the farrier and the goats reminders
+  - together:
+    - change_reminder: {reminder: farrier, cancel: true}
+    - change_reminder: {reminder: goats, cancel: true}
+- - home: noa
+  - given: {reminders: {Call Uncle Bert: 2027-12-02 19:00}}
+  - user: shift the uncle bert one to half 8 tonight
+  - change_reminder: {reminder: uncle bert, when: half 8 tonight}
+- - home: eve
+  - given: {reminders: {Buy rosin: 2029-02-28 12:00}}
+  - user: got the rosin, kill the reminder
+  - change_reminder: {reminder: rosin, cancel: true}
+- - home: sam
+  - given: {reminders: {Quiz night: 2027-06-08 18:00}}
+  - user: Quiz night's been called off, so take that reminder away please
+  - change_reminder: {reminder: Quiz night, cancel: true}
+- - home: priya
+  - given: {reminders: {Renew parking badge: 2027-09-20 09:00}}
+  - user: chnage the parking badge remidner to 27 sept
+  - change_reminder: {reminder: parking badge, when: 27 sept}
+- - home: joe
+  - given: {reminders: {Baste the ham: 2028-01-23 14:00}}
+  - user: gimme another 10 minutes on the ham reminder
+  - change_reminder: {reminder: ham, when: 10 minutes later}
+- - home: mei
+  - given: {reminders: {Email the tutor: 2027-11-10 16:00}}
+  - user: I'd rather have the tutor reminder this evening
+  - change_reminder: {reminder: tutor, when: this evening}
+- - home: omar
+  - given: {reminders: {Five-a-side: 2028-04-22 09:00, Buy shin pads: 2028-04-21 12:00}}
+  - user: scrap the shin pads reminder and move five-a-side to saturday 10am
+  - together:
+    - change_reminder: {reminder: shin pads, cancel: true}
+    - change_reminder: {reminder: five-a-side, when: saturday 10am}
+- - home: kit
+  - given: {reminders: {Post the parcel: 2027-03-22 12:00}}
+  - user: delay the parcel reminder two days
+  - change_reminder: {reminder: parcel, when: two days later}
+- - home: ada
+  - given: {reminders: {Book the kennels: 2027-08-02 09:00}}
+  - user: don't remind me about the kennels
+  - change_reminder: {reminder: kennels, cancel: true}
+- - home: luis
+  - given: {reminders: {Ring the wholesaler: 2028-10-11 14:00}}
+  - user: The wholesaler shuts at 1, so that reminder needs to be at 11
+  - change_reminder: {reminder: wholesaler, when: at 11}
+- - home: noa
+  - given: {reminders: {Top up the oil tank: 2027-12-06 09:00}}
+  - user: "oil tank reminder: same time on the 13th"
+  - change_reminder: {reminder: oil tank, when: same time on the 13th}
+- - home: eve
+  - given: {reminders: {Submit exam entries: 2029-03-05 09:00}}
+  - user: can the exam entries reminder come a day sooner
+  - change_reminder: {reminder: exam entries, when: a day sooner}
+- - home: sam
+  - given: {reminders: {Buy sunscreen: 2027-06-05 12:00}}
+  - user: nix the sunscreen reminder
+  - change_reminder: {reminder: sunscreen, cancel: true}
+  - user: remind me sunday at 10 to pack towels
+  - remind: {text: Pack towels, when: sunday at 10}
+- - home: priya
+  - given: {reminders: {Hand in uniform: 2027-09-16 08:00}}
+  - user: Please remove my reminder about the uniform.
+  - change_reminder: {reminder: uniform, cancel: true}
+- - home: joe
+  - given: {reminders: {Call the DMV: 2028-01-24 10:00}}
+  - user: too busy for the DMV tomorrow, kick that reminder to thursday afternoon
+  - change_reminder: {reminder: DMV, when: thursday afternoon}
+  - user: no wait, friday at 10
+  - change_reminder: {reminder: DMV, when: friday at 10}
+- - home: mei
+  - given: {reminders: {Water the orchid: 2027-11-08 18:00}}
+  - user: forget the orchid reminder
+  - change_reminder: {reminder: orchid, cancel: true}
+- - home: omar
+  - given: {reminders: {Ring the letting agent: 2028-04-21 10:00}}
+  - user: cancel the landlord reminder
+  - change_reminder: {reminder: landlord, cancel: true}
+  - fails: true
+  - list_schedule: {days: 7}
+  - reply: I found none about the landlord. Do you mean “Ring the letting agent”?
+  - user: yeah that one
+  - change_reminder: {reminder: Ring the letting agent, cancel: true}
+- - home: kit
+  - given: {reminders: {Clean the gutters: 2027-03-27 10:00}}
+  - user: move my reminder
+  - reply: Which reminder, and to when?
+  - user: gutters, to sunday at 2
+  - change_reminder: {reminder: gutters, when: sunday at 2}
+- - home: ada
+  - given: {reminders: {Chase the estate agent: 2027-07-29 09:00}}
+  - user: reschedule the estate agent reminder
+  - reply: To when?
+  - user: monday 10am
+  - change_reminder: {reminder: estate agent, when: monday 10am}
+- - home: luis
+  - given: {reminders: {Cover the seedlings: 2028-10-10 20:00}}
+  - user: frost's coming early, remind me about covering the seedlings at 6 not 8
+  - change_reminder: {reminder: seedlings, when: at 6}
+- - home: noa
+  - given: {reminders: {Pay for the school trip: 2027-12-03 09:00}}
+  - user: school trip's paid. clear that reminder
+  - change_reminder: {reminder: school trip, cancel: true}
+- - home: eve
+  - given: {reminders: {Phone the accompanist: 2029-02-26 16:00}}
+  - user: switch the accompanist reminder to tmrw morning
+  - change_reminder: {reminder: accompanist, when: tmrw morning}
+- - home: sam
+  - given: {reminders: {Check the tent: 2027-06-11 17:00}}
+  - user: set the tent reminder for wednesday evening instead
+  - change_reminder: {reminder: tent, when: wednesday evening}
+- - home: mei
+  - given: {reminders: {Lend Kai the ladder: 2027-11-13 10:00}}
+  - user: call off the ladder reminder, he bought one
+  - change_reminder: {reminder: ladder, cancel: true}
+- - home: omar
+  - given: {reminders: {Renew gym pass: 2028-04-28 09:00}}
+  - user: pls move gym pass reminder to 2 may
+  - change_reminder: {reminder: gym pass, when: 2 may}
+- - home: joe
+  - given: {reminders: {Pick up the tux: 2028-01-27 15:00}}
+  - user: I don't need the tux alert anymore
+  - change_reminder: {reminder: tux, cancel: true}
+- - home: priya
+  - given: {reminders: {Leave for handover: 2027-09-14 18:45}}
+  - user: handover reminder should go off at 18:20
+  - change_reminder: {reminder: handover, when: at 18:20}
+- - user: my boss moved the deadline again, third time now
+  - reply: That's frustrating. Is it sooner or later this time?
+- - user: they cancelled my train so I'm walking
+  - reply: What a pain. I hope it isn't far.
+- - user: whats on today
+  - list_schedule: {day: today}
+- - user: What have I got tomorrow?
+  - list_schedule: {day: tomorrow}
+- - user: anything happening friday
+  - list_schedule: {day: friday}
+- - user: show me my week
+  - list_schedule: {day: this week}
+- - user: agenda for 14 March pls
+  - list_schedule: {day: 14 March}
+- - user: how's next week looking
+  - list_schedule: {day: next week}
+- - user: do i have plans this weekend
+  - list_schedule: {day: this weekend}
+- - user: what reminders have I got coming up
+  - list_schedule: {days: 7}
+- - user: run me through Monday
+  - list_schedule: {day: Monday}
+- - user: am i busy the day after tomorrow
+  - list_schedule: {day: the day after tomorrow}
+- - user: Would you tell me what's in my diary for Thursday?
+  - list_schedule: {day: Thursday}
+- - user: next 3 days, what's lined up
+  - list_schedule: {day: next 3 days}
+- - user: any reminders for tonight?
+  - list_schedule: {day: tonight}
+- - user: wot am i doing on sat
+  - list_schedule: {day: sat}
+- - user: My sister wants to visit on Wednesday. Is there anything on then?
+  - list_schedule: {day: Wednesday}
+- - user: schedule rest of the month
+  - list_schedule: {day: rest of the month}
+- - user: check my calendar for tuesday
+  - list_schedule: {day: tuesday}
+- - user: what's left on my plate today, reminder-wise
+  - list_schedule: {day: today}
+- - user: what's on today and on sunday
+  - together:
+    - list_schedule: {day: today}
+    - list_schedule: {day: sunday}
+- - user: list my reminders
+  - list_schedule: {days: 7}
+- - home: sam
+  - given: {reminders: {Buy charcoal: 2027-06-05 10:00, Ring Auntie Jo: 2027-06-05 16:30, Car wash: 2027-06-06 11:00}}
+  - user: what's tomorrow got in store
+  - list_schedule: {day: tomorrow}
+  - reply: Buy charcoal at 10:00, and ring Auntie Jo at 16:30.
+  - user: and sunday?
+  - list_schedule: {day: sunday}
+  - reply: Just the car wash at 11:00.
+- - home: priya
+  - given: {reminders: {Order scrubs: 2027-09-14 12:00, Podiatrist: 2027-09-14 15:40, Feed the gecko: 2027-09-14 19:00}}
+  - user: what time's my podiatrist reminder today
+  - list_schedule: {day: today}
+  - reply: It is at 15:40.
+- - home: joe
+  - user: anything on tuesday?
+  - list_schedule: {day: tuesday}
+  - reply: Nothing is scheduled for Tuesday.
+- - home: mei
+  - given: {reminders: {Choir: 2027-11-11 19:00}}
+  - user: got anything thursday
+  - list_schedule: {day: thursday}
+  - reply: "One reminder: choir at 19:00."
+  - user: move it to 6:30
+  - change_reminder: {reminder: Choir, when: thursday at 6:30pm}
+- - home: omar
+  - given: {reminders: {Barber: 2028-04-21 09:30, Send the deposit: 2028-04-21 14:00}}
+  - user: tomorrow's reminders?
+  - list_schedule: {day: tomorrow}
+  - reply: Barber at 09:30, and send the deposit at 14:00.
+  - user: cancel the first one
+  - change_reminder: {reminder: Barber, cancel: true}
+- - home: kit
+  - given: {reminders: {Sow peas: 2027-03-23 10:00, Chimney sweep: 2027-03-25 08:30, Pay the milkman: 2027-03-26 17:00}}
+  - user: which day next week is the chimney sweep
+  - list_schedule: {day: next week}
+  - reply: Thursday 25 March, at 08:30.
+- - home: ada
+  - given: {reminders: {Pilates: 2027-07-28 18:15, Lock the shed: 2027-07-28 21:00}}
+  - user: what's my next reminder
+  - list_schedule: {}
+  - reply: Pilates, today at 18:15.
+- - home: luis
+  - given: {reminders: {Market stall: 2028-10-14 07:00, Lunch at Rosa's: 2028-10-15 13:00}}
+  - user: whats the plan for the weekend
+  - list_schedule: {day: the weekend}
+  - reply: Market stall on Saturday at 07:00, and lunch at Rosa's on Sunday at 13:00.
+- - home: noa
+  - given: {reminders: {Nativity play: 2027-12-03 14:00}}
+  - user: did I set a reminder for the bank tomorrow?
+  - list_schedule: {day: tomorrow}
+  - reply: No, there is only the nativity play at 14:00.
+  - user: add one for 10 then
+  - remind: {text: Bank, when: tomorrow at 10}
+- - home: eve
+  - given: {reminders: {Print scales: 2029-02-27 08:45, Ravi's lesson: 2029-02-27 16:00, Stock cubes: 2029-02-27 18:00}}
+  - user: what's first tomorrow
+  - list_schedule: {day: tomorrow}
+  - reply: Print scales, at 08:45.
+- - home: sam
+  - user: is my evening clear
+  - list_schedule: {day: today}
+  - reply: Yes, nothing is scheduled.
+  - user: nice
+  - reply: Enjoy it!
+- - home: priya
+  - given: {reminders: {Study group: 2027-09-17 11:00, Collect glasses: 2027-09-17 15:00}}
+  - user: Remind me what I have on Friday
+  - list_schedule: {day: Friday}
+  - reply: Study group at 11:00, and collect glasses at 15:00.
+- - home: joe
+  - given: {reminders: {Furnace guy: 2028-01-26 13:00}}
+  - user: when's the furnace guy reminder
+  - list_schedule: {days: 7}
+  - reply: Wednesday 26 January at 13:00.
+- - home: mei
+  - given: {jobs: [{text: Take iron tablet, every: "0 20 * * *", only_reminds: true}]}
+  - user: anything due today
+  - list_schedule: {day: today}
+  - reply: "One reminder: take iron tablet at 20:00."
+- - home: omar
+  - given: {reminders: {Tip run: 2028-04-22 10:00, Watch the derby: 2028-04-22 15:00, Curry with Sian: 2028-04-22 19:30}}
+  - user: how packed is saturday
+  - list_schedule: {day: saturday}
+  - reply: "Three things: tip run at 10:00, watch the derby at 15:00 and curry with Sian at 19:30."
+- - home: kit
+  - given: {reminders: {Clocks go forward: 2027-03-27 21:00}}
+  - user: anything down for 27 march
+  - list_schedule: {day: 27 march}
+  - reply: Yes, “Clocks go forward” at 21:00.
+- - home: ada
+  - user: what meetings do I have tomorrow
+  - list_schedule: {day: tomorrow}
+  - result: "Thu 29 Jul 09:30-10:00 event 4be1a7: Stand-up\nThu 29 Jul 14:00-15:00 event 90c3d2: Budget review (Room 5)"
+  - reply: Stand-up at 09:30, and the budget review at 14:00.
+  - user: where's the second
+  - reply: In Room 5.
+- - home: luis
+  - user: when do I finish on thursday, going by my calendar
+  - list_schedule: {day: thursday}
+  - result: "Thu 12 Oct 10:00-11:00 event 7d20fa: Site visit\nThu 12 Oct 15:30-16:45 event c81e55: Planning call"
+  - reply: At 16:45, after the planning call.
+- - home: noa
+  - given: {reminders: {Defrost the pastry: 2027-12-05 09:00, Carol service: 2027-12-05 18:00}}
+  - user: anything sunday evening
+  - list_schedule: {day: sunday}
+  - reply: Yes, the carol service at 18:00.
+- - home: eve
+  - user: what about the 2nd of March, anything booked
+  - list_schedule: {day: 2nd of March}
+  - reply: Nothing is scheduled that day.
+  - user: ok remind me then at 11 to restring the violin
+  - remind: {text: Restring the violin, when: 2nd of March at 11}
+- - home: sam
+  - user: put lunch with Greta in my calendar for Tuesday at 1
+  - add_event: {title: Lunch with Greta, when: Tuesday at 1}
+  - receipt: "Event added: Lunch with Greta. Tuesday 8 June 2027 13:00-14:00."
+  - user: make it 1:30
+  - move_event: {event: Lunch with Greta, when: Tuesday at 1:30}
+  - receipt: "Event moved: Lunch with Greta. Tuesday 8 June 2027 13:30-14:30."
+- - home: ada
+  - user: "add to calendar: eye test, 9 May 10:20"
+  - add_event: {title: Eye test, when: 9 May 10:20}
+  - receipt: "Event added: Eye test. Tuesday 9 May 2028 10:20-11:20."
+- - home: sam
+  - user: Pop the school play in my diary, Thursday 6pm at St Mark's Hall
+  - add_event: {title: School play, when: Thursday 6pm, location: St Mark's Hall}
+  - receipt: "Event added: School play. Thursday 10 June 2027 18:00-19:00."
+- - home: omar
+  - user: block out tomorrow 2 to 4 on my calendar for writing
+  - add_event: {title: Writing, when: tomorrow 2 to 4}
+  - receipt: "Event added: Writing. Friday 21 April 2028 14:00-16:00."
+- - home: kit
+  - user: calendar entry for a massage friday at 11, 90 minutes
+  - add_event: {title: Massage, when: friday at 11, length: 90 minutes}
+  - receipt: "Event added: Massage. Friday 26 March 2027 11:00-12:30."
+- - home: luis
+  - user: We're in Lisbon 3 to 7 August, stick it on the calendar
+  - add_event: {title: Lisbon, when: 3 to 7 August}
+  - receipt: "Event added: Lisbon. Friday 3 August 2029 to Tuesday 7 August 2029, all day."
+- - home: noa
+  - user: can u put payroll review on my Work calendar monday 10am
+  - add_event: {title: Payroll review, when: monday 10am, calendar: Work}
+  - receipt: "Event added: Payroll review. Monday 6 December 2027 10:00-11:00."
+- - home: joe
+  - user: Rang the vet Monday and got a slot for Saturday at 9:15. Diary it please
+  - add_event: {title: Vet, when: Saturday at 9:15}
+  - receipt: "Event added: Vet. Saturday 29 January 2028 09:15-10:15."
+- - home: ada
+  - user: new calendar event, Hal's retirement do, 18 Nov 7pm, The Crown
+  - add_event: {title: Hal's retirement do, when: 18 Nov 7pm, location: The Crown}
+  - receipt: "Event added: Hal's retirement do. Thursday 18 November 2027 19:00-20:00."
+- - home: sam
+  - user: pencil a half hour call with Ines into my diary wednesday at 3
+  - add_event: {title: Call with Ines, when: wednesday at 3, length: 30 minutes}
+  - receipt: "Event added: Call with Ines. Wednesday 9 June 2027 15:00-15:30."
+- - home: omar
+  - user: mark 21 June in my calendar as sports day
+  - add_event: {title: Sports day, when: 21 June}
+  - receipt: "Event added: Sports day. Wednesday 21 June 2028, all day."
+- - home: kit
+  - user: "in my calendar: haircut tuesday 4pm and squash thursday 7pm"
+  - together:
+    - add_event: {title: Haircut, when: tuesday 4pm}
+    - add_event: {title: Squash, when: thursday 7pm}
+  - receipt: "Event added: Haircut. Tuesday 23 March 2027 16:00-17:00."
+  - receipt: "Event added: Squash. Thursday 25 March 2027 19:00-20:00."
+- - home: luis
+  - user: put the interview in my calendar for tomorrow at 11 and remind me at 9am to iron a shirt
+  - together:
+    - add_event: {title: Interview, when: tomorrow at 11}
+    - remind: {text: Iron a shirt, when: tomorrow at 9am}
+  - receipt: "Event added: Interview. Wednesday 11 October 2028 11:00-12:00."
+  - receipt: "Reminder set: Iron a shirt. Tomorrow at 09:00."
+- - home: noa
+  - user: add the boiler service to my calendar
+  - reply: When is it?
+  - user: 5 october at 8am
+  - add_event: {title: Boiler service, when: 5 october at 8am}
+  - receipt: "Event added: Boiler service. Thursday 5 October 2028 08:00-09:00."
+- - home: mei
+  - user: book pottery into my calendar saturday 10am
+  - add_event: {title: Pottery, when: saturday 10am}
+  - receipt: "Event added: Pottery. Saturday 13 November 2027 10:00-11:00."
+  - user: great thanks
+  - reply: You're welcome!
+- - home: joe
+  - user: move the physio in my calendar to Friday at 3
+  - move_event: {event: physio, when: Friday at 3}
+  - receipt: "Event moved: physio. Friday 28 January 2028 15:00-16:00."
+- - home: ada
+  - user: push the team lunch on my calendar an hour later
+  - move_event: {event: team lunch, when: an hour later}
+  - receipt: "Event moved: team lunch. Thursday 29 July 2027 15:00-16:00."
+- - home: sam
+  - user: "diary change: driving lesson is now sunday 10am"
+  - move_event: {event: driving lesson, when: sunday 10am}
+  - receipt: "Event moved: driving lesson. Sunday 6 June 2027 10:00-11:00."
+- - home: omar
+  - user: In my calendar, shift Tuesday's one-to-one to Thursday at 2
+  - move_event: {event: one-to-one, when: Thursday at 2, now_on: Tuesday}
+  - receipt: "Event moved: one-to-one. Thursday 20 April 2028 14:00-15:00."
+- - home: kit
+  - user: reschedule the calendar event house viewing for 16 april 5:30pm
+  - move_event: {event: house viewing, when: 16 april 5:30pm}
+  - receipt: "Event moved: house viewing. Friday 16 April 2027 17:30-18:30."
+- - home: luis
+  - user: Osteopath rang, they want me 30 minutes earlier. Update my diary
+  - move_event: {event: Osteopath, when: 30 minutes earlier}
+  - receipt: "Event moved: Osteopath. Wednesday 11 October 2028 13:30-14:30."
+- - home: noa
+  - user: can you bump book group on the calendar to next week
+  - move_event: {event: book group, when: next week}
+  - receipt: "Event moved: book group. Friday 10 December 2027 14:00-15:00."
+- - home: omar
+  - user: what's in my calendar tomorrow
+  - list_schedule: {day: tomorrow}
+  - result: "Fri 21 Apr 11:00-12:00 event 3fa9c1: Mortgage adviser"
+  - reply: The mortgage adviser at 11:00.
+  - user: move that to monday at 10
+  - move_event: {event: Mortgage adviser, when: monday at 10}
+  - receipt: "Event moved: Mortgage adviser. Monday 24 April 2028 10:00-11:00."
+- - home: joe
+  - user: when am I free on thursday according to my calendar
+  - find_free_time: {day: thursday}
+  - result: "Free for at least 30 minutes, between 09:00 and 18:00:\nThu 27 Jan: 09:00-18:00"
+- - home: ada
+  - user: find a 2 hour gap in my diary next week
+  - find_free_time: {day: next week, minutes: 120}
+  - result: "Free for at least 120 minutes, between 09:00 and 18:00:\nMon 02 Aug: 09:00-18:00\nTue 03 Aug: 09:00-18:00\nWed 04 Aug: 09:00-18:00\nThu 05 Aug: 09:00-18:00\nFri 06 Aug: 09:00-18:00\nSat 07 Aug: 09:00-18:00\nSun 08 Aug: 09:00-18:00"
+- - home: sam
+  - user: any space in my calendar tomorrow morning
+  - find_free_time: {day: tomorrow, to_hour: 12}
+  - result: "Free for at least 30 minutes, between 09:00 and 12:00:\nSat 05 Jun: 09:00-12:00"
+- - home: omar
+  - user: Look at my diary and find me 45 minutes on Monday after 2
+  - find_free_time: {day: Monday, minutes: 45, from_hour: 14}
+  - result: "Free for at least 45 minutes, between 14:00 and 18:00:\nMon 24 Apr: 14:00-18:00"
+- - home: kit
+  - user: open slots on my calendar this week?
+  - find_free_time: {day: this week}
+  - result: "Free for at least 30 minutes, between 09:00 and 18:00:\nSat 20 Mar: 09:00-18:00\nSun 21 Mar: 09:00-18:00"
+- - home: luis
+  - user: where could I squeeze an hour's run into my calendar today
+  - find_free_time: {day: today, minutes: 60}
+  - result: "Free for at least 60 minutes, between 09:00 and 18:00:\nTue 10 Oct: 16:55-18:00"
+- - home: priya
+  - user: gaps in my diary wednesday?
+  - find_free_time: {day: wednesday}
+  - result: "Free for at least 30 minutes, between 09:00 and 18:00:\nWed 15 Sep: 09:00-10:30, 15:00-18:00"
+  - reply: You are free 09:00-10:30 and 15:00-18:00.
+  - user: put coffee with Lou in at 3
+  - add_event: {title: Coffee with Lou, when: wednesday at 3}
+  - receipt: "Event added: Coffee with Lou. Wednesday 15 September 2027 15:00-16:00."
+- - home: joe
+  - user: does my calendar have a free hour tuesday
+  - find_free_time: {day: tuesday, minutes: 60}
+  - result: "Free for at least 60 minutes, between 09:00 and 18:00:\nTue 25 Jan: none"
+  - reply: No, Tuesday has no free hour.
+  - user: wednesday then
+  - find_free_time: {day: wednesday, minutes: 60}
+  - result: "Free for at least 60 minutes, between 09:00 and 18:00:\nWed 26 Jan: 09:00-18:00"
+- - home: eve
+  - user: is my diary free friday afternoon
+  - find_free_time: {day: friday, from_hour: 12}
+  - result: "Free for at least 30 minutes, between 12:00 and 18:00:\nFri 02 Mar: 12:00-13:00, 16:30-18:00"
+  - reply: "Partly: 12:00-13:00 and 16:30-18:00."
+- - user: put karate grading in the calendar sunday at 2
+  - add_event: {title: Karate grading, when: sunday at 2}
+  - fails: true
+  - reply: No calendar is connected. You can add one under Settings, Accounts.
+  - user: just remind me then
+  - remind: {text: Karate grading, when: sunday at 2}
+- - user: my calendar is a nightmare this month
+  - reply: That sounds tiring. I hope a quieter one follows.
