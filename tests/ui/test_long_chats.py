@@ -156,3 +156,19 @@ def test_two_conversations_that_write_at_once_share_a_frame(screen):
         events.ReasoningDelta("job", "ab"),
         events.TextDelta("job", "c"),
     ]
+
+
+def test_rows_far_from_the_view_leave_gaps_and_come_back_unseen(screen, chat, monkeypatch):
+    monkeypatch.setattr(message_list, "MOST_KEPT", 12)
+    monkeypatch.setattr(message_list, "_SCREENS_KEPT", 1)
+    bar, paintings = chat.verticalScrollBar(), Paintings(chat)
+    at_end = paintings.now()
+    chat.prepend(page(77, 24))
+    finish(screen, chat)
+    height = bar.maximum()
+    bar.triggerAction(bar.SliderAction.SliderToMinimum)
+    screen.until(lambda: "Message 77" in paintings.now() and len(chat.findChildren(ReplyRow)) < 6)
+    assert isinstance(chat._rows[-1][1], row_column.Gap)
+    assert (bar.value(), bar.maximum()) == (0, height)
+    bar.triggerAction(bar.SliderAction.SliderToMaximum)
+    screen.until(lambda: paintings.now() == at_end)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from sidekin.home.paths import bundled
+from sidekin.ui.chat import code as colouring
 from sidekin.ui.chat import markdown
 from sidekin.ui.chat.markdown import split_blocks
 from sidekin.ui.chat.text import MarkdownView, TextView, open_link
@@ -156,3 +157,24 @@ def test_every_icon_draws_in_the_colour_asked_for(qapp):
         picture = icon(file.stem, "#ff0000").pixmap(36).toImage()
         inks = {picture.pixelColor(x, y).getRgb() for x in range(36) for y in range(36)}
         assert (255, 0, 0, 255) in inks, file.name
+
+
+@pytest.mark.parametrize(
+    ("opening", "line"), [("| a | b |\n|-|-|\n", "| **{}** | x |\n"), ("```python\n", "x = {}\n")]
+)
+def test_a_frame_reads_only_the_end_of_a_long_block(theme, qtbot, monkeypatch, opening, line):
+    view = drawn(qtbot, opening + "".join(line.format(number) for number in range(205)))
+    read, state, lines = [], markdown._apply_rules, colouring._lines
+    monkeypatch.setattr(markdown, "_apply_rules", lambda *a: read.append(a[1]) or state(*a))
+    monkeypatch.setattr(colouring, "_lines", lambda t, n, x: read.append(t[n:]) or lines(t, n, x))
+    view.append(line.format(205))
+    qtbot.waitUntil(lambda: not view._drawing.is_busy)
+    assert 0 < "".join(read).count("\n") < 10
+    assert "205" in view.findChildren(TextView)[-1].toPlainText()
+
+
+def test_a_wide_line_of_code_scrolls_sideways(theme, qtbot):
+    reply = drawn(qtbot, f"```\n{'word ' * 100}\n```")
+    view = reply.findChild(TextView)
+    assert view.document().firstBlock().layout().lineCount() == 1
+    assert view.horizontalScrollBar().maximum() > 0

@@ -1,5 +1,6 @@
 """Takes requests from the tray, the hotkey, notifications and the views, and passes each on."""
 
+import asyncio
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -10,6 +11,7 @@ from sidekin.core.errors import SidekinError
 from sidekin.home.paths import Paths
 from sidekin.telegram.phone import Phone
 from sidekin.ui.bridge import Bridge
+from sidekin.ui.chat.markdown import load_parser
 from sidekin.ui.clipboard import WindowClipboard
 from sidekin.ui.desktop.alert_announcer import AlertAnnouncer
 from sidekin.ui.desktop.announcer import Announcer
@@ -143,6 +145,7 @@ async def _take_charge(assistant: Assistant, clipboard: WindowClipboard) -> None
 
 async def _saw_user(assistant: Assistant) -> None:
     assistant.scheduler.saw_user()
+    await asyncio.to_thread(load_parser)  # Or importing it would hold up the first reply.
 
 
 async def _answers(assistant: Assistant) -> tuple[Answers, Answers]:

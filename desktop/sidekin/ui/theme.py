@@ -160,6 +160,8 @@ class Theme(QObject):
             roles.PlaceholderText: tokens.faint,
         }.items():
             palette.setColor(role, QColor(colour))
+        # Given one sheet in place of another, Qt styles each widget again for every ancestor.
+        self._app.setStyleSheet("")
         self._app.setPalette(palette)
         sheet = Template((bundled("resources") / "style.qss").read_text(encoding="utf-8"))
         icons = (bundled("resources") / "icons").as_posix()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
+from sidekin.ui.chat.command_runner import export_chat
 from sidekin.ui.chat.conversation_list import ConversationList
 from sidekin.ui.chat.private import PRIVATE_ICON
 from sidekin.ui.chat.view import ChatView
@@ -75,7 +76,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(frame(row(sidebar, self._stack, spacing=0)))
 
         self._chats.chosen.connect(self.open_conversation)
-        self._chats.export_wanted.connect(self.chat.export)
+        self._chats.export_wanted.connect(lambda chat_id: export_chat(self.chat, chat_id))
         self.chat.changed.connect(self._refresh)
         session.work_changed.connect(self._refresh)
         session.questions_changed.connect(self._refresh)

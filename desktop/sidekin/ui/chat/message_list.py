@@ -6,6 +6,7 @@ from itertools import takewhile
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
+from shiboken6 import isValid
 
 from sidekin.core import events
 from sidekin.core.cards import Approval, Receipt, Task
@@ -16,7 +17,7 @@ from sidekin.ui.cards.approval import ApprovalCard
 from sidekin.ui.cards.receipt import ReceiptCard
 from sidekin.ui.cards.task import TaskCard, report_row
 from sidekin.ui.chat.recalled import RecalledRow
-from sidekin.ui.chat.row_column import SPACING, RowColumn, park
+from sidekin.ui.chat.row_column import SPACING, Gap, RowColumn, park
 from sidekin.ui.chat.rows import Fold, ReplyRow, UserRow
 from sidekin.ui.session import Session
 from sidekin.ui.slices import Slices, Steps, settle_layouts
@@ -27,6 +28,7 @@ from sidekin.ui.widgets import (
     ElidedLabel,
     centred,
     column,
+    discard,
     frame,
     label,
     row,
@@ -71,6 +73,10 @@ class MessageList(QScrollArea):
         self.setWidget(centred(content, PAGE_WIDTH if of_task else READING_WIDTH, margins=(16, 16)))
         self.verticalScrollBar().rangeChanged.connect(self._hold_position)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
+        self._trading = Slices(self)
+        self._trade_soon = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)
+        self._trade_soon.timeout.connect(self._trade)
+        self.verticalScrollBar().valueChanged.connect(self._moved)
 
     @property
     def messages(self) -> list[Message]:
@@ -125,6 +131,7 @@ class MessageList(QScrollArea):
         yield
         self._reveal([widget for _, widget in still_there() if widget])
         self._may_have_earlier = bool(messages)
+        self._moved()
         QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
 
     def _reveal(self, rows: list[QWidget]) -> None:
@@ -153,6 +160,61 @@ class MessageList(QScrollArea):
                 self._column.remove(widget)
                 settle_layouts()
                 yield
+
+    def _moved(self) -> None:
+        if not self._trade_soon.isActive():
+            self._trade_soon.start()
+
+    def _trade(self) -> None:
+        if self._trading.is_busy:
+            self._trade_soon.start()
+        else:
+            self._trading.start(self._trade_rows_and_gaps())
+
+    def _trade_rows_and_gaps(self) -> Steps:
+        """Rows that are far from the view cost memory, and time whenever the theme changes."""
+        for index, entry in reversed([*enumerate(self._rows)]):
+            message, widget = entry
+            if not widget or not self._is_placed(index, entry):
+                continue
+            top = widget.mapTo(self, widget.rect().topLeft()).y()
+            screens_away = max(top - self.height(), -top - widget.height()) / max(self.height(), 1)
+            if isinstance(widget, Gap):
+                if screens_away < _SCREENS_KEPT and (made := self._make_row(message)):
+                    park(made, widget.parentWidget() or self._column, widget.width())
+                    yield
+                    if self._is_placed(index, entry):
+                        self._fill_gap(index, widget, made)
+                    elif isValid(made):
+                        discard(made)
+                        self._moved()
+            elif (
+                screens_away > 2 * _SCREENS_KEPT
+                and len(self._rows) > MOST_KEPT
+                and isinstance(widget, UserRow | ReplyRow)
+            ):
+                self._rows[index] = (message, gap := Gap(widget.height()))
+                self._column.replace(widget, gap)
+            yield
+
+    def _is_placed(self, index: int, entry: tuple[Message, QWidget | None]) -> bool:
+        is_there = index < len(self._rows) and self._rows[index] is entry
+        return is_there and entry[1] is not None and self._column.has_placed(entry[1])
+
+    def _fill_gap(self, index: int, gap: Gap, made: QWidget) -> None:
+        """The row's height may have changed with the width, which must not move what is read."""
+        self._rows[index] = (self._rows[index][0], made)
+        for message in takewhile(lambda each: each.role != "assistant", self.messages[index + 1 :]):
+            self._attach_result(message)
+        self._offer_redo()
+        settle_layouts()
+        bar = self.verticalScrollBar()
+        from_bottom = bar.maximum() - bar.value()
+        is_above = gap.mapTo(self, gap.rect().topLeft()).y() < 0
+        self._column.replace(gap, made)
+        settle_layouts()
+        if is_above:
+            bar.setValue(bar.maximum() - from_bottom)
 
     def _needs_user(self, message: Message) -> bool:
         card, session = message.card, self._session
@@ -262,8 +324,9 @@ class MessageList(QScrollArea):
     def _attach_result(self, result: Message) -> None:
         if result.role == "tool":
             for message, widget in reversed(self._rows):
-                if isinstance(widget, ReplyRow) and message.id < result.id:
-                    if line := widget.tools.pop(result.answers_call, None):
+                if message.role == "assistant" and message.id < result.id:
+                    tools = widget.tools if isinstance(widget, ReplyRow) else {}
+                    if line := tools.pop(result.answers_call, None):
                         line.show_result(result)
                     return
 

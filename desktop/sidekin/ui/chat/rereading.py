@@ -1,9 +1,33 @@
 """Finds out whether the messages in a view are still those that are stored."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sidekin.assistant import Assistant
 from sidekin.core.messages import Message
+
+if TYPE_CHECKING:
+    from sidekin.ui.chat.view import ChatView
+
+
+def reread(view: "ChatView") -> None:
+    """Forgetting rewrites messages, and may have been done from the command line."""
+
+    def first_shown() -> int:
+        return min((each.id for each in view.messages.messages), default=0)
+
+    def compare(stored: list[Message]) -> None:
+        if view.is_running or view.is_opening:
+            return
+        if first_shown() != first_id:  # A page has come or gone meanwhile.
+            reread(view)
+        elif not reads_alike(view.messages.messages, stored):
+            view.open(conversation_id)
+            view.session.refresh(quietly=True)
+
+    conversation_id, first_id = view.conversation_id, first_shown()
+    if view.conversation and not view.is_running:
+        view.call(lambda a: stored_since(a, conversation_id, first_id), compare)
 
 
 async def stored_since(assistant: Assistant, conversation_id: str, first_id: int) -> list[Message]:

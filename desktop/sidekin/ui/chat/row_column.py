@@ -19,6 +19,14 @@ def park(widget: QWidget, parent: QWidget, width: int) -> None:
     widget.show()
 
 
+class Gap(QWidget):
+    """Keeps the place of a row that is far out of view."""
+
+    def __init__(self, height: int) -> None:
+        super().__init__()
+        self.setFixedHeight(height)
+
+
 class _Group(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -56,6 +64,17 @@ class RowColumn(QWidget):
         for place, group in enumerate(self._groups):
             if self._layout.indexOf(group) < 0:
                 self._layout.insertWidget(place, group)
+
+    def has_placed(self, row: QWidget) -> bool:
+        group = row.parentWidget()
+        return isinstance(group, _Group) and group in self._groups and group.rows.indexOf(row) >= 0
+
+    def replace(self, row: QWidget, other: QWidget) -> None:
+        group = row.parentWidget()
+        assert isinstance(group, _Group)
+        group.rows.insertWidget(group.rows.indexOf(row), other)
+        other.show()
+        discard(row)
 
     def remove(self, row: QWidget) -> None:
         group = row.parentWidget()

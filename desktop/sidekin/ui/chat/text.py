@@ -1,7 +1,7 @@
 """Widgets that show text at its full height, inside a conversation that does the scrolling."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl
@@ -16,7 +16,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextBrowser, QToolTip, QWidget
 
 from sidekin.ui.chat.code import CodeWriter
-from sidekin.ui.chat.markdown import Block, link_target, split_blocks
+from sidekin.ui.chat.markdown import (
+    BLOCK_CHARACTERS,
+    Block,
+    first_unsettled,
+    grown_code,
+    link_target,
+    split_blocks,
+)
 from sidekin.ui.slices import Slices, Steps
 from sidekin.ui.theme import DARK, Colours, colours, fixed_font
 from sidekin.ui.widgets import STRETCH, Button, column, discard, label, row, tooltip
@@ -157,7 +164,8 @@ class _Code(QFrame):
         self._drawn_in: Colours | None = None
         self._language = label(kind="small", wrap=False)
         self._view = TextView()
-        self._view.setLineWrapMode(QTextBrowser.LineWrapMode.NoWrap)
+        # With `setLineWrapMode`, every line would be laid out again whenever the height changes.
+        self._view.setWordWrapMode(QTextOption.WrapMode.NoWrap)
         self._writer, self._writing = CodeWriter(self._view.document()), Slices(self)
         self.setProperty("kind", "code")
         top = row(self._language, STRETCH, CopyButton("Copy code", lambda: self._code.content))
@@ -168,8 +176,7 @@ class _Code(QFrame):
     def show_block(self, block: Block) -> None:
         self._code, self._drawn_in = block, colours()
         self._language.setText(block.language[:24])
-        dark = self._drawn_in is DARK
-        self._writing.start(self._writer.write(block.content, block.language, dark=dark))
+        self._writing.start(self._writer.write(block, dark=self._drawn_in is DARK))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._drawn_in not in (None, colours()):
@@ -183,7 +190,7 @@ _WIDGETS: dict[str, type[_Prose | _Code]] = {"prose": _Prose, "table": _Table, "
 class MarkdownView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.text = ""
+        self.text = self._drawn_text = ""
         self._shown: list[tuple[Block, _Prose | _Code]] = []
         self._is_stale = self._is_replaced = False
         self._drawing = Slices(self)
@@ -202,17 +209,21 @@ class MarkdownView(QWidget):
 
     def _catch_up(self) -> Steps:
         while self._is_stale:
-            # More text can change how the last two blocks read, but none before them.
-            starts = [] if self._is_replaced else [block.start for block, _ in self._shown]
+            drawn = [] if self._is_replaced else [block for block, _ in self._shown]
+            first = first_unsettled(drawn, self._drawn_text)
+            text = self._drawn_text = self.text
             self._is_stale = self._is_replaced = False
-            yield from self._draw_from(starts.index(starts[-2]) if len(starts) > 1 else 0)
+            if drawn and (code := grown_code(drawn[-1], text)):
+                yield from self._draw_from(len(drawn) - 1, [code])
+            else:
+                place = drawn[first] if first else Block(0, "")
+                yield from self._draw_from(first, split_blocks(text, place.start, place.lead))
 
-    def _draw_from(self, first: int) -> Steps:
-        offset = self._shown[first][0].start if first else 0
-        blocks = [
-            replace(block, start=offset + block.start) for block in split_blocks(self.text[offset:])
-        ]
+    def _draw_from(self, first: int, blocks: Iterable[Block]) -> Steps:
+        index = first - 1
         for index, block in enumerate(blocks, first):
+            if len(block.content) > BLOCK_CHARACTERS:
+                yield  # Reading it was a step's work, and drawing it is another's.
             if index < len(self._shown) and self._shown[index][0].kind != block.kind:
                 self._drop_from(index)
             if index == len(self._shown):
@@ -225,7 +236,7 @@ class MarkdownView(QWidget):
                 if replace(drawn, ends_in_list=block.ends_in_list) != block:
                     widget.show_block(block)
                     yield
-        self._drop_from(first + len(blocks))
+        self._drop_from(index + 1)
 
     def _add(self, kind: str) -> None:
         widget = _WIDGETS[kind]()

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
@@ -19,16 +18,17 @@ from sidekin.home.settings import Profile, RemoteProfile
 from sidekin.ui.banner import Banner
 from sidekin.ui.chat.alert_strip import AlertStrip
 from sidekin.ui.chat.attention import Attention
-from sidekin.ui.chat.commands import COMMANDS, parse_command
+from sidekin.ui.chat.command_runner import run_command
+from sidekin.ui.chat.commands import parse_command
 from sidekin.ui.chat.composer import Composer
-from sidekin.ui.chat.dialogs import KeyDialog, ask_export_path
+from sidekin.ui.chat.dialogs import KeyDialog
 from sidekin.ui.chat.editing import Editing
 from sidekin.ui.chat.enhancer import Enhancer
 from sidekin.ui.chat.inspector import Inspector
 from sidekin.ui.chat.message_list import READING_WIDTH, MessageList
 from sidekin.ui.chat.model_bar import ContextMeter, ModelButton
 from sidekin.ui.chat.private import PrivateBand
-from sidekin.ui.chat.rereading import reads_alike, stored_since
+from sidekin.ui.chat.rereading import reread
 from sidekin.ui.chat.unsent import next_new_chat, set_aside
 from sidekin.ui.chat.welcome import Welcome
 from sidekin.ui.session import Session
@@ -44,10 +44,10 @@ class ChatView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(acceptDrops=True)
         self.conversation_id = new_conversation_id()
-        self._session = session
+        self.session = session
         self._bridge = session.bridge
         self._new_chat_profile = ""
-        self._opening = self._running = False
+        self.is_opening = self.is_running = False
         self._job_chat: Conversation | None = None
         """A job's chat leaves the list when a later run of that job takes its place."""
 
@@ -57,9 +57,9 @@ class ChatView(QWidget):
         self._pages.addWidget(self._welcome)
         self._pages.addWidget(self.messages)
         self.banner = Banner()
-        self._model = ModelButton(partial(session.wanted.emit, "settings"))
+        self.model_button = ModelButton(partial(session.wanted.emit, "settings"))
         self._meter = ContextMeter(self.inspect)
-        self.composer = Composer(self._bridge, self._model, self._meter)
+        self.composer = Composer(self._bridge, self.model_button, self._meter)
         self._editing = Editing(self.composer)
         self._enhancer = Enhancer(self._bridge, self.composer, self._draft)
         self._attention = Attention(session, self.messages, self.open)
@@ -74,14 +74,14 @@ class ChatView(QWidget):
 
         self.messages.earlier_wanted.connect(self._load_earlier)
         self.messages.edit_wanted.connect(self._editing.begin)
-        self.messages.remedy_wanted.connect(self._apply_remedy)
+        self.messages.remedy_wanted.connect(self.apply_remedy)
         self.composer.changed.connect(self._draft_changed)
         self.composer.submitted.connect(self._submit)
         self.composer.stop_wanted.connect(self.stop)
         self.composer.edit_last_wanted.connect(self._edit_last)
-        self.composer.failed.connect(self._fail)
+        self.composer.failed.connect(self.fail)
         self.composer.editor.page_turned.connect(self._turn_page)
-        self._model.chosen.connect(self._switch_model)
+        self.model_button.chosen.connect(self.switch_model)
         self._bridge.happened.connect(self._handle)
         session.changed.connect(self._refresh)
         QShortcut(QKeySequence("Ctrl+J"), self, self._attention.go_to_card)
@@ -93,19 +93,19 @@ class ChatView(QWidget):
     @property
     def title(self) -> str:
         new = "New private chat" if self.is_private else "New chat"
-        return self._conversation.title if self._conversation else new
+        return self.conversation.title if self.conversation else new
 
     @property
     def is_private(self) -> bool:
-        return self.conversation_id in self._session.private_ids
+        return self.conversation_id in self.session.private_ids
 
     def new_chat(self, *, private: bool = False) -> None:
         """A first message that is being typed can still be made private, but never the reverse."""
-        is_begun = self._conversation or self.messages.messages
+        is_begun = self.conversation or self.messages.messages
         if is_begun or private != self.is_private:
-            conversation_id = next_new_chat(self._session, private=private)
+            conversation_id = next_new_chat(self.session, private=private)
             if private and not is_begun:
-                self._session.unsent[conversation_id], self._new_chat_profile = self._draft(), ""
+                self.session.unsent[conversation_id], self._new_chat_profile = self._draft(), ""
                 self.composer.fill()
             self.open(conversation_id)
         self.setFocus()
@@ -113,23 +113,23 @@ class ChatView(QWidget):
     def open(self, conversation_id: str) -> None:
         """What was typed waits in the conversation that it was meant for, if that can be opened."""
         self._editing.end()
-        is_lost = self.is_private and not self._conversation
+        is_lost = self.is_private and not self.conversation
         has_draft = self.composer.text or self.composer.attachments or self._new_chat_profile
         if has_draft and (not is_lost or conversation_id == self.conversation_id):
-            set_aside(self._session, self._draft())
-        waiting = self._session.unsent.pop(conversation_id, Draft(conversation_id))
+            set_aside(self.session, self._draft())
+        waiting = self.session.unsent.pop(conversation_id, Draft(conversation_id))
         self.conversation_id, self._new_chat_profile = conversation_id, waiting.profile
-        self._opening, self._job_chat = True, None
+        self.is_opening, self._job_chat = True, None
         self._enhancer.cancel()
         self.banner.hide()
         self.composer.fill(waiting.text, waiting.attachments)
-        self._call(lambda a: a.conversations.open(conversation_id), self._show_opened)
+        self.call(lambda a: a.conversations.open(conversation_id), self._show_opened)
         self._refresh()
 
     def hand_over(self) -> None:
         """Leave what is typed here for the next view that opens this conversation."""
         self._editing.end()
-        set_aside(self._session, self._draft())
+        set_aside(self.session, self._draft())
         self.composer.fill()
 
     def back_out(self) -> bool:
@@ -144,7 +144,7 @@ class ChatView(QWidget):
 
     def stop(self) -> None:
         conversation_id = self.conversation_id
-        self._call(lambda assistant: assistant.chat.stop(conversation_id))
+        self.call(lambda assistant: assistant.chat.stop(conversation_id))
 
     def inspect(self) -> None:
         present(Inspector(self._bridge, self._draft(), self))
@@ -156,20 +156,20 @@ class ChatView(QWidget):
         self.composer.editor.insertFromMimeData(event.mimeData())
 
     @property
-    def _conversation(self) -> Conversation | None:
-        return self._session.conversations.get(self.conversation_id, self._job_chat)
+    def conversation(self) -> Conversation | None:
+        return self.session.conversations.get(self.conversation_id, self._job_chat)
 
     @property
     def _profile(self) -> Profile | None:
-        name = self._conversation.profile if self._conversation else self._new_chat_profile
-        return self._session.settings.profile_or_default(name)
+        name = self.conversation.profile if self.conversation else self._new_chat_profile
+        return self.session.settings.profile_or_default(name)
 
     def _draft(self) -> Draft:
         profile = self._profile.name if self._profile and self._new_chat_profile else ""
         typed = self.composer.text, self.composer.attachments
         return Draft(self.conversation_id, *typed, profile, self.is_private)
 
-    def _call(self, work: Work, done: Callable[..., object] | None = None) -> None:
+    def call(self, work: Work, done: Callable[..., object] | None = None) -> None:
         """`done` is skipped if the view has moved on to another conversation."""
         asked_in = self.conversation_id
 
@@ -178,12 +178,12 @@ class ChatView(QWidget):
                 done(result)
 
         self._bridge.call(
-            self, work, finish, partial(self._fail, then=lambda: self._call(work, done))
+            self, work, finish, partial(self.fail, then=lambda: self.call(work, done))
         )
 
-    def _fail(self, error: SidekinError, then: Action | None = None) -> None:
+    def fail(self, error: SidekinError, then: Action | None = None) -> None:
         if isinstance(error, ConsentNeededError):
-            agree = partial(self._switch_model, error.profile, agreed=True, then=then)
+            agree = partial(self.switch_model, error.profile, agreed=True, then=then)
             self.banner.tell(
                 str(error), actions={"Send it online": agree, "Keep it here": self.banner.hide}
             )
@@ -191,17 +191,17 @@ class ChatView(QWidget):
             self.banner.fail(error, {"Dismiss": self.banner.hide})
 
     def _refresh(self) -> None:
-        self._model.show_profiles(self._session.settings.profiles, self._profile)
-        self._welcome.greet(self._session.user_name, self._profile, is_private=self.is_private)
+        self.model_button.show_profiles(self.session.settings.profiles, self._profile)
+        self._welcome.greet(self.session.user_name, self._profile, is_private=self.is_private)
         self._band.show_for(self._profile, is_private=self.is_private)
         privately = " privately" * self.is_private
-        self.composer.editor.setPlaceholderText(f"Message {self._session.agent_name}{privately}")
-        self.composer.skills = self._session.skills
+        self.composer.editor.setPlaceholderText(f"Message {self.session.agent_name}{privately}")
+        self.composer.skills = self.session.skills
         self._attention.watch_from(self.conversation_id)
         self.changed.emit()
 
     def _show_opened(self, opened: Opened) -> None:
-        self._opening = self._running = False
+        self.is_opening = self.is_running = False
         self.composer.set_running(False)
         self._meter.show_use(None)
         self._pages.setCurrentWidget(self.messages if opened.messages else self._welcome)
@@ -210,32 +210,13 @@ class ChatView(QWidget):
             self._handle(event)
         if (chat := opened.conversation) and chat.job_id:
             self._job_chat = chat
-            if chat.id not in self._session.conversations:
-                self._call(lambda assistant: assistant.calendar.reveal(chat.id))
-
-    def _reread(self) -> None:
-        """Forgetting rewrites messages, and may have been done from the command line."""
-
-        def first_shown() -> int:
-            return min((each.id for each in self.messages.messages), default=0)
-
-        def compare(stored: list[Message]) -> None:
-            if self._running or self._opening:
-                return
-            if first_shown() != first_id:  # A page has come or gone meanwhile.
-                self._reread()
-            elif not reads_alike(self.messages.messages, stored):
-                self.open(conversation_id)
-                self._session.refresh(quietly=True)
-
-        conversation_id, first_id = self.conversation_id, first_shown()
-        if self._conversation and not self._running:
-            self._call(lambda a: stored_since(a, conversation_id, first_id), compare)
+            if chat.id not in self.session.conversations:
+                self.call(lambda assistant: assistant.calendar.reveal(chat.id))
 
     def _handle(self, event: events.Event) -> None:
         if isinstance(event, events.ScheduleChanged):  # It comes after any copy has forgotten.
-            self._reread()
-        if getattr(event, "conversation_id", None) != self.conversation_id or self._opening:
+            reread(self)
+        if getattr(event, "conversation_id", None) != self.conversation_id or self.is_opening:
             return
         match event:
             case events.ConversationDeleted():
@@ -243,8 +224,8 @@ class ChatView(QWidget):
             case events.ContextMeasured():
                 self._meter.show_use(event)
             case events.RunStarted() | events.RunFinished():
-                self._running = isinstance(event, events.RunStarted)
-                self.composer.set_running(self._running)
+                self.is_running = isinstance(event, events.RunStarted)
+                self.composer.set_running(self.is_running)
                 self._draft_changed()
                 if self.banner.offers("Stop it"):
                     self.banner.hide()
@@ -254,7 +235,7 @@ class ChatView(QWidget):
 
     def _load_earlier(self, before_id: int) -> None:
         conversation_id = self.conversation_id
-        self._call(
+        self.call(
             lambda a: a.conversations.earlier(conversation_id, before_id), self.messages.prepend
         )
 
@@ -266,7 +247,7 @@ class ChatView(QWidget):
     def _draft_changed(self) -> None:
         draft = self._draft()
         is_message = not draft.text.startswith("/") and not self._editing.message_id
-        if is_message and not self._running and self.composer.editor.hasFocus():
+        if is_message and not self.is_running and self.composer.editor.hasFocus():
             self._bridge.call(self, lambda assistant: assistant.chat.drafts.update(draft))
 
     def _begin_with(self, text: str) -> None:
@@ -274,12 +255,12 @@ class ChatView(QWidget):
         self.setFocus()
 
     def _submit(self) -> None:
-        if command := parse_command(self.composer.text, self._session.skills):
-            self._run_command(*command)
+        if command := parse_command(self.composer.text, self.session.skills):
+            run_command(self, *command)
         elif not self.composer.text.strip() and not self.composer.attachments:
             return
-        elif self._running:
-            asks = any(a.chat_id == self.conversation_id for a in self._session.approvals.values())
+        elif self.is_running:
+            asks = any(a.chat_id == self.conversation_id for a in self.session.approvals.values())
             advice = "Answer the card above first" if asks else "Wait for the reply"
             self.banner.tell(f"{advice}, or stop it.", actions={"Stop it": self.stop})
         else:
@@ -295,7 +276,7 @@ class ChatView(QWidget):
                 )
             else:
                 self.composer.fill(draft.text + self.composer.text, draft.attachments)
-            self._fail(error, then=self._submit)
+            self.fail(error, then=self._submit)
 
         self.banner.hide()
         self._bridge.call(self, lambda a: a.chat.send(draft, replacing=replacing), None, refused)
@@ -307,82 +288,30 @@ class ChatView(QWidget):
         if mine := [each for each in self.messages.messages if each.role == "user"]:
             self._editing.begin(mine[-1])
 
-    def _apply_remedy(self, remedy: Remedy) -> None:
+    def apply_remedy(self, remedy: Remedy) -> None:
         conversation_id, profile = self.conversation_id, self._profile
         self.setFocus()
         if remedy == Remedy.RETRY:
-            self._call(lambda assistant: assistant.chat.regenerate(conversation_id))
+            self.call(lambda assistant: assistant.chat.regenerate(conversation_id))
         elif remedy == Remedy.ENTER_KEY and isinstance(profile, RemoteProfile):
             dialog = KeyDialog(self._bridge, profile, self)
-            dialog.accepted.connect(lambda: self._apply_remedy(Remedy.RETRY))
+            dialog.accepted.connect(lambda: self.apply_remedy(Remedy.RETRY))
             present(dialog)
         else:
-            self._model.showMenu()
+            self.model_button.showMenu()
 
-    def _switch_model(self, name: str, *, agreed: bool = False, then: Action | None = None) -> None:
+    def switch_model(self, name: str, *, agreed: bool = False, then: Action | None = None) -> None:
         conversation_id = self.conversation_id
         self.banner.hide()
-        if self._conversation:
+        if self.conversation:
             self._bridge.call(
                 self,
                 lambda assistant: assistant.chat.switch_profile(
                     conversation_id, name, agreed=agreed
                 ),
                 lambda _: then and then(),
-                self._fail,
+                self.fail,
             )
         else:
             self._new_chat_profile = name
             self._refresh()
-
-    def _run_command(self, name: str, argument: str) -> None:
-        conversation_id = self.conversation_id
-        if name not in COMMANDS:
-            self._fail(SidekinError(f"There is no command /{name}. Type / to see them all."))
-            return
-        self.banner.hide()
-        self.composer.fill("", self.composer.attachments)
-        match name:
-            case "new" | "private":
-                self.new_chat(private=name == "private")
-            case "model":
-                profiles = self._session.settings.profiles
-                named = [each for each in profiles if argument.casefold() in each.name.casefold()]
-                if argument and len(named) == 1:
-                    self._switch_model(named[0].name)
-                else:
-                    self._model.showMenu()
-            case "stop":
-                self.stop()
-            case "prompt":
-                self.inspect()
-            case "help":
-                self.composer.fill("/", self.composer.attachments)
-            case "tasks" | "memory" | "settings" | "setup" | "reset":
-                self._session.wanted.emit(name)
-            case _ if not self._conversation:
-                self._fail(SidekinError("Nothing has been said in this chat yet."))
-            case "retry":
-                self._apply_remedy(Remedy.RETRY)
-            case "compact":
-                self._call(lambda assistant: assistant.chat.compact(conversation_id))
-            case "rename" if not argument:
-                self.composer.fill(f"/rename {self.title}", self.composer.attachments)
-            case "rename":
-                self._call(
-                    lambda assistant: assistant.conversations.rename(conversation_id, argument)
-                )
-            case "export":
-                self.export(conversation_id)
-
-    def export(self, conversation_id: str) -> None:
-        def save(path: Path) -> None:
-            self._call(
-                lambda assistant: assistant.conversations.export(conversation_id, path),
-                lambda _: self.banner.tell(
-                    f"Saved as {path}", "success", {"Done": self.banner.hide}
-                ),
-            )
-
-        chat = self._session.conversations.get(conversation_id)
-        ask_export_path(self, chat.title if chat else self.title, save)
