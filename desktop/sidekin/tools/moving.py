@@ -33,7 +33,7 @@ _PERIOD = re.compile(r"(?<![^/])[{<\[]?(?:by )?(?:(year|yyyy)|month)[}>\]]?(?![^
 def move_files(scope: Scope, paths: Texts, destination: str) -> Action:
     """Move files into a folder, or rename one."""
     paths = [as_meant(scope, path) for path in paths]
-    target = _destination(scope, in_home(scope, destination))
+    target = _destination(scope, _renamed(paths, destination) or in_home(scope, destination))
 
     def plan() -> Action:
         sources = _relocatable(scope, paths)
@@ -115,6 +115,15 @@ def trash_files(scope: Scope, paths: Texts) -> Action:
         )
 
     return discreetly(scope, _starts(scope, paths), plan)
+
+
+def _renamed(paths: list[str], name: str) -> str | None:
+    """A bare name with the file's own ending renames it where it lies."""
+    if len(paths) != 1 or re.search(r"[\\/:]", name) or re.search(r"[*?]", paths[0]):
+        return None
+    old, new = Path(paths[0].strip()), Path(name.strip())
+    is_new_name = new.suffix and new.suffix.lower() == old.suffix.lower() and new.name != old.name
+    return str(old.parent / new) if is_new_name else None
 
 
 def _is_sortable(path: Path, pattern: str) -> bool:

@@ -75,12 +75,23 @@ def edit_file(scope: Scope, path: str, new: str, old: str = "") -> Action:
     def change(text: str) -> str:
         scope.services.reach.status(place)
         if old:
-            return replace_once(text, old, new, place.shown)
+            return replace_once(text, _passage(text, old, new), new, place.shown)
         line_end = "\r\n" if "\r\n" in text else "\n"
         gap = line_end if text and not text.endswith("\n") and not new.startswith("\n") else ""
         return text + gap + new.replace("\r\n", "\n").replace("\n", line_end)
 
     return rewrite(scope, place, change)
+
+
+def _passage(text: str, old: str, new: str) -> str:
+    """People quote a file in any case, and a line that they remove should leave no gap."""
+    text, old = text.replace("\r\n", "\n"), old.replace("\r\n", "\n")
+    if old not in text and len(alike := re.findall(re.escape(old), text, re.IGNORECASE)) == 1:
+        old = alike[0]
+    if new or "\n" in old or text.count(old) != 1:
+        return old
+    line = re.search(rf"^[ \t]*([-*+] (\[[ xX]\] )?)?{re.escape(old)}$\n?", text, re.MULTILINE)
+    return line[0] if line else old
 
 
 def rewrite(scope: Scope, place: Place, change: Callable[[str], str]) -> Action:
