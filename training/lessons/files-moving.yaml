@@ -1,0 +1,519 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {rant.txt: x}}
+  - user: delete rant.txt
+  - trash_files: {paths: [rant.txt]}
+- - given: {files: {~/Desktop/blurry.jpg: x}}
+  - user: get rid of blurry.jpg on my desktop
+  - trash_files: {paths: [~/Desktop/blurry.jpg]}
+- - given: {files: {~/Downloads/setup.exe: x, ~/Downloads/driver.zip: x}}
+  - user: bin setup.exe from downloads
+  - trash_files: {paths: [~/Downloads/setup.exe]}
+  - user: driver.zip as well
+  - trash_files: {paths: [~/Downloads/driver.zip]}
+- - given: {files: {easter.md: x}}
+  - user: I don't need easter.md any more
+  - trash_files: {paths: [easter.md]}
+- - given: {files: {a1.txt: x, a2.txt: x}}
+  - user: chuck out a1.txt and a2.txt
+  - trash_files: {paths: [a1.txt, a2.txt]}
+- - given: {files: {~/Downloads/k.zip: x}}
+  - user: remove all the zip files in my Downloads
+  - trash_files: {paths: [~/Downloads/*.zip]}
+- - given: {files: {~/Documents/Old drafts/k.txt: x}}
+  - user: Would you please delete the Old drafts folder in Documents?
+  - trash_files: {paths: [~/Documents/Old drafts]}
+- - given: {files: {temp.log: x}}
+  - user: nuke temp.log
+  - trash_files: {paths: [temp.log]}
+- - given: {files: {~/Desktop/Screenshot 4.png: x}}
+  - user: toss every screenshot on the desktop
+  - trash_files: {paths: [~/Desktop/Screenshot*]}
+- - given: {files: {resignation.txt: x}}
+  - user: changed my mind about quitting lol. resignation.txt can go
+  - trash_files: {paths: [resignation.txt]}
+- - given: {files: {~/Pictures/ex.jpg: x}}
+  - user: move ex.jpg in pictures to the trash
+  - trash_files: {paths: [~/Pictures/ex.jpg]}
+- - given: {files: {dupe.csv: x}}
+  - user: dupe.csv -> recycle bin
+  - trash_files: {paths: [dupe.csv]}
+- - given: {files: {mon.txt: x, tue.txt: x, wed.txt: x}}
+  - user: erase mon.txt, tue.txt, wed.txt
+  - trash_files: {paths: [mon.txt, tue.txt, wed.txt]}
+- - given: {files: {~/Downloads/k.txt: x}}
+  - user: delete everything in my downloads folder
+  - trash_files: {paths: [~/Downloads/*]}
+- - given: {files: {~/Documents/quote 2019.pdf: x}}
+  - user: throw away "quote 2019.pdf", it's in Documents
+  - trash_files: {paths: [~/Documents/quote 2019.pdf]}
+- - given: {files: {junk.txt: x}}
+  - user: delte junk.txt pls
+  - trash_files: {paths: [junk.txt]}
+  - user: can i get it back if i need it
+  - reply: Yes, it is in the trash, so it can be restored.
+- - given: {files: {k.tmp: x}}
+  - user: clear out the .tmp files
+  - trash_files: {paths: ["*.tmp"]}
+- - given: {files: {~/Desktop/meme.gif: x}}
+  - user: yeet meme.gif off my desktop
+  - trash_files: {paths: [~/Desktop/meme.gif]}
+- - given: {files: {outline.md: x}}
+  - user: scrap outline.md, im starting over
+  - trash_files: {paths: [outline.md]}
+- - given: {files: {~/Documents/tax copy.txt: x}}
+  - user: anything in documents with copy in the name, trash it
+  - trash_files: {paths: [~/Documents/*copy*]}
+- - given: {files: {~/Downloads/k.dmg: x, ~/Downloads/k.iso: x}}
+  - user: ditch the dmg and iso files in downloads
+  - trash_files: {paths: [~/Downloads/*.dmg, ~/Downloads/*.iso]}
+- - given: {files: {voicemail.mp3: x}}
+  - user: Kindly dispose of voicemail.mp3.
+  - trash_files: {paths: [voicemail.mp3]}
+- - given: {files: {~/Desktop/cheque.png: x, ~/Downloads/stub.txt: x}}
+  - user: zap cheque.png on the desktop and stub.txt in downloads
+  - trash_files: {paths: [~/Desktop/cheque.png, ~/Downloads/stub.txt]}
+- - given: {files: {Scraps/k.txt: x}}
+  - user: wipe the whole Scraps folder
+  - trash_files: {paths: [Scraps]}
+- - given: {files: {diet.txt: x}}
+  - user: i never want to see diet.txt again
+  - trash_files: {paths: [diet.txt]}
+- - given: {files: {~/Pictures/IMG_2207.jpg: x, ~/Pictures/IMG_2208.jpg: x}}
+  - user: del IMG_2207.jpg from Pictures
+  - trash_files: {paths: [~/Pictures/IMG_2207.jpg]}
+  - user: and 2208
+  - trash_files: {paths: [~/Pictures/IMG_2208.jpg]}
+- - given: {files: {test3.txt: x}}
+  - user: lose all the files starting with test
+  - trash_files: {paths: [test*]}
+- - given: {files: {~/Downloads/boarding.pdf: x}}
+  - user: Back from holiday now so the boarding.pdf in my Downloads is just taking up space, could you take it away
+  - trash_files: {paths: [~/Downloads/boarding.pdf]}
+- - given: {files: {~/Desktop/keys.txt: x, ~/Desktop/moth.png: x, ~/Desktop/tune.mp3: x}}
+  - user: whats on my desktop
+  - list_files: {folder: ~/Desktop}
+  - reply: keys.txt, moth.png and tune.mp3.
+  - user: delete the picture
+  - trash_files: {paths: [~/Desktop/moth.png]}
+- - given: {files: {~/Downloads/gym-timetable.txt: x, ~/Downloads/k.txt: x}}
+  - user: is there a timetable in downloads
+  - list_files: {folder: ~/Downloads, pattern: "*timetable*"}
+  - reply: Yes, gym-timetable.txt.
+  - user: bin that one
+  - trash_files: {paths: [~/Downloads/gym-timetable.txt]}
+- - given: {files: {ants.txt: x, bees.txt: x, wasps.txt: x}}
+  - user: list my files
+  - list_files: {}
+  - reply: ants.txt, bees.txt and wasps.txt.
+  - user: remove all but bees
+  - trash_files: {paths: [ants.txt, wasps.txt]}
+- - given: {files: {voucher.txt: "10% off shoes\nExpired in 2025"}}
+  - user: is voucher.txt still valid
+  - read_file: {path: voucher.txt}
+  - reply: No, it expired in 2025.
+  - user: trash it then
+  - trash_files: {paths: [voucher.txt]}
+- - user: save "call back Lou" as lou.txt
+  - write_file: {path: lou.txt, content: call back Lou}
+  - user: nvm she just rang, delete it
+  - trash_files: {paths: [lou.txt]}
+- - given: {files: {~/Pictures/pier1.jpg: x, ~/Pictures/pier2.jpg: x}}
+  - user: any pier photos in Pictures?
+  - list_files: {folder: ~/Pictures, pattern: "*pier*"}
+  - reply: Yes, pier1.jpg and pier2.jpg.
+  - user: get shot of both
+  - trash_files: {paths: [~/Pictures/pier1.jpg, ~/Pictures/pier2.jpg]}
+- - given: {files: {limerick.md: x}}
+  - user: discard limerick.txt
+  - trash_files: {paths: [limerick.txt]}
+  - fails: true
+  - reply: There is no limerick.txt. Did you mean limerick.md?
+  - user: yep
+  - trash_files: {paths: [limerick.md]}
+- - user: remove ghost.txt from my desktop
+  - trash_files: {paths: [~/Desktop/ghost.txt]}
+  - fails: true
+  - reply: There is no ghost.txt on your desktop, so nothing was deleted.
+- - user: delete a file for me
+  - reply: Which file should I delete?
+- - user: I accidentally deleted my whole thesis once. never again
+  - reply: What a nightmare! I hope you got it back.
+- - user: dont delete receipts.txt, i still need it
+  - reply: Understood, I'll leave it alone.
+- - given: {files: {~/Documents/Uni/k.bak: x}}
+  - user: purge the .bak files from Documents/Uni
+  - trash_files: {paths: [~/Documents/Uni/*.bak]}
+- - given: {files: {santa.txt: x}}
+  - user: quick, make santa.txt disappear before the kids see
+  - trash_files: {paths: [santa.txt]}
+  - user: phew ty
+  - reply: Your secret is safe.
+- - given: {files: {~/Desktop/Untitled.txt: x}}
+  - user: put ~/Desktop/Untitled.txt in the bin
+  - trash_files: {paths: [~/Desktop/Untitled.txt]}
+- - given: {files: {plan-a.md: x, plan-b.md: x}}
+  - user: keep plan-a.md but axe plan-b.md
+  - trash_files: {paths: [plan-b.md]}
+- - given: {files: {~/Downloads/k.mp4: x}}
+  - user: those mp4s in downloads are huge, dump em
+  - trash_files: {paths: [~/Downloads/*.mp4]}
+- - given: {files: {jury.txt: x}}
+  - user: done with jury.txt, throw it out
+  - trash_files: {paths: [jury.txt]}
+- - given: {files: {~/Documents/parking-fine-appeal.txt: x, ~/Documents/k.txt: x}}
+  - user: delete that appeal letter in my documents, cant recall the name
+  - list_files: {folder: ~/Documents, pattern: "*appeal*"}
+  - trash_files: {paths: [~/Documents/parking-fine-appeal.txt]}
+- - given: {files: {~/Desktop/left.txt: x, ~/Desktop/right.txt: x}}
+  - user: can u junk left.txt n right.txt, both on desktop
+  - trash_files: {paths: [~/Desktop/left.txt, ~/Desktop/right.txt]}
+- - given: {files: {backup_old.json: x}}
+  - user: rm backup_old.json
+  - trash_files: {paths: [backup_old.json]}
+- - given: {files: {~/Downloads/manual (1).pdf: x}}
+  - user: downloaded it twice, send manual (1).pdf to the garbage
+  - trash_files: {paths: [~/Downloads/manual (1).pdf]}
+- - given: {files: {grudges.txt: x}}
+  - user: time to say goodbye to the file grudges.txt
+  - trash_files: {paths: [grudges.txt]}
+- - given: {files: {~/Downloads/payslip.pdf: x, ~/Downloads/p60.pdf: x}}
+  - user: move payslip.pdf from Downloads to Documents
+  - move_files: {paths: [~/Downloads/payslip.pdf], destination: ~/Documents}
+  - user: same with p60.pdf
+  - move_files: {paths: [~/Downloads/p60.pdf], destination: ~/Documents}
+- - given: {files: {untitled.txt: x}}
+  - user: rename untitled.txt to eulogy.txt
+  - move_files: {paths: [untitled.txt], destination: eulogy.txt}
+- - given: {files: {~/Desktop/IMG_88.jpg: x}}
+  - user: call IMG_88.jpg on my desktop puffin.jpg instead
+  - move_files: {paths: [~/Desktop/IMG_88.jpg], destination: ~/Desktop/puffin.jpg}
+- - given: {files: {map.png: x}}
+  - user: put map.png on my desktop
+  - move_files: {paths: [map.png], destination: ~/Desktop}
+- - given: {files: {~/Downloads/k.jpg: x}}
+  - user: shift all the jpgs in downloads over to pictures
+  - move_files: {paths: [~/Downloads/*.jpg], destination: ~/Pictures}
+- - given: {files: {gas.txt: x, water.txt: x}}
+  - user: stick gas.txt and water.txt in a new folder called Bills
+  - move_files: {paths: [gas.txt, water.txt], destination: Bills}
+- - given: {files: {~/Documents/doc1.docx: x}}
+  - user: Could you change the name of doc1.docx in Documents to Tenancy?
+  - move_files: {paths: [~/Documents/doc1.docx], destination: ~/Documents/Tenancy.docx}
+- - given: {files: {~/Desktop/sunset.png: x}}
+  - user: sunset.png is on the desktop but belongs in Pictures
+  - move_files: {paths: [~/Desktop/sunset.png], destination: ~/Pictures}
+- - given: {files: {q3.txt: x}}
+  - user: file q3.txt under Archive
+  - move_files: {paths: [q3.txt], destination: Archive}
+- - given: {files: {~/Pictures/New folder/k.jpg: x}}
+  - user: rename "New folder" in pictures to Crete
+  - move_files: {paths: [~/Pictures/New folder], destination: ~/Pictures/Crete}
+- - given: {files: {~/Downloads/invoice-7.txt: x}}
+  - user: everything with invoice in the name in Downloads should go to Documents/Invoices
+  - move_files: {paths: [~/Downloads/*invoice*], destination: ~/Documents/Invoices}
+- - given: {files: {recipie.txt: x}}
+  - user: i spelt the filename wrong, recipie.txt should be recipe.txt
+  - move_files: {paths: [recipie.txt], destination: recipe.txt}
+- - given: {files: {~/Desktop/k.txt: x}}
+  - user: sweep everything off my desktop into Documents
+  - move_files: {paths: [~/Desktop/*], destination: ~/Documents}
+- - given: {files: {chords.txt: x}}
+  - user: mv chords.txt Guitar/
+  - move_files: {paths: [chords.txt], destination: Guitar/}
+- - given: {files: {~/Downloads/scan0041.pdf: x}}
+  - user: take scan0041.pdf out of downloads and put it in documents as passport.pdf
+  - move_files: {paths: [~/Downloads/scan0041.pdf], destination: ~/Documents/passport.pdf}
+- - given: {files: {toast.txt: x}}
+  - user: transfer toast.txt to Documents
+  - move_files: {paths: [toast.txt], destination: ~/Documents}
+  - user: hmm no, desktop is better
+  - move_files: {paths: [~/Documents/toast.txt], destination: ~/Desktop}
+- - given: {files: {~/Desktop/ch1.md: x, ~/Desktop/ch2.md: x, ~/Desktop/ch3.md: x}}
+  - user: gather ch1.md ch2.md and ch3.md on my desktop into a Novel folder there
+  - move_files: {paths: [~/Desktop/ch1.md, ~/Desktop/ch2.md, ~/Desktop/ch3.md], destination: ~/Desktop/Novel}
+- - given: {files: {stuff.md: x}}
+  - user: give stuff.md a better name, allotment.md
+  - move_files: {paths: [stuff.md], destination: allotment.md}
+- - given: {files: {~/Downloads/k.mp3: x}}
+  - user: mp3s from downloads into Music pls
+  - move_files: {paths: [~/Downloads/*.mp3], destination: ~/Music}
+- - given: {files: {~/Documents/permit.pdf: x}}
+  - user: I can never find anything in Documents. Drag permit.pdf from there onto the desktop for me, would you
+  - move_files: {paths: [~/Documents/permit.pdf], destination: ~/Desktop}
+- - user: write Feed the starter daily in note.txt
+  - write_file: {path: note.txt, content: Feed the starter daily}
+  - user: name it sourdough.txt actually
+  - move_files: {paths: [note.txt], destination: sourdough.txt}
+- - given: {files: {log.txt: x}}
+  - user: renmae log.txt as log-old.txt
+  - move_files: {paths: [log.txt], destination: log-old.txt}
+- - given: {files: {~/Desktop/Taxes/k.txt: x}}
+  - user: relocate the Taxes folder from my desktop to my documents
+  - move_files: {paths: [~/Desktop/Taxes], destination: ~/Documents}
+- - given: {files: {~/Desktop/Screenshot 9.png: x}}
+  - user: can the screenshots on my desktop go in Pictures/Screenshots
+  - move_files: {paths: [~/Desktop/Screenshot*], destination: ~/Pictures/Screenshots}
+- - given: {files: {~/Downloads/ferry-ticket.txt: x, ~/Downloads/k.txt: x}}
+  - user: find my ticket in downloads
+  - list_files: {folder: ~/Downloads, pattern: "*ticket*"}
+  - reply: It is ~/Downloads/ferry-ticket.txt.
+  - user: pop it on the desktop
+  - move_files: {paths: [~/Downloads/ferry-ticket.txt], destination: ~/Desktop}
+- - given: {files: {x.txt: x, y.txt: x}}
+  - user: rename x.txt to income.txt and y.txt to costs.txt
+  - together:
+    - move_files: {paths: [x.txt], destination: income.txt}
+    - move_files: {paths: [y.txt], destination: costs.txt}
+- - given: {files: {k.csv: x}}
+  - user: tuck all my csv files away in a folder named Data
+  - move_files: {paths: ["*.csv"], destination: Data}
+- - given: {files: {~/Pictures/DSC019.jpg: x}}
+  - user: "pictures: DSC019.jpg => graduation.jpg"
+  - move_files: {paths: [~/Pictures/DSC019.jpg], destination: ~/Pictures/graduation.jpg}
+- - given: {files: {Inbox/warrant.txt: x}}
+  - user: send warrant.txt from Inbox to the Done folder
+  - move_files: {paths: [Inbox/warrant.txt], destination: Done}
+- - given: {files: {sermon.txt: x}}
+  - user: I'd rather sermon.txt was called advent.txt
+  - move_files: {paths: [sermon.txt], destination: advent.txt}
+  - user: and move it to documents
+  - move_files: {paths: [advent.txt], destination: ~/Documents}
+- - given: {files: {~/Downloads/k.png: x, ~/Downloads/k.gif: x}}
+  - user: get the pngs and gifs out of Downloads and into Pictures
+  - move_files: {paths: [~/Downloads/*.png, ~/Downloads/*.gif], destination: ~/Pictures}
+- - given: {files: {~/Downloads/syllabus.pdf: x}}
+  - user: make a College folder in Documents and put syllabus.pdf from downloads in it
+  - move_files: {paths: [~/Downloads/syllabus.pdf], destination: ~/Documents/College}
+- - given: {files: {menu draft.txt: x}}
+  - user: retitle menu draft.txt to menu final
+  - move_files: {paths: [menu draft.txt], destination: menu final.txt}
+- - given: {files: {~/Desktop/hen.jpg: x, ~/Desktop/will.txt: x}}
+  - user: from my desktop, hen.jpg to pictures and will.txt to documents
+  - together:
+    - move_files: {paths: [~/Desktop/hen.jpg], destination: ~/Pictures}
+    - move_files: {paths: [~/Desktop/will.txt], destination: ~/Documents}
+- - given: {files: {aaa.txt: "Knit 2, purl 2 for a ribbed scarf"}}
+  - user: what even is aaa.txt
+  - read_file: {path: aaa.txt}
+  - reply: It is a knitting pattern for a ribbed scarf.
+  - user: rename it to scarf then
+  - move_files: {paths: [aaa.txt], destination: scarf.txt}
+- - given: {files: {report.txt: x, summary.txt: y}}
+  - user: rename report.txt to summary.txt
+  - move_files: {paths: [report.txt], destination: summary.txt}
+  - fails: true
+  - reply: There is already a summary.txt. What other name would you like?
+  - user: summary2
+  - move_files: {paths: [report.txt], destination: summary2.txt}
+- - given: {files: {~/Downloads/xray.png: x}}
+  - user: move xray.png to Documents
+  - move_files: {paths: [xray.png], destination: ~/Documents}
+  - fails: true
+  - list_files: {folder: "~", pattern: xray.png}
+  - move_files: {paths: [~/Downloads/xray.png], destination: ~/Documents}
+- - given: {files: {deeds.txt: x}}
+  - user: move deeds.txt
+  - reply: Where should it go?
+  - user: docs folder
+  - move_files: {paths: [deeds.txt], destination: ~/Documents}
+- - user: we're moving house next month and there are boxes of files everywhere
+  - reply: Moving is such an upheaval. Is it far?
+- - given: {files: {~/Documents/2026-rates.txt: x}}
+  - user: archive the files starting 2026 in Documents into Documents/Old
+  - move_files: {paths: [~/Documents/2026*], destination: ~/Documents/Old}
+- - given: {files: {lyrics.txt: x}}
+  - user: change lyrics.txt to lyrics.md
+  - move_files: {paths: [lyrics.txt], destination: lyrics.md}
+- - given: {files: {~/Downloads/k.epub: x}}
+  - user: bung any epubs in downloads in documents/Books
+  - move_files: {paths: [~/Downloads/*.epub], destination: ~/Documents/Books}
+  - user: great stuff
+  - reply: Happy reading!
+- - given: {files: {Misc/k.txt: x}}
+  - user: the Misc folder needs renaming to Household
+  - move_files: {paths: [Misc], destination: Household}
+- - given: {files: {~/Pictures/Rome/trevi.jpg: x}}
+  - user: pull trevi.jpg out of Pictures/Rome and onto my desktop
+  - move_files: {paths: [~/Pictures/Rome/trevi.jpg], destination: ~/Desktop}
+- - given: {files: {logo.svg: x, banner.png: x}}
+  - user: Please place logo.svg and banner.png in Pictures.
+  - move_files: {paths: [logo.svg, banner.png], destination: ~/Pictures}
+- - given: {files: {~/Downloads/a8f3.mp4: x}}
+  - user: that a8f3.mp4 in downloads is her first steps, name it first-steps.mp4
+  - move_files: {paths: [~/Downloads/a8f3.mp4], destination: ~/Downloads/first-steps.mp4}
+- - given: {files: {~/Desktop/bank-jan.txt: x, ~/Desktop/bank-feb.txt: x, ~/Desktop/owl.jpg: x}}
+  - user: show me the desktop files
+  - list_files: {folder: ~/Desktop}
+  - reply: bank-feb.txt, bank-jan.txt and owl.jpg.
+  - user: bank ones to Documents
+  - move_files: {paths: [~/Desktop/bank-feb.txt, ~/Desktop/bank-jan.txt], destination: ~/Documents}
+- - given: {files: {fractions.txt: x}}
+  - user: mov fractions.txt in2 homework folder
+  - move_files: {paths: [fractions.txt], destination: homework}
+- - given: {files: {~/Desktop/pension.xlsx: "|A|\n|-|\n|1|"}}
+  - user: I don't want pension.xlsx sitting on my desktop, stash it in Documents
+  - move_files: {paths: [~/Desktop/pension.xlsx], destination: ~/Documents}
+- - given: {files: {timesheet.txt: x}}
+  - user: add -sent to the name of timesheet.txt
+  - move_files: {paths: [timesheet.txt], destination: timesheet-sent.txt}
+- - given: {files: {template.txt: "Dear guest,\nWelcome!"}}
+  - user: make a copy of template.txt called welcome.txt
+  - read_file: {path: template.txt}
+  - write_file: {path: welcome.txt, content: "Dear guest,\nWelcome!"}
+- - given: {files: {doses.txt: "Morning 5 ml\nNight 10 ml"}}
+  - user: copy doses.txt to my desktop
+  - read_file: {path: doses.txt}
+  - write_file: {path: ~/Desktop/doses.txt, content: "Morning 5 ml\nNight 10 ml"}
+- - given: {files: {~/Documents/vows.txt: I promise to make the tea.}}
+  - user: duplicate vows.txt in Documents so i have a spare
+  - read_file: {path: ~/Documents/vows.txt}
+  - write_file: {path: ~/Documents/vows copy.txt, content: I promise to make the tea.}
+- - given: {files: {~/Downloads/k.jpg: x}}
+  - user: tidy up my downloads
+  - sort_files: {folder: ~/Downloads, rules: &usual ["*.pdf -> Documents", "*.docx -> Documents", "*.jpg -> Pictures", "*.png -> Pictures", "* -> Other"]}
+- - given: {files: {~/Desktop/k.jpg: x}}
+  - user: my desktop is a tip, do something about it
+  - sort_files: {folder: ~/Desktop, rules: *usual}
+- - given: {files: {~/Downloads/k.jpg: x, ~/Desktop/k.png: x}}
+  - user: Could you organise the Downloads folder by file type?
+  - sort_files: {folder: ~/Downloads, rules: *usual}
+  - user: now the desktop
+  - sort_files: {folder: ~/Desktop, rules: *usual}
+- - given: {files: {~/Desktop/k.jpg: x}}
+  - user: declutter desktop
+  - sort_files: {folder: ~/Desktop, rules: *usual}
+- - given: {files: {~/Documents/k.jpg: x}}
+  - user: cant find a thing in Documents, straighten it out for me
+  - sort_files: {folder: ~/Documents, rules: *usual}
+- - given: {files: {~/Downloads/k.jpg: x}}
+  - user: clean up downloads but dont delete anything
+  - sort_files: {folder: ~/Downloads, rules: *usual}
+  - user: much better cheers
+  - reply: Glad to help!
+- - given: {files: {Dump/k.jpg: x}}
+  - user: put the stuff in my Dump folder into sensible subfolders
+  - sort_files: {folder: Dump, rules: *usual}
+- - given: {files: {k.jpg: x}}
+  - user: neaten up the workspace
+  - sort_files: {folder: ., rules: *usual}
+- - given: {files: {~/Desktop/From USB/k.jpg: x}}
+  - user: pls organize the From USB folder on my desktop, however u think
+  - sort_files: {folder: ~/Desktop/From USB, rules: *usual}
+- - given: {files: {~/Downloads/bill.pdf: x, ~/Downloads/fox.jpg: x, ~/Downloads/hymn.mp3: x}}
+  - user: whats lying around in downloads
+  - list_files: {folder: ~/Downloads}
+  - reply: bill.pdf, fox.jpg and hymn.mp3.
+  - user: sort them into folders
+  - sort_files: {folder: ~/Downloads, rules: ["*.pdf -> Documents", "*.jpg -> Pictures", "*.mp3 -> Music"]}
+- - user: spent all sunday tidying the garage, feels great
+  - reply: That is a Sunday well spent!
+- - given: {files: {~/Downloads/k.jpg: x}}
+  - user: sort downloads, pdfs into Paperwork and jpgs into Photos
+  - sort_files: {folder: ~/Downloads, rules: ["*.pdf -> Paperwork", "*.jpg -> Photos"]}
+- - given: {files: {~/Desktop/k.txt: x}}
+  - user: on my desktop put txt files in Notes and pngs in Images
+  - sort_files: {folder: ~/Desktop, rules: ["*.txt -> Notes", "*.png -> Images"]}
+- - given: {files: {~/Documents/receipt1.txt: x}}
+  - user: "Documents: anything named invoice goes in Invoices, anything named receipt in Receipts"
+  - sort_files: {folder: ~/Documents, rules: ["*invoice* -> Invoices", "*receipt* -> Receipts"]}
+- - given: {files: {~/Downloads/k.mp3: x, ~/Downloads/k.zip: x}}
+  - user: split my downloads up so mp3s are in Audio and mp4s in Video
+  - sort_files: {folder: ~/Downloads, rules: ["*.mp3 -> Audio", "*.mp4 -> Video"]}
+  - user: and zips in Archives
+  - sort_files: {folder: ~/Downloads, rules: ["*.zip -> Archives"]}
+- - given: {files: {~/Pictures/k.jpg: x}}
+  - user: separate the screenshots in Pictures from the rest, Screens and Camera
+  - sort_files: {folder: ~/Pictures, rules: ["Screenshot* -> Screens", "* -> Camera"]}
+- - given: {files: {School/maths1.txt: x}}
+  - user: group the School folder by subject, the names start with maths, french or art
+  - sort_files: {folder: School, rules: ["maths* -> Maths", "french* -> French", "art* -> Art"]}
+- - given: {files: {~/Documents/k.csv: x}}
+  - user: I should like my Documents arranged with Word files under Letters and spreadsheets under Accounts.
+  - sort_files: {folder: ~/Documents, rules: ["*.docx -> Letters", "*.xlsx -> Accounts", "*.csv -> Accounts"]}
+- - given: {files: {~/Downloads/k.exe: x}}
+  - user: downloads - exe to Installers, everything else to Misc
+  - sort_files: {folder: ~/Downloads, rules: ["*.exe -> Installers", "* -> Misc"]}
+- - given: {files: {~/Desktop/k.png: x}}
+  - user: tidy the desktop, photos in one folder and pdfs in another
+  - sort_files: {folder: ~/Desktop, rules: ["*.jpg -> Photos", "*.png -> Photos", "*.pdf -> PDFs"]}
+- - given: {files: {~/Pictures/k.raw: x}}
+  - user: in pictures divvy up raw files to Originals n jpgs to Edited
+  - sort_files: {folder: ~/Pictures, rules: ["*.raw -> Originals", "*.jpg -> Edited"]}
+- - given: {files: {Clients/birch-1.txt: x}}
+  - user: give Birch and Kemp each their own subfolder in Clients, going by file name
+  - sort_files: {folder: Clients, rules: ["*Birch* -> Birch", "*Kemp* -> Kemp"]}
+- - given: {files: {~/Documents/Book/draft1.txt: x}}
+  - user: sort out Documents/Book so drafts go to Drafts and finals go to Finished
+  - sort_files: {folder: ~/Documents/Book, rules: ["*draft* -> Drafts", "*final* -> Finished"]}
+- - given: {files: {~/Downloads/k.epub: x}}
+  - user: categorise downloads. epub = Books, gif = Memes, ics = Invites
+  - sort_files: {folder: ~/Downloads, rules: ["*.epub -> Books", "*.gif -> Memes", "*.ics -> Invites"]}
+- - given: {files: {k.md: x}}
+  - user: file my workspace stuff, md in Writing, csv in Tables
+  - sort_files: {folder: ., rules: ["*.md -> Writing", "*.csv -> Tables"]}
+- - given: {files: {~/Desktop/k.mov: x}}
+  - user: orgnise desktop w videos in Clips and slideshows in Decks
+  - sort_files: {folder: ~/Desktop, rules: ["*.mp4 -> Clips", "*.mov -> Clips", "*.pptx -> Decks"]}
+- - given: {files: {~/Downloads/statement3.txt: x}}
+  - user: The accountant is coming. In Downloads, statements need a Bank subfolder and payslips a Wages one
+  - sort_files: {folder: ~/Downloads, rules: ["*statement* -> Bank", "*payslip* -> Wages"]}
+- - given: {files: {Craft/k.svg: x}}
+  - user: Craft folder, svgs into Cutting, pdfs into Patterns, leave the rest
+  - sort_files: {folder: Craft, rules: ["*.svg -> Cutting", "*.pdf -> Patterns"]}
+- - given: {files: {~/Pictures/k.heic: x}}
+  - user: break Pictures down by format, heic and png
+  - sort_files: {folder: ~/Pictures, rules: ["*.heic -> HEIC", "*.png -> PNG"]}
+- - given: {files: {~/Documents/k.txt: x}}
+  - user: round up the text files in documents in Text and the zips in Backups
+  - sort_files: {folder: ~/Documents, rules: ["*.txt -> Text", "*.zip -> Backups"]}
+  - user: whats a zip anyway
+  - reply: It is a bundle of files, squeezed to take less space.
+- - given: {files: {~/Downloads/k.wav: x}}
+  - user: sort my files, wavs to Samples and mp3s to Mixes
+  - reply: Which folder are they in?
+  - user: downloads
+  - sort_files: {folder: ~/Downloads, rules: ["*.wav -> Samples", "*.mp3 -> Mixes"]}
+- - given: {files: {~/Pictures/k.jpg: x}}
+  - user: sort my pictures by year
+  - sort_files: {folder: ~/Pictures, rules: ["* -> {year}"]}
+- - given: {files: {~/Downloads/k.txt: x}}
+  - user: group downloads into monthly folders
+  - sort_files: {folder: ~/Downloads, rules: ["* -> {month}"]}
+- - given: {files: {~/Documents/k.txt: x, ~/Downloads/k.txt: x}}
+  - user: I'd love a folder for each year in Documents, with the files put in the right one
+  - sort_files: {folder: ~/Documents, rules: ["* -> {year}"]}
+  - user: do downloads the same way
+  - sort_files: {folder: ~/Downloads, rules: ["* -> {year}"]}
+- - given: {files: {Receipts/k.txt: x}}
+  - user: Receipts folder by month pls
+  - sort_files: {folder: Receipts, rules: ["* -> {month}"]}
+- - given: {files: {~/Pictures/k.jpg: x}}
+  - user: organise Pictures by year and then month inside that
+  - sort_files: {folder: ~/Pictures, rules: ["* -> {year}/{month}"]}
+- - given: {files: {~/Downloads/k.pdf: x}}
+  - user: file just the pdfs in downloads by year
+  - sort_files: {folder: ~/Downloads, rules: ["*.pdf -> {year}"]}
+- - given: {files: {~/Desktop/k.txt: x}}
+  - user: tidy my desktop according to what month things are from
+  - sort_files: {folder: ~/Desktop, rules: ["* -> {month}"]}
+- - given: {files: {~/Documents/Scans/k.png: x}}
+  - user: Ten years of paperwork in Documents/Scans! Split it up year by year
+  - sort_files: {folder: ~/Documents/Scans, rules: ["* -> {year}"]}
+- - given: {files: {~/Pictures/Baby/k.jpg: x}}
+  - user: can u arrange the Baby folder in pictures month by month
+  - sort_files: {folder: ~/Pictures/Baby, rules: ["* -> {month}"]}
+- - given: {files: {~/Desktop/k.jpg: x}}
+  - user: desktop jpgs into Photos with a subfolder per year
+  - sort_files: {folder: ~/Desktop, rules: ["*.jpg -> Photos/{year}"]}
+- - given: {files: {Journal/k.txt: x}}
+  - user: put Journal in date order folders, yearly is fine
+  - sort_files: {folder: Journal, rules: ["* -> {year}"]}
+- - given: {files: {~/Pictures/Screenshot 2.png: x}}
+  - user: bucket the screenshots in Pictures by month
+  - sort_files: {folder: ~/Pictures, rules: ["Screenshot* -> {month}"]}
+- - given: {files: {~/Downloads/k.txt: x}}
+  - user: organize downloads by date
+  - sort_files: {folder: ~/Downloads, rules: ["* -> {month}"]}
+- - given: {files: {~/Desktop/Dashcam/k.mp4: x}}
+  - user: one folder per year for whats in Dashcam on the desktop
+  - sort_files: {folder: ~/Desktop/Dashcam, rules: ["* -> {year}"]}

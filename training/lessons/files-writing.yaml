@@ -1,0 +1,505 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: make a file called camping.txt with tent, stove and head torch in it
+  - write_file: {path: camping.txt, content: "Tent\nStove\nHead torch"}
+- - user: jot "meter read 48213" into meter.txt
+  - write_file: {path: meter.txt, content: meter read 48213}
+- - user: Could you create a note on my desktop named plumber.txt saying he comes Thursday at 8?
+  - write_file: {path: ~/Desktop/plumber.txt, content: The plumber comes Thursday at 8.}
+- - user: new file bbq.md - burgers buns charcoal ketchup
+  - write_file: {path: bbq.md, content: "- Burgers\n- Buns\n- Charcoal\n- Ketchup"}
+  - user: and napkins
+  - edit_file: {path: bbq.md, new: "- Napkins"}
+- - user: write a two line poem about frost and save it as frost.txt
+  - write_file: {path: frost.txt, content: "The frost has silvered every pane,\nAnd hushed the hedges down the lane."}
+- - user: put my shoe sizes in a text file, UK 7 EU 41
+  - write_file: {path: shoe-sizes.txt, content: "UK 7\nEU 41"}
+- - user: give me three names for a goldfish
+  - reply: Bubbles, Marmalade and Finn.
+  - user: save those to fish.txt
+  - write_file: {path: fish.txt, content: "Bubbles\nMarmalade\nFinn"}
+- - user: "tyres.txt in Documents: front 33 psi, rear 36 psi"
+  - write_file: {path: ~/Documents/tyres.txt, content: "Front 33 psi\nRear 36 psi"}
+- - user: i need an empty file called scratch.txt
+  - write_file: {path: scratch.txt, content: ""}
+- - user: We're off to Lisbon soon and I always forget stuff. Start a packing list file with passport, adapter and sun cream please
+  - write_file: {path: packing-list.txt, content: "Passport\nAdapter\nSun cream"}
+  - user: oh and flip flops
+  - edit_file: {path: packing-list.txt, new: Flip flops}
+- - user: knock up a quick thank you to Mrs Okafor for the jam, stick it in thanks.txt
+  - write_file: {path: thanks.txt, content: "Dear Mrs Okafor,\nThank you so much for the jam. It is delicious!"}
+- - user: save the words Gone fishing to door.txt on the desktop
+  - write_file: {path: ~/Desktop/door.txt, content: Gone fishing}
+- - user: Dana, Luc, Petra and Wes. thats the quiz team, save as team.txt
+  - write_file: {path: team.txt, content: "Dana\nLuc\nPetra\nWes"}
+  - user: Luc dropped out, Ines is in instead
+  - edit_file: {path: team.txt, new: Ines, old: Luc}
+- - user: whats a good ratio for vinaigrette
+  - reply: Three parts oil to one part vinegar, with a little mustard.
+  - user: pop that in a file for me
+  - write_file: {path: vinaigrette.txt, content: "Three parts oil to one part vinegar, with a little mustard."}
+- - user: creat a txt file named paint with the text Hallway is Sage Mist matt
+  - write_file: {path: paint.txt, content: Hallway is Sage Mist matt}
+- - user: Please write a numbered list of steps to steps.md. Unplug it, wait a minute, plug it in.
+  - write_file: {path: steps.md, content: "1. Unplug it\n2. Wait a minute\n3. Plug it in"}
+- - user: drop a file in downloads called readme.txt that says sorted up to March
+  - write_file: {path: ~/Downloads/readme.txt, content: Sorted up to March}
+- - user: can i get a haiku about trains in a file
+  - write_file: {path: train-haiku.txt, content: "Rails hum in the dusk\nlit windows slide through the fields\nsomeone going home"}
+- - user: type up a note for the sitter, bed at 7.30, no sweets, call it sitter.txt
+  - write_file: {path: sitter.txt, content: "Bed at 7.30\nNo sweets"}
+  - user: actually make it 8
+  - edit_file: {path: sitter.txt, new: "8", old: "7.30"}
+- - user: store this in Recipes/flapjack.txt - 250g oats, 125g butter, 3 tbsp syrup
+  - write_file: {path: Recipes/flapjack.txt, content: "250g oats\n125g butter\n3 tbsp syrup"}
+- - user: yo make me a grocery list file w/ tortillas, salsa, limes
+  - write_file: {path: grocery-list.txt, content: "Tortillas\nSalsa\nLimes"}
+- - user: whats 340 times 12
+  - calculate: {expression: 340 * 12}
+  - reply: That is 4080.
+  - user: write that down in rent.txt as the yearly total
+  - write_file: {path: rent.txt, content: "Yearly total: 4080"}
+- - user: I'd like a file, motto.txt, containing only "Slow is smooth"
+  - write_file: {path: motto.txt, content: Slow is smooth}
+- - user: write the days of the weekend to weekend.txt one per line
+  - write_file: {path: weekend.txt, content: "Saturday\nSunday"}
+- - user: compose a short for sale ad for my kids bike, £35, and save it to the desktop
+  - write_file: {path: ~/Desktop/bike-ad.txt, content: "For sale: child's bike, £35. Message me to arrange a viewing."}
+  - user: drop the price to 30
+  - edit_file: {path: ~/Desktop/bike-ad.txt, new: £30, old: £35}
+- - user: start a diary.md, first entry is Planted the garlic today
+  - write_file: {path: diary.md, content: Planted the garlic today.}
+- - user: window is 122 wide 96 high. get that into a file before i lose it
+  - write_file: {path: window-size.txt, content: "Window: 122 wide, 96 high"}
+- - user: Save a note in my Documents folder as warranty.txt. The dishwasher is covered until May 2031.
+  - write_file: {path: ~/Documents/warranty.txt, content: The dishwasher is covered until May 2031.}
+  - user: lovely, thanks
+  - reply: You're welcome!
+- - user: how do you say good morning in Italian
+  - reply: Buongiorno.
+  - user: keep that in italian.txt on my desktop
+  - write_file: {path: ~/Desktop/italian.txt, content: "Good morning: Buongiorno"}
+- - user: checklist file pls, closing.md, lock till / mop / set alarm
+  - write_file: {path: closing.md, content: "- [ ] Lock till\n- [ ] Mop\n- [ ] Set alarm"}
+- - user: bung these in a file called seeds - chard, borage, sweet peas
+  - write_file: {path: seeds.txt, content: "Chard\nBorage\nSweet peas"}
+  - user: scrap the borage
+  - edit_file: {path: seeds.txt, new: "", old: Borage}
+- - user: write hello world into test.txt
+  - write_file: {path: test.txt, content: hello world}
+- - user: Would you mind drafting a brief absence note for Milo, he had a fever on Monday, and saving it as absence.txt?
+  - write_file: {path: absence.txt, content: "Dear teacher,\nMilo was absent on Monday because he had a fever. Thank you for understanding."}
+- - user: think of 3 rainy day activities and put them in rainy.md
+  - write_file: {path: rainy.md, content: "- Bake biscuits\n- Build a blanket fort\n- Do a jigsaw"}
+- - given: {files: {status.txt: Open}}
+  - user: overwrite status.txt so it just says Closed for lunch
+  - write_file: {path: status.txt, content: Closed for lunch}
+- - user: in the Work folder in documents make handover.txt, keys are with Bea
+  - write_file: {path: ~/Documents/Work/handover.txt, content: Keys are with Bea}
+- - user: tell me a joke
+  - reply: Why did the scarecrow win a prize? He was outstanding in his field.
+  - user: lol save it
+  - write_file: {path: joke.txt, content: Why did the scarecrow win a prize? He was outstanding in his field.}
+- - user: two files, yes.txt saying Going and no.txt saying Not going
+  - together:
+    - write_file: {path: yes.txt, content: Going}
+    - write_file: {path: no.txt, content: Not going}
+- - user: "song ideas -> songs.txt: Paper Boats, Late Bus Home"
+  - write_file: {path: songs.txt, content: "Paper Boats\nLate Bus Home"}
+- - user: record claim number HX-20931 in a text file on my desktop
+  - write_file: {path: ~/Desktop/claim-number.txt, content: Claim number HX-20931}
+- - user: gimme a file with the numbers 1 to 5, count.txt
+  - write_file: {path: count.txt, content: "1\n2\n3\n4\n5"}
+- - user: Set up chores.txt. Mon hoover, Wed bins, Sat laundry
+  - write_file: {path: chores.txt, content: "Mon: hoover\nWed: bins\nSat: laundry"}
+  - user: bins are thursday sorry
+  - edit_file: {path: chores.txt, new: "Thu: bins", old: "Wed: bins"}
+- - user: a birthday message for Grandad turning 80 would be nice, in card.txt
+  - write_file: {path: card.txt, content: "Happy 80th birthday, Grandad! Thank you for all the stories and laughter. With love."}
+- - user: save as caption.txt in pictures "Harbour at dawn, Whitby"
+  - write_file: {path: ~/Pictures/caption.txt, content: "Harbour at dawn, Whitby"}
+- - user: make a plain text list of what i lent Jorge, the ladder and the jigsaw
+  - write_file: {path: lent-to-jorge.txt, content: "Ladder\nJigsaw"}
+- - user: im thinking lentil soup monday and tacos tuesday
+  - reply: Both sound good, and neither takes long.
+  - user: write that up as meals.md
+  - write_file: {path: meals.md, content: "- Monday: lentil soup\n- Tuesday: tacos"}
+- - user: questions for the surgeon - how long is recovery, can i drive. file it as surgeon.txt
+  - write_file: {path: surgeon.txt, content: "How long is recovery?\nCan I drive?"}
+  - user: also will it scar
+  - edit_file: {path: surgeon.txt, new: "Will it scar?"}
+- - user: whip up an out of office, back on the 19th, ooo.txt
+  - write_file: {path: ooo.txt, content: I am out of the office and will reply when I am back on the 19th.}
+- - user: need a txt on the desktop w the printer model, LaserMax 410
+  - write_file: {path: ~/Desktop/printer.txt, content: "Printer model: LaserMax 410"}
+- - given: {todos: [Descale kettle, Return drill]}
+  - user: what are my todos
+  - list_todos: {}
+  - reply: Descale kettle and Return drill.
+  - user: dump them in jobs.txt
+  - write_file: {path: jobs.txt, content: "Descale kettle\nReturn drill"}
+- - user: Create ~/Documents/bank.txt with the line Branch closes at 4 on Fridays
+  - write_file: {path: ~/Documents/bank.txt, content: Branch closes at 4 on Fridays}
+- - user: the primary colours, in a file, whatever name you like
+  - write_file: {path: primary-colours.txt, content: "Red\nYellow\nBlue"}
+- - user: scribble down in dream.txt that I was flying over a car wash
+  - write_file: {path: dream.txt, content: I was flying over a car wash.}
+  - user: what do flying dreams mean
+  - begins: They are often linked with a feeling of freedom, though
+- - user: mk file wishlist.md w/ air fryer + wool socks
+  - write_file: {path: wishlist.md, content: "- Air fryer\n- Wool socks"}
+- - user: suggest a slogan for my dog wash
+  - reply: Muddy in, marvellous out.
+  - user: love it. into Documents as slogan.txt
+  - write_file: {path: ~/Documents/slogan.txt, content: "Muddy in, marvellous out."}
+- - user: Kindly prepare a text file named agenda.txt listing apologies, roof fund and any other business.
+  - write_file: {path: agenda.txt, content: "Apologies\nRoof fund\nAny other business"}
+  - user: put summer fete on there as well
+  - edit_file: {path: agenda.txt, new: Summer fete}
+- - user: save my darts scores 60 45 100 to a file
+  - write_file: {path: darts-scores.txt, content: "60\n45\n100"}
+- - user: write a polite note asking next door to trim their hedge n save it in documents
+  - write_file: {path: ~/Documents/hedge-note.txt, content: "Hello,\nWould you mind trimming the hedge when you have a moment? Many thanks!"}
+- - user: bus.txt should say 42 leaves at ten past. create it
+  - write_file: {path: bus.txt, content: 42 leaves at ten past}
+- - given: {files: {old-plan.txt: Sell the van}}
+  - user: wipe whats in old-plan.txt and write Start again instead
+  - write_file: {path: old-plan.txt, content: Start again}
+- - user: whats the capital of Peru
+  - reply: Lima.
+  - user: and Chile
+  - reply: Santiago.
+  - user: put both in capitals.txt
+  - write_file: {path: capitals.txt, content: "Peru: Lima\nChile: Santiago"}
+- - user: make me a file
+  - reply: What should it say?
+  - user: spare key is with number 12
+  - write_file: {path: spare-key.txt, content: Spare key is with number 12}
+- - user: I wrote six pages of notes by hand today and my wrist is killing me
+  - reply: Six pages is a lot. Give that wrist a rest.
+- - user: a five minute stretch routine, saved to stretch.txt, keep it short
+  - write_file: {path: stretch.txt, content: "Neck rolls, 1 minute\nSide bends, 2 minutes\nToe touches, 2 minutes"}
+- - user: leave a note on the desktop for Hana saying dinner's in the oven
+  - write_file: {path: ~/Desktop/note-for-hana.txt, content: "Hana, dinner's in the oven."}
+- - given: {files: {shopping.txt: "Rice\nTea"}}
+  - user: add tahini to shopping.txt
+  - edit_file: {path: shopping.txt, new: Tahini}
+  - user: n pitta
+  - edit_file: {path: shopping.txt, new: Pitta}
+- - given: {files: {runs.txt: Mon 3k}}
+  - user: append "Tue 5k" to runs.txt
+  - edit_file: {path: runs.txt, new: Tue 5k}
+- - given: {files: {~/Desktop/films.txt: Vertigo}}
+  - user: stick Casablanca on the end of films.txt, its on my desktop
+  - edit_file: {path: ~/Desktop/films.txt, new: Casablanca}
+- - given: {files: {diy.md: Screws}}
+  - user: diy.md needs wall plugs and masking tape too
+  - edit_file: {path: diy.md, new: "Wall plugs\nMasking tape"}
+- - given: {files: {~/Documents/birds.txt: Wren}}
+  - user: Saw a nuthatch this morning! Please put it in birds.txt in Documents.
+  - edit_file: {path: ~/Documents/birds.txt, new: Nuthatch}
+- - given: {files: {letter.txt: Dear Al}}
+  - user: tack a PS onto letter.txt saying bring wellies
+  - edit_file: {path: letter.txt, new: PS Bring wellies}
+- - given: {files: {todo.txt: Sweep}}
+  - user: put wash the car in my todo.txt
+  - edit_file: {path: todo.txt, new: Wash the car}
+- - given: {files: {mileage.txt: "Feb 610"}}
+  - user: "new line in mileage.txt: Mar 742"
+  - edit_file: {path: mileage.txt, new: Mar 742}
+  - user: typo, 724
+  - edit_file: {path: mileage.txt, new: Mar 724, old: Mar 742}
+- - given: {files: {invitees.txt: Rosa}}
+  - user: forgot Kwame!! he needs to go on invitees.txt
+  - edit_file: {path: invitees.txt, new: Kwame}
+- - given: {files: {quotes.md: Be kind}}
+  - user: at the bottom of quotes.md write Fortune favours the bold
+  - edit_file: {path: quotes.md, new: Fortune favours the bold}
+- - given: {files: {~/Downloads/order.txt: 1 lamp}}
+  - user: can u add 2 bulbs to the order.txt in downloads
+  - edit_file: {path: ~/Downloads/order.txt, new: 2 bulbs}
+- - given: {files: {headaches.txt: Sunday mild}}
+  - user: log in headaches.txt that I had a bad one after coffee
+  - edit_file: {path: headaches.txt, new: Had a bad one after coffee}
+- - given: {files: {baby-names.txt: Iris}}
+  - user: baby-names.txt + Otto
+  - edit_file: {path: baby-names.txt, new: Otto}
+  - user: is Otto german?
+  - reply: Yes, it is an old German name that means wealth.
+- - given: {files: {pantry.md: Flour}}
+  - user: chuck cumin, paprika n bay leaves on pantry.md
+  - edit_file: {path: pantry.md, new: "Cumin\nPaprika\nBay leaves"}
+- - given: {files: {Club/minutes.txt: Opened at 7}}
+  - user: Finish Club/minutes.txt with the line Meeting closed at 8.45
+  - edit_file: {path: Club/minutes.txt, new: Meeting closed at 8.45}
+- - given: {files: {ideas.txt: Kiosk}}
+  - user: one more for ideas.txt, a mobile sauna
+  - edit_file: {path: ideas.txt, new: A mobile sauna}
+- - given: {files: {~/Desktop/snags.txt: Loose tile}}
+  - user: update snags.txt on the desktop to include the dripping tap
+  - edit_file: {path: ~/Desktop/snags.txt, new: Dripping tap}
+- - given: {files: {hikes.txt: Snowdon, cafes.txt: Brew}}
+  - user: add Ben Lomond to hikes.txt and The Copper Pot to cafes.txt
+  - together:
+    - edit_file: {path: hikes.txt, new: Ben Lomond}
+    - edit_file: {path: cafes.txt, new: The Copper Pot}
+- - given: {files: {spelling.txt: Rhythm}}
+  - user: ad neccessary to spelling.txt
+  - edit_file: {path: spelling.txt, new: Necessary}
+- - given: {files: {tenants.txt: Flat 1 Moss}}
+  - user: without losing what's there, write Flat 2 Adeyemi in tenants.txt
+  - edit_file: {path: tenants.txt, new: Flat 2 Adeyemi}
+- - given: {files: {picnic.txt: "Rug\nFlask"}}
+  - user: whats on picnic.txt
+  - read_file: {path: picnic.txt}
+  - reply: Rug and flask.
+  - user: throw in strawberries
+  - edit_file: {path: picnic.txt, new: Strawberries}
+  - user: and a frisbee
+  - edit_file: {path: picnic.txt, new: Frisbee}
+- - given: {files: {~/Documents/gratitude.md: Sunshine}}
+  - user: pop "a quiet train" into my gratitude.md (Documents)
+  - edit_file: {path: ~/Documents/gratitude.md, new: A quiet train}
+- - given: {files: {complaint.txt: It broke.}}
+  - user: sign off complaint.txt with Yours faithfully, R. Nair
+  - edit_file: {path: complaint.txt, new: "Yours faithfully, R. Nair"}
+- - given: {files: {tools.txt: Saw}}
+  - user: Spirit level is missing from tools.txt
+  - edit_file: {path: tools.txt, new: Spirit level}
+- - given: {files: {invite.txt: Come on Friday at 6}}
+  - user: in invite.txt change Friday to Saturday
+  - edit_file: {path: invite.txt, new: Saturday, old: Friday}
+- - given: {files: {cake.txt: 200g margarine}}
+  - user: swap margarine for butter in cake.txt
+  - edit_file: {path: cake.txt, new: butter, old: margarine}
+- - given: {files: {~/Desktop/bio.txt: I live in Leeds}}
+  - user: bio.txt on my desktop says Leeds but it should say Bristol
+  - edit_file: {path: ~/Desktop/bio.txt, new: Bristol, old: Leeds}
+- - given: {files: {quote.txt: "Labour 450\nParts 80"}}
+  - user: replace 450 with 475 in quote.txt
+  - edit_file: {path: quote.txt, new: "475", old: "450"}
+  - user: and the 80 with 95
+  - edit_file: {path: quote.txt, new: "95", old: "80"}
+- - given: {files: {essay.md: We recieve light}}
+  - user: fix the typo recieve in essay.md
+  - edit_file: {path: essay.md, new: receive, old: recieve}
+- - given: {files: {rota.txt: Sunday Gwen}}
+  - user: rota.txt - put Tariq instead of Gwen
+  - edit_file: {path: rota.txt, new: Tariq, old: Gwen}
+- - given: {files: {~/Documents/speech.txt: Thanks to Katherine}}
+  - user: Oh dear, it's Catherine, not Katherine. Could you correct speech.txt in my Documents?
+  - edit_file: {path: ~/Documents/speech.txt, new: Catherine, old: Katherine}
+- - given: {files: {poster.txt: In the Main Hall}}
+  - user: poster.txt Main Hall -> Library
+  - edit_file: {path: poster.txt, new: Library, old: Main Hall}
+- - given: {files: {smoothie.txt: "Banana\nSpinach"}}
+  - user: use kale rather than spinach in smoothie.txt
+  - edit_file: {path: smoothie.txt, new: Kale, old: Spinach}
+- - given: {files: {class.txt: Pilates 6pm}}
+  - user: class got moved from 6pm to 7pm, update class.txt
+  - edit_file: {path: class.txt, new: 7pm, old: 6pm}
+- - given: {files: {cover.txt: I am very keen}}
+  - user: where cover.txt says "very keen" make it "delighted"
+  - edit_file: {path: cover.txt, new: delighted, old: very keen}
+- - given: {files: {~/Downloads/form.txt: Title Miss}}
+  - user: switch Miss to Dr in downloads/form.txt
+  - edit_file: {path: ~/Downloads/form.txt, new: Dr, old: Miss}
+- - given: {files: {prices.md: Scone $3}}
+  - user: bump $3 up to $3.50 in prices.md
+  - edit_file: {path: prices.md, new: $3.50, old: $3}
+  - user: cool
+  - reply: Anything else, just say.
+- - given: {files: {story.txt: The badger woke.}}
+  - user: turn the badger into an otter in story.txt
+  - edit_file: {path: story.txt, new: otter, old: badger}
+- - given: {files: {address.txt: 9 Elm Road}}
+  - user: we've moved! address.txt still has 9 Elm Road, we're at 27 Quay Street now
+  - edit_file: {path: address.txt, new: 27 Quay Street, old: 9 Elm Road}
+- - given: {files: {policy.txt: Status draft}}
+  - user: Amend policy.txt so that draft reads final.
+  - edit_file: {path: policy.txt, new: final, old: draft}
+- - given: {files: {lineup.txt: Goal Benny}}
+  - user: sub in Carlos for Benny on lineup.txt
+  - edit_file: {path: lineup.txt, new: Carlos, old: Benny}
+- - given: {files: {~/Desktop/flyer.md: Fair 2026}}
+  - user: chnage 2026 to 2030 in flyer.md on desktop
+  - edit_file: {path: ~/Desktop/flyer.md, new: "2030", old: "2026"}
+- - given: {files: {decor.txt: Walls in teal}}
+  - user: mustard, not teal. decor.txt
+  - edit_file: {path: decor.txt, new: mustard, old: teal}
+- - given: {files: {trip.txt: "By coach\nStay in a hostel"}}
+  - user: in trip.txt coach becomes train and hostel becomes hotel
+  - together:
+    - edit_file: {path: trip.txt, new: train, old: coach}
+    - edit_file: {path: trip.txt, new: hotel, old: hostel}
+- - given: {files: {contacts.txt: Garage 555-0142}}
+  - user: the 555-0142 in contacts.txt is wrong, its 555-0187
+  - edit_file: {path: contacts.txt, new: 555-0187, old: 555-0142}
+- - given: {files: {reply.txt: "Cheers, Mo"}}
+  - user: Cheers is too casual for reply.txt, go with Kind regards
+  - edit_file: {path: reply.txt, new: Kind regards, old: Cheers}
+- - given: {files: {bread.md: Bake 25 minutes}}
+  - user: edit bread.md, should be 35 minutes instead of 25 minutes
+  - edit_file: {path: bread.md, new: 35 minutes, old: 25 minutes}
+- - given: {files: {tickets.txt: Deposit unpaid}}
+  - user: find unpaid in tickets.txt and replace it with paid
+  - edit_file: {path: tickets.txt, new: paid, old: unpaid}
+- - given: {files: {~/Documents/setlist.txt: "Jolene\nValerie"}}
+  - user: ditch Jolene for Dreams in setlist.txt, documents folder
+  - edit_file: {path: ~/Documents/setlist.txt, new: Dreams, old: Jolene}
+- - given: {files: {fence.txt: "Posts: 9\nPanels: 8\nStain: cedar"}}
+  - user: how many panels does fence.txt say
+  - read_file: {path: fence.txt}
+  - reply: It says 8 panels.
+  - user: make that 11
+  - edit_file: {path: fence.txt, new: "Panels: 11", old: "Panels: 8"}
+- - given: {files: {~/Desktop/carpool.txt: "Mon Asha\nTue Greg\nWed Lin"}}
+  - user: who drives tuesday? carpool.txt, desktop
+  - read_file: {path: ~/Desktop/carpool.txt}
+  - reply: Greg drives on Tuesday.
+  - user: its Noor now, fix it
+  - edit_file: {path: ~/Desktop/carpool.txt, new: Noor, old: Greg}
+- - user: note in oven.txt that pavlova goes in at 140C
+  - write_file: {path: oven.txt, content: Pavlova goes in at 140C}
+  - user: no wait 120
+  - edit_file: {path: oven.txt, new: 120C, old: 140C}
+- - given: {files: {veg.txt: "Leeks\nTurnips\nPeas"}}
+  - user: take turnips off veg.txt
+  - edit_file: {path: veg.txt, new: "", old: Turnips}
+  - user: peas too
+  - edit_file: {path: veg.txt, new: "", old: Peas}
+- - given: {files: {wedding.txt: "Aunt Jo\nColin\nMina"}}
+  - user: delete Colin from wedding.txt
+  - edit_file: {path: wedding.txt, new: "", old: Colin}
+- - given: {files: {~/Desktop/notice.txt: "Welcome\nNo dogs"}}
+  - user: remove the line "No dogs" from notice.txt on my desktop
+  - edit_file: {path: ~/Desktop/notice.txt, new: "", old: No dogs}
+- - given: {files: {errands.md: "- Stamps\n- Dry cleaning"}}
+  - user: got the stamps so cross them off errands.md
+  - edit_file: {path: errands.md, new: "", old: Stamps}
+- - given: {files: {pitch.txt: It is basically free}}
+  - user: cut the word basically out of pitch.txt
+  - edit_file: {path: pitch.txt, new: "", old: basically}
+- - given: {files: {kitbag.txt: "Goggles\nTowel"}}
+  - user: get rid of goggles in kitbag.txt
+  - edit_file: {path: kitbag.txt, new: "", old: Goggles}
+- - given: {files: {~/Documents/subs.txt: "Gym\nMagazine"}}
+  - user: Magazine shouldn't be in subs.txt any more (it's in Documents)
+  - edit_file: {path: ~/Documents/subs.txt, new: "", old: Magazine}
+- - given: {files: {toppings.txt: "Olives\nAnchovies\nBasil"}}
+  - user: read me toppings.txt
+  - read_file: {path: toppings.txt}
+  - reply: Olives, anchovies and basil.
+  - user: ew, lose the second one
+  - edit_file: {path: toppings.txt, new: "", old: Anchovies}
+- - given: {files: {house.txt: "Bins go out Tuesday\nThe cleaner comes at 10\nWater the ferns"}}
+  - user: erase the bit about the cleaner from house.txt
+  - read_file: {path: house.txt}
+  - edit_file: {path: house.txt, new: "", old: The cleaner comes at 10}
+- - given: {files: {stops.txt: "Ghent\nBruges\nLille"}}
+  - user: delete the last line of stops.txt
+  - read_file: {path: stops.txt}
+  - edit_file: {path: stops.txt, new: "", old: Lille}
+- - given: {files: {party.txt: "Date: 14 June\nVenue: Scout hut\nTheme: pirates"}}
+  - user: change the venue in party.txt to the Boathouse
+  - read_file: {path: party.txt}
+  - edit_file: {path: party.txt, new: The Boathouse, old: Scout hut}
+- - given: {files: {~/Desktop/car.txt: "Reg: KP19 XRT\nMileage: 51200\nMOT: August"}}
+  - user: set the mileage to 53950 in car.txt on my desktop
+  - read_file: {path: ~/Desktop/car.txt}
+  - edit_file: {path: ~/Desktop/car.txt, new: "53950", old: "51200"}
+- - given: {files: {budget.txt: "Food 300\nTravel 120\nFun 60"}}
+  - user: travel should be 150 in budget.txt
+  - read_file: {path: budget.txt}
+  - edit_file: {path: budget.txt, new: Travel 150, old: Travel 120}
+  - user: and fun 45
+  - edit_file: {path: budget.txt, new: Fun 45, old: Fun 60}
+- - given: {files: {cv.md: "Pat Lowe\npat@oldmail.example\nBaker"}}
+  - user: update my email in cv.md, it's pat@lowe.example now
+  - read_file: {path: cv.md}
+  - edit_file: {path: cv.md, new: pat@lowe.example, old: pat@oldmail.example}
+- - given: {files: {sign.txt: Fresh tomatos sold here}}
+  - user: theres a spelling mistake in sign.txt, sort it
+  - read_file: {path: sign.txt}
+  - edit_file: {path: sign.txt, new: tomatoes, old: tomatos}
+- - given: {files: {rehearsal.txt: "Church hall\nStarts 18:30\nBring a pencil"}}
+  - user: push the start time in rehearsal.txt back to 19:15
+  - read_file: {path: rehearsal.txt}
+  - edit_file: {path: rehearsal.txt, new: "19:15", old: "18:30"}
+- - given: {files: {~/Documents/poem.txt: "Untitled\nThe tide goes out"}}
+  - user: Please make the first line of poem.txt in Documents read Low Water
+  - read_file: {path: ~/Documents/poem.txt}
+  - edit_file: {path: ~/Documents/poem.txt, new: Low Water, old: Untitled}
+- - given: {files: {kitten.txt: "Name: Miso\nWeight: 1.4 kg\nFood: wet"}}
+  - user: she weighs 1.9 kg now, correct kitten.txt
+  - read_file: {path: kitten.txt}
+  - edit_file: {path: kitten.txt, new: 1.9 kg, old: 1.4 kg}
+- - given: {files: {potluck.txt: "Yara - salad\nDev - crisps\nMoll - trifle"}}
+  - user: Dev's bringing samosas instead, change potluck.txt
+  - read_file: {path: potluck.txt}
+  - edit_file: {path: potluck.txt, new: samosas, old: crisps}
+- - given: {files: {lease.txt: Rent is due on the 1st}}
+  - user: change first to 5th in lease.txt
+  - edit_file: {path: lease.txt, new: 5th, old: first}
+  - fails: true
+  - read_file: {path: lease.txt}
+  - edit_file: {path: lease.txt, new: 5th, old: 1st}
+- - given: {files: {podcasts.md: Gardening hour}}
+  - user: add Night Shift Stories to podcasts.txt
+  - edit_file: {path: podcasts.txt, new: Night Shift Stories}
+  - fails: true
+  - edit_file: {path: podcasts.md, new: Night Shift Stories}
+- - given: {files: {stock.txt: "Mugs 12\nBowls 12"}}
+  - user: bowls are down to 7, update stock.txt
+  - read_file: {path: stock.txt}
+  - edit_file: {path: stock.txt, new: Bowls 7, old: Bowls 12}
+- - user: my editor changed every "which" to "that" in my draft, bit much
+  - reply: That is a bit much. Editors do have their pet rules.
+- - user: save flour, yeast and salt to pizza.txt and remind me at 4 to start the dough
+  - together:
+    - write_file: {path: pizza.txt, content: "Flour\nYeast\nSalt"}
+    - remind: {text: Start the dough, when: at 4}
+- - given: {files: {chemist.txt: Plasters}}
+  - user: add floss to chemist.txt, and nudge me tomorrow at 9 to go
+  - together:
+    - edit_file: {path: chemist.txt, new: Floss}
+    - remind: {text: Go to the chemist, when: tomorrow at 9}
+- - given: {files: {old-cv.txt: x}}
+  - user: bin old-cv.txt and put rewrite CV on my to-do list
+  - together:
+    - trash_files: {paths: [old-cv.txt]}
+    - add_todo: {title: Rewrite CV}
+- - given: {files: {~/Downloads/visa.pdf: x}}
+  - user: move visa.pdf from downloads to documents + remind me friday 10am to print it
+  - together:
+    - move_files: {paths: [~/Downloads/visa.pdf], destination: ~/Documents}
+    - remind: {text: Print visa.pdf, when: friday 10am}
+- - user: remember that I'm allergic to penicillin, and write it in medical.txt too
+  - together:
+    - remember: {fact: I'm allergic to penicillin}
+    - write_file: {path: medical.txt, content: Allergic to penicillin}
+- - given: {files: {v1.txt: x, v2.txt: y}}
+  - user: delete v1.txt and rename v2.txt to final.txt
+  - together:
+    - trash_files: {paths: [v1.txt]}
+    - move_files: {paths: [v2.txt], destination: final.txt}
+- - given: {files: {lunch.txt: Meet at Luigi's}}
+  - user: Two things. Change Luigi's to The Anchor in lunch.txt, and add a todo to book a table
+  - together:
+    - edit_file: {path: lunch.txt, new: The Anchor, old: Luigi's}
+    - add_todo: {title: Book a table}
+- - given: {files: {~/Desktop/a.png: x}}
+  - user: in 20 mins remind me to back up. meanwhile trash the pngs on my desktop
+  - together:
+    - remind: {text: Back up, when: in 20 mins}
+    - trash_files: {paths: [~/Desktop/*.png]}
+- - given: {files: {gate.txt: "Side gate sticks\nLatch is on the left"}}
+  - user: which side is the latch in gate.txt, also whats 18 x 7
+  - together:
+    - read_file: {path: gate.txt}
+    - calculate: {expression: 18 * 7}
+  - reply: The latch is on the left, and 18 x 7 is 126.
+- - given: {files: {later.txt: Learn chess}}
+  - user: new file now.txt saying Learn Welsh, and chuck later.txt
+  - together:
+    - write_file: {path: now.txt, content: Learn Welsh}
+    - trash_files: {paths: [later.txt]}
