@@ -1,6 +1,7 @@
 """Writes code in colour, again only from the first line that has changed."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 LONGEST_HIGHLIGHTED = 12_000
 _LINES_A_STEP = 20
 _MOST_LINES_REREAD = 40
+_WAIT_SECONDS = 0.002
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,10 @@ class CodeWriter:
     def write(self, block: Block, *, dark: bool) -> Steps:
         lexer = None
         if block.language and len(block.content) <= LONGEST_HIGHLIGHTED:
-            import pygments.lexers  # noqa: F401 - A step of its own, as is compiling the lexer.
-
-            yield
-            lexer = _lexer(block.language)
+            loading = _loading_lexer(block.language)
+            while wait([loading], _WAIT_SECONDS).not_done:
+                yield
+            lexer = loading.result()
         is_alike = dark == self._is_dark
         first = self._last_fresh() if block.is_growing and is_alike and lexer is self._lexer else 0
         lines: list[_Line] = []
@@ -108,6 +110,14 @@ def _lines(code: str, start: int, lexer: "Lexer | None") -> Iterator[_Line]:
 
 
 @lru_cache(32)
+def _loading_lexer(language: str) -> "Future[Lexer | None]":
+    """Compiling its patterns takes too long for Qt's thread."""
+    pool = ThreadPoolExecutor(1)
+    loading = pool.submit(_lexer, language)
+    pool.shutdown(wait=False)
+    return loading
+
+
 def _lexer(language: str) -> "Lexer | None":
     from pygments.lexers import get_lexer_by_name
     from pygments.util import ClassNotFound

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 BLOCK_CHARACTERS = 1500
 # Lists and tables are cut later, since text can be selected only within a block.
 LIST_CHARACTERS = 2500
-TABLE_ROWS = 50
+TABLE_ROWS = 30
 # The parser's first rules find the blocks. The others read the text in them, at far more cost.
 _BLOCK_RULES = 2
 _OPENING_FENCE = re.compile(r"(`{3,}|~{3,})[^\n]*\n")
@@ -100,6 +100,7 @@ def load_parser() -> "MarkdownIt":
     renderer: Any = parser.renderer
     renderer.renderInline = lambda *arguments: _inline(renderer, *arguments)
     parser.add_render_rule("table_open", lambda *_: '<table cellspacing="0" cellpadding="6">')
+    parser.render("https://example.org")  # Its patterns are compiled on first use.
     return parser
 
 

@@ -9,16 +9,14 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from shiboken6 import isValid
 
 from sidekin.core import events
-from sidekin.core.cards import Approval, Receipt, Task
+from sidekin.core.cards import Approval, Task
 from sidekin.core.errors import Remedy
 from sidekin.core.messages import Message
 from sidekin.ui.banner import Banner, ProgressBar
 from sidekin.ui.cards.approval import ApprovalCard
-from sidekin.ui.cards.receipt import ReceiptCard
-from sidekin.ui.cards.task import TaskCard, report_row
-from sidekin.ui.chat.recalled import RecalledRow
+from sidekin.ui.chat.row_choice import make_row
 from sidekin.ui.chat.row_column import SPACING, Gap, RowColumn, park
-from sidekin.ui.chat.rows import Fold, ReplyRow, UserRow
+from sidekin.ui.chat.rows import ReplyRow, UserRow
 from sidekin.ui.session import Session
 from sidekin.ui.slices import Slices, Steps, settle_layouts
 from sidekin.ui.tabs import PAGE_WIDTH
@@ -30,7 +28,6 @@ from sidekin.ui.widgets import (
     column,
     discard,
     frame,
-    label,
     row,
 )
 
@@ -73,7 +70,7 @@ class MessageList(QScrollArea):
         self.setWidget(centred(content, PAGE_WIDTH if of_task else READING_WIDTH, margins=(16, 16)))
         self.verticalScrollBar().rangeChanged.connect(self._hold_position)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
-        self._trading = Slices(self)
+        self._trading, self._traded_at = Slices(self), 0
         self._trade_soon = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)
         self._trade_soon.timeout.connect(self._trade)
         self.verticalScrollBar().valueChanged.connect(self._moved)
@@ -131,7 +128,7 @@ class MessageList(QScrollArea):
         yield
         self._reveal([widget for _, widget in still_there() if widget])
         self._may_have_earlier = bool(messages)
-        self._moved()
+        self._trade_soon.start()
         QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
 
     def _reveal(self, rows: list[QWidget]) -> None:
@@ -162,7 +159,8 @@ class MessageList(QScrollArea):
                 yield
 
     def _moved(self) -> None:
-        if not self._trade_soon.isActive():
+        has_gone_far = abs(self.verticalScrollBar().value() - self._traded_at) > self.height() / 2
+        if has_gone_far and not self._trade_soon.isActive():
             self._trade_soon.start()
 
     def _trade(self) -> None:
@@ -173,7 +171,8 @@ class MessageList(QScrollArea):
 
     def _trade_rows_and_gaps(self) -> Steps:
         """Rows that are far from the view cost memory, and time whenever the theme changes."""
-        for index, entry in reversed([*enumerate(self._rows)]):
+        rows, self._traded_at = [*self._rows], self.verticalScrollBar().value()
+        for index, entry in reversed([*enumerate(rows)]):
             message, widget = entry
             if not widget or not self._is_placed(index, entry):
                 continue
@@ -187,7 +186,6 @@ class MessageList(QScrollArea):
                         self._fill_gap(index, widget, made)
                     elif isValid(made):
                         discard(made)
-                        self._moved()
             elif (
                 screens_away > 2 * _SCREENS_KEPT
                 and len(self._rows) > MOST_KEPT
@@ -196,6 +194,8 @@ class MessageList(QScrollArea):
                 self._rows[index] = (message, gap := Gap(widget.height()))
                 self._column.replace(widget, gap)
             yield
+        if len(rows) != len(self._rows):  # Those that changed places were passed over.
+            self._trade_soon.start()
 
     def _is_placed(self, index: int, entry: tuple[Message, QWidget | None]) -> bool:
         is_there = index < len(self._rows) and self._rows[index] is entry
@@ -288,38 +288,8 @@ class MessageList(QScrollArea):
             self._work.start(self._let_go_of_oldest())
 
     def _make_row(self, message: Message) -> QWidget | None:
-        match message.card:
-            case Approval() as approval:
-                return ApprovalCard(self._session, approval)
-            case Receipt() as receipt if message.role == "notice":
-                return ReceiptCard(self._session, receipt)
-            case Task() as task if message.role == "relayed":
-                return report_row(self._session, message, task)
-            case Task() as task:
-                return TaskCard(self._session, task)
-        match message.role:
-            case "user":
-                edit = partial(self.edit_wanted.emit, message)
-                return UserRow(message, None if self._of_task else edit)
-            case "relayed":
-                return Fold("What it was told", message.text) if self._of_task else None
-            case "assistant":
-                reply = ReplyRow(self._remedy(Remedy.RETRY))
-                reply.finish(message)
-                return reply
-            case "notice" if message.state == "failed":
-                banner = Banner()
-                holder = frame(column(banner))  # With no parent, it would open as a window.
-                banner.tell(message.text, "failure")
-                return holder
-            case "notice" if message.recalled:
-                return RecalledRow(self._session, message.recalled)
-            case "notice" if message.text:  # Forgetting may have left nothing of one.
-                note = label(message.text, "small")
-                note.setAlignment(Qt.AlignmentFlag.AlignCenter)
-                return note
-            case "notice" | "tool":
-                return None
+        edit, retry = partial(self.edit_wanted.emit, message), self._remedy(Remedy.RETRY)
+        return make_row(self._session, message, edit=edit, retry=retry, of_task=self._of_task)
 
     def _attach_result(self, result: Message) -> None:
         if result.role == "tool":
