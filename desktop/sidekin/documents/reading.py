@@ -4,8 +4,6 @@ from sidekin.documents.kinds import LARGEST_BYTES, Kind, identify, plain_text, r
 from sidekin.documents.read_html import html_text
 from sidekin.documents.read_pdf import pdf_text
 from sidekin.documents.read_sheets import workbook_text
-from sidekin.documents.read_slides import slides_text
-from sidekin.documents.read_word import word_text
 from sidekin.documents.recent import RecentFiles
 
 __all__ = ["LARGEST_BYTES", "read_text"]
@@ -26,8 +24,12 @@ def _convert(name: str, data: bytes) -> str:
             case Kind.PDF:
                 return pdf_text(name, data)
             case Kind.DOCX:
+                from sidekin.documents.read_word import word_text
+
                 return word_text(data)
             case Kind.PPTX:
+                from sidekin.documents.read_slides import slides_text
+
                 return slides_text(name, data)
             case _:
                 return workbook_text(name, data)
