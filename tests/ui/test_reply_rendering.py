@@ -178,3 +178,10 @@ def test_a_wide_line_of_code_scrolls_sideways(theme, qtbot):
     view = reply.findChild(TextView)
     assert view.document().firstBlock().layout().lineCount() == 1
     assert view.horizontalScrollBar().maximum() > 0
+
+
+def test_a_finished_reply_resolves_a_link_that_is_defined_at_its_end(theme, qtbot):
+    text = "[ferry][1]\n\n" + "```\nx\n```\n\n" * 3 + "[1]: https://example.org"
+    view = drawn(qtbot, text, 10)
+    view.set_text(text)
+    qtbot.waitUntil(lambda: "ferry (example.org)" in view.findChild(TextView).toPlainText())

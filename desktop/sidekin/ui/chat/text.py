@@ -204,7 +204,11 @@ class MarkdownView(QWidget):
             self._drawing.start(self._catch_up())
 
     def set_text(self, text: str) -> None:
-        self.text, self._is_replaced = "", True
+        # What was streamed is read again only if a link may be defined far from where it is used.
+        is_streamed = bool(text) and text.rstrip() == self.text.rstrip() and "]:" not in text
+        is_guessed = any(block.is_growing for block, _ in self._shown)
+        self.text = ""
+        self._is_replaced |= is_guessed or not is_streamed
         self.append(text)
 
     def _catch_up(self) -> Steps:
