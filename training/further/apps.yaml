@@ -1,0 +1,506 @@
+# Model-written and model-labelled. See docs/training.md.
+# Adding
+- - home: kit
+  - user: book club's 12th pick is Small Island, 533 pages, Andrea Levy. can it go in with my others
+  - add_record: {app: reading, values: {title: Small Island, author: Andrea Levy, pages: 533}}
+- - home: kit
+  - user: log 1984, orwell, 328 pgs, only halfway thru
+  - add_record: {app: reading, values: {title: "1984", author: Orwell, pages: 328, finished: false}}
+  - user: got to the end!
+  - update_record: {app: reading, record: "1984", values: {finished: true}}
+- - home: kit
+  - user: Remember Me by Sophie Kinsella belongs on my reading list
+  - add_record: {app: reading, values: {title: Remember Me, author: Sophie Kinsella}}
+- - home: kit
+  - user: I've read Persuasion as well, enter it as finished
+  - add_record: {app: reading, values: {title: Persuasion, finished: true}}
+  - user: 249 pages if it matters
+  - update_record: {app: reading, record: Persuasion, values: {pages: 249}}
+- - home: kit
+  - user: forked out 64 for a new calendar and diary, track that
+  - add_record: {app: spending, values: {what: Calendar and diary, cost: 64}}
+- - home: kit
+  - user: plumber quoted 120 but charged 95 in the end. log it, I still owe him
+  - add_record: {app: spending, values: {what: Plumber, cost: 95, paid: false}}
+  - user: he's had it now
+  - update_record: {app: spending, record: Plumber, values: {paid: true}}
+- - home: kit
+  - user: "expense: reading glasses 17.99"
+  - add_record: {app: spending, values: {what: Reading glasses, cost: 17.99}}
+  - user: plus a case, six quid
+  - add_record: {app: spending, values: {what: Case, cost: 6}}
+- - home: kit
+  - user: the number 9 bus set me back 2.80, one for spending
+  - add_record: {app: spending, values: {what: Bus, cost: 2.8}}
+- - home: ada
+  - user: up at 6 and jogged for 35 min, chalk it up
+  - add_record: {app: workouts, values: {exercise: Jogging, minutes: 35}}
+- - home: ada
+  - user: an hour and a quarter of badminton wants recording
+  - add_record: {app: workouts, values: {exercise: Badminton, minutes: 75}}
+  - user: my legs are jelly
+  - reply: Well earned! Have a stretch and some water.
+- - home: ada
+  - user: meant to do 50 on the stairmaster, managed 18. put it down
+  - add_record: {app: workouts, values: {exercise: Stairmaster, minutes: 18}}
+- - home: ada
+  - user: Our neighbours gave us a gift of 3 Merlot. They're in rack D, so update the cellar.
+  - add_record: {app: wine, values: {name: Merlot, bottles: 3, rack: D}}
+- - home: ada
+  - user: half a dozen riesling at 9 each, rack E, book em in
+  - add_record: {app: wine, values: {name: Riesling, bottles: 6, rack: E}}
+  - user: ditto gavi
+  - add_record: {app: wine, values: {name: Gavi, bottles: 6, rack: E}}
+- - home: ada
+  - user: Priscilla says Hugo is after a wine rack. save that as a present idea
+  - add_record: {app: gifts, values: {idea: Wine rack, person: Hugo}}
+- - home: ada
+  - user: xmas ideas - Wilf gets slippers, a jigsaw for Bernadette
+  - together:
+    - add_record: {app: gifts, values: {idea: Slippers, person: Wilf}}
+    - add_record: {app: gifts, values: {idea: Jigsaw, person: Bernadette}}
+- - home: luis
+  - user: 14 out of 20 courgettes came up, west bed. register the ones that made it
+  - add_record: {app: seedlings, values: {plant: Courgettes, bed: West, count: 14}}
+- - home: luis
+  - user: pricked out two dozen lettuces, keep a tally
+  - add_record: {app: seedlings, values: {plant: Lettuces, count: 24}}
+  - user: they went in the south one
+  - update_record: {app: seedlings, record: Lettuces, values: {bed: South}}
+- - home: luis
+  - user: Studio 88 owes me 260 for the 3 days I did, get it on the books
+  - add_record: {app: invoices, values: {client: Studio 88, amount: 260, settled: false}}
+- - home: luis
+  - user: I emailed Kale & Co their bill for 735, just need it recorded
+  - add_record: {app: invoices, values: {client: Kale & Co, amount: 735}}
+- - home: luis
+  - user: enter an invoice for Birchwood School
+  - reply: How much is it for?
+  - user: 1.2k
+  - add_record: {app: invoices, values: {client: Birchwood School, amount: 1200}}
+- - home: noa
+  - user: pump 4 at Crossways, 43.80 for 30 litres
+  - add_record: {app: fuel, values: {garage: Crossways, litres: 30, price: 43.8}}
+- - home: noa
+  - user: gassed up at Dockside, 62 bucks, didnt see how much went in
+  - add_record: {app: fuel, values: {garage: Dockside, price: 62}}
+  - user: found the slip, 39.4
+  - update_record: {app: fuel, record: Dockside, values: {litres: 39.4}}
+- - home: noa
+  - user: Adele's 21 has joined the collection, middle shelf
+  - add_record: {app: vinyl, values: {album: "21", artist: Adele, shelf: Middle}}
+- - home: noa
+  - user: file Tapestry under vinyl, Carole King
+  - add_record: {app: vinyl, values: {album: Tapestry, artist: Carole King}}
+  - user: and Harvest, thats Neil Young
+  - add_record: {app: vinyl, values: {album: Harvest, artist: Neil Young}}
+- - home: noa
+  - user: we forgot Odile! her and a plus one, no answer from her yet
+  - add_record: {app: guests, values: {name: Odile, seats: 2, replied: false}}
+- - home: noa
+  - user: The Brennans from number 17 make 3 more guests. Pencil them in.
+  - add_record: {app: guests, values: {name: The Brennans, seats: 3}}
+  - user: 4, the baby needs a chair
+  - update_record: {app: guests, record: The Brennans, values: {seats: 4}}
+- - home: eve
+  - user: made 8 helpings of goulash, we ate some, 5 are going in the bottom drawer
+  - add_record: {app: freezer, values: {food: Goulash, portions: 5, drawer: Bottom}}
+- - home: eve
+  - user: "batch cook done, log: ragu 4 top, pesto 7 middle"
+  - together:
+    - add_record: {app: freezer, values: {food: Ragu, portions: 4, drawer: Top}}
+    - add_record: {app: freezer, values: {food: Pesto, portions: 7, drawer: Middle}}
+- - home: eve
+  - user: Saoirse came at 4 for 45 minutes and handed me 21 in cash, write it up
+  - add_record: {app: lessons, values: {pupil: Saoirse, hours: 0.75, fee: 21, paid: true}}
+- - home: eve
+  - user: new pupil Anton, 90 min, charged 40, he'll pay next time
+  - add_record: {app: lessons, values: {pupil: Anton, hours: 1.5, fee: 40, paid: false}}
+  - user: spelt Antoine sorry
+  - update_record: {app: lessons, record: Anton, values: {pupil: Antoine}}
+# Asking
+- - home: kit
+  - user: who wrote that Dune book I logged
+  - query_app: {app: reading, where: [title = Dune]}
+  - reply: Frank Herbert.
+  - user: is it a long one
+  - reply: It has 412 pages.
+- - home: kit
+  - user: remind me which books I've got through
+  - query_app: {app: reading, where: [finished = yes]}
+  - reply: Middlemarch and Emma.
+- - home: kit
+  - user: whats the thinnest thing on my reading list
+  - query_app: {app: reading, sort: pages}
+  - reply: Dune, at 412 pages.
+- - home: kit
+  - user: books of mine between 450 and 600 pages
+  - query_app: {app: reading, where: [pages >= 450, pages <= 600]}
+  - reply: Only Emma, at 474 pages.
+- - home: kit
+  - user: am I square with the window cleaner
+  - query_app: {app: spending, where: [what contains window cleaner]}
+  - reply: No, 15 is still unpaid.
+  - user: gave him it just now
+  - update_record: {app: spending, record: Window cleaner, values: {paid: true}}
+- - home: kit
+  - user: payday's the 28th. what do my outstanding bills come to
+  - query_app: {app: spending, where: [paid = no], total: cost}
+  - reply: They come to 101.5.
+- - home: kit
+  - user: what's been the biggest hit to my wallet
+  - query_app: {app: spending, sort: -cost}
+  - reply: The vet, at 86.5.
+- - home: kit
+  - user: tot up my spending leaving out the vet
+  - query_app: {app: spending, where: [what != Vet], total: cost}
+  - reply: 63.2 without the vet.
+- - home: ada
+  - user: how long was I in the pool for that swim
+  - query_app: {app: workouts, where: [exercise = Swim]}
+  - reply: 25 minutes.
+  - user: rowing?
+  - query_app: {app: workouts, where: [exercise = Rowing]}
+  - reply: 40 minutes.
+- - home: ada
+  - user: my goal is 150 mins of exercise, am I there yet
+  - query_app: {app: workouts, total: minutes}
+  - reply: Not yet. You have done 120 minutes.
+- - home: ada
+  - user: how many times have i worked out
+  - query_app: {app: workouts}
+  - reply: "3 times: rowing, a swim and yoga."
+- - home: ada
+  - user: which wine are we nearly out of
+  - query_app: {app: wine, sort: bottles}
+  - reply: Chablis, with 2 bottles left.
+  - user: todo get more of that
+  - add_todo: {title: Get more Chablis}
+- - home: ada
+  - user: cant find the malbec anywhere
+  - query_app: {app: wine, where: [name = Malbec]}
+  - reply: It is in rack A.
+  - user: how many should be there
+  - reply: 11 bottles.
+- - home: ada
+  - user: is Theo sorted present-wise
+  - query_app: {app: gifts, where: [person = Theo]}
+  - reply: Not yet. The kite is still to buy.
+  - user: and dad
+  - query_app: {app: gifts, where: [person = Dad]}
+  - reply: No, the chess set is still to buy too.
+- - home: ada
+  - user: I've forgotten who the scarf was meant for
+  - query_app: {app: gifts, where: [idea = Scarf]}
+  - reply: It is for Nan.
+- - home: luis
+  - user: what have I sown most of
+  - query_app: {app: seedlings, sort: -count}
+  - reply: Radish, with 45.
+- - home: luis
+  - user: did I ever put any parsnips in
+  - query_app: {app: seedlings, where: [plant contains parsnip]}
+  - reply: No, there are no parsnips in your seedlings.
+  - user: well there's 15 in the east bed
+  - add_record: {app: seedlings, values: {plant: Parsnip, bed: East, count: 15}}
+- - home: luis
+  - user: headcount for the north bed, one number
+  - query_app: {app: seedlings, where: [bed = North], total: count}
+  - reply: 75 seedlings.
+  - user: south
+  - query_app: {app: seedlings, where: [bed = South], total: count}
+  - reply: 12 seedlings.
+- - home: luis
+  - user: whos my biggest debtor
+  - query_app: {app: invoices, where: [settled = no], sort: -amount}
+  - reply: Hart and Sons, who owe 1150.
+  - user: nudge me tomorrow at 9 to chase them
+  - remind: {text: Chase Hart and Sons, when: tomorrow at 9}
+- - home: luis
+  - user: Calculate how much has actually come in from my invoices.
+  - query_app: {app: invoices, where: [settled = yes], total: amount}
+  - reply: 320 has come in.
+- - home: luis
+  - user: Reyes is on the phone saying I billed 59. did I?
+  - query_app: {app: invoices, where: [client contains Reyes]}
+  - reply: No, the invoice is for 95.
+- - home: noa
+  - user: what's the car drunk so far, in litres
+  - query_app: {app: fuel, total: litres}
+  - reply: 101.5 litres.
+  - user: and in money
+  - query_app: {app: fuel, total: price}
+  - reply: 147.18 in all.
+- - home: noa
+  - user: which garage has had more of my cash
+  - query_app: {app: fuel, total: price, group_by: garage}
+  - reply: Hilltop, with 87.42 against 59.76 at Ringway.
+- - home: noa
+  - user: in the record shop, do i already own Hejira??
+  - query_app: {app: vinyl, where: [album = Hejira]}
+  - reply: Yes, it is on your top shelf.
+  - user: what about Court and Spark
+  - query_app: {app: vinyl, where: [album = Court and Spark]}
+  - reply: No, you don't have that one.
+- - home: noa
+  - user: search my LPs for Miles
+  - query_app: {app: vinyl, where: [artist contains Miles]}
+  - reply: You have Kind of Blue, on the middle shelf.
+- - home: noa
+  - user: have we heard back from Bert about the do
+  - query_app: {app: guests, where: [name contains Bert]}
+  - reply: No, Uncle Bert has not replied.
+- - home: noa
+  - user: the hall holds 60. how many seats for just the people who've answered
+  - query_app: {app: guests, where: [replied = yes], total: seats}
+  - reply: 6 seats.
+- - home: eve
+  - user: cant face cooking. anything frozen that'll feed 4
+  - query_app: {app: freezer, where: [portions >= 4]}
+  - reply: Yes, there are 5 portions of soup.
+  - user: how do i thaw it fast
+  - reply: Stand the tub in cold water, then heat it in a pan.
+- - home: eve
+  - user: list whats lurking in the top drawer
+  - query_app: {app: freezer, where: [drawer = Top]}
+  - reply: 3 portions of chilli and 5 of soup.
+- - home: eve
+  - user: Ravi's mum is asking what she owes
+  - query_app: {app: lessons, where: [pupil = Ravi]}
+  - reply: She owes 42, for 1.5 hours.
+  - user: Conor's?
+  - query_app: {app: lessons, where: [pupil = Conor]}
+  - reply: Conor owes 56, for 2 hours.
+- - home: eve
+  - user: How many hours' teaching have I not been paid for?
+  - query_app: {app: lessons, where: [paid = no], total: hours}
+  - reply: 3.5 hours.
+  - user: whats that in fees
+  - query_app: {app: lessons, where: [paid = no], total: fee}
+  - reply: 98 in fees.
+# Changing
+- - home: kit
+  - user: turned the last page of Dune at 2am, cross it off
+  - update_record: {app: reading, record: Dune, values: {finished: true}}
+  - reply: Done.
+- - home: kit
+  - user: vet knocked it down from 86.50 to 79
+  - update_record: {app: spending, record: Vet, values: {cost: 79}}
+  - reply: Done.
+  - user: and thats settled now
+  - update_record: {app: spending, record: Vet, values: {paid: true}}
+- - home: kit
+  - user: the spending line that says petrol ought to say diesel
+  - update_record: {app: spending, record: Petrol, values: {what: Diesel}}
+- - home: ada
+  - user: 48 not 40 for the rowing, I misread the display
+  - update_record: {app: workouts, record: Rowing, values: {minutes: 48}}
+  - reply: Done.
+- - home: ada
+  - user: picked up 5 more rioja, top up the count
+  - query_app: {app: wine, where: [name = Rioja]}
+  - calculate: {expression: 6 + 5}
+  - update_record: {app: wine, record: Rioja, values: {bottles: 11}}
+- - home: ada
+  - user: Nan's scarf went back to the shop so it needs buying again
+  - update_record: {app: gifts, record: Scarf, values: {bought: false}}
+  - reply: Done.
+- - home: ada
+  - user: swap the chess set for a backgammon board, still for Dad
+  - update_record: {app: gifts, record: Chess set, values: {idea: Backgammon board}}
+- - home: luis
+  - user: radishes are out of North and into East as of today
+  - update_record: {app: seedlings, record: Radish, values: {bed: East}}
+  - reply: Done.
+  - user: kale as well
+  - update_record: {app: seedlings, record: Kale, values: {bed: East}}
+- - home: luis
+  - user: recount - 26 leeks, 10 kale
+  - together:
+    - update_record: {app: seedlings, record: Leek, values: {count: 26}}
+    - update_record: {app: seedlings, record: Kale, values: {count: 10}}
+  - reply: Done.
+- - home: luis
+  - user: Dr Reyes's 95 landed in my account on the 3rd
+  - update_record: {app: invoices, record: Dr Reyes, values: {settled: true}}
+- - home: luis
+  - user: marlow cafe trade as Marlow Kitchen now, edit that
+  - update_record: {app: invoices, record: Marlow Cafe, values: {client: Marlow Kitchen}}
+  - reply: Done.
+- - home: noa
+  - user: the hilltop fill of 28 litres cost 41.30, i typed it wrong
+  - query_app: {app: fuel, where: [garage = Hilltop]}
+  - update_record: {app: fuel, record: "#3", values: {price: 41.3}}
+- - home: noa
+  - user: move Kind of Blue up top
+  - update_record: {app: vinyl, record: Kind of Blue, values: {shelf: Top}}
+  - reply: Done.
+  - user: no wait, bottom
+  - update_record: {app: vinyl, record: Kind of Blue, values: {shelf: Bottom}}
+- - home: noa
+  - user: Freya's partner has cancelled so its only her
+  - update_record: {app: guests, record: Freya, values: {seats: 1}}
+- - home: noa
+  - user: got an email from Uncle Bert, he's a yes. tick him
+  - update_record: {app: guests, record: Uncle Bert, values: {replied: true}}
+  - reply: Done.
+  - user: anyone left to answer
+  - query_app: {app: guests, where: [replied = no]}
+  - reply: No, everyone has replied.
+- - home: eve
+  - user: freezer says 2 fish pie but theres really 4
+  - update_record: {app: freezer, record: Fish pie, values: {portions: 4}}
+- - home: eve
+  - user: Conor's all paid up
+  - update_record: {app: lessons, record: Conor, values: {paid: true}}
+  - reply: Done.
+  - user: oops wrong boy, it was Ravi
+  - together:
+    - update_record: {app: lessons, record: Conor, values: {paid: false}}
+    - update_record: {app: lessons, record: Ravi, values: {paid: true}}
+- - home: eve
+  - user: I'm only charging Isla 20, as she was 15 minutes late through my fault.
+  - update_record: {app: lessons, record: Isla, values: {fee: 20}}
+  - reply: Done.
+# Deleting
+- - home: kit
+  - user: Middlemarch has no business on my reading list, that was my sister's
+  - delete_records: {app: reading, records: [Middlemarch]}
+  - reply: Done.
+- - home: kit
+  - user: work refunded the petrol so trash that expense
+  - delete_records: {app: spending, records: [Petrol]}
+- - home: ada
+  - user: keep the yoga but wipe the swim, i never went
+  - delete_records: {app: workouts, records: [Swim]}
+  - reply: Done.
+  - user: whats my total now
+  - query_app: {app: workouts, total: minutes}
+  - reply: 95 minutes.
+- - home: ada
+  - user: forget the chess set in gifts, he's got one
+  - delete_records: {app: gifts, records: [Chess set]}
+  - reply: Done.
+- - home: ada
+  - user: rack A collapsed, everything smashed. take it all out of the app
+  - query_app: {app: wine, where: [rack = A]}
+  - delete_records: {app: wine, records: [Rioja, Malbec]}
+- - home: luis
+  - user: void the Hart and Sons invoice, the job fell through
+  - delete_records: {app: invoices, records: [Hart and Sons]}
+  - reply: Done.
+  - user: gutted tbh
+  - reply: That's a real blow. I'm sorry.
+- - home: luis
+  - user: leeks can stay, radish entry can go
+  - delete_records: {app: seedlings, records: [Radish]}
+- - home: noa
+  - user: uninvite the Patels
+  - delete_records: {app: guests, records: [The Patels]}
+  - reply: Done.
+- - home: noa
+  - user: gave Blue away (the Joni one, not Kind of Blue), unlist it
+  - delete_records: {app: vinyl, records: [Blue]}
+- - home: eve
+  - user: purge the lessons that are paid for
+  - query_app: {app: lessons, where: [paid = yes]}
+  - delete_records: {app: lessons, records: [Isla]}
+  - reply: Done.
+- - home: eve
+  - user: put 2 tubs of sorbet on the freezer list
+  - add_record: {app: freezer, values: {food: Sorbet, portions: 2}}
+  - user: lol the kids found it. nix that
+  - delete_records: {app: freezer, records: [Sorbet]}
+# Fields
+- - home: kit
+  - user: theres nowhere in reading to say who lent me a book
+  - change_field: {app: reading, field: lent by, type: text}
+  - reply: Done.
+  - user: Emma was from Gwen
+  - update_record: {app: reading, record: Emma, values: {lent by: Gwen}}
+- - home: kit
+  - user: I couldn't care less about page counts, ditch them from the book app
+  - change_field: {app: reading, field: pages, remove: true}
+- - home: kit
+  - user: let me pick cash or card on each expense
+  - change_field: {app: spending, field: payment, type: choice, choices: [cash, card]}
+  - reply: Done.
+  - user: cheque too
+  - change_field: {app: spending, field: payment, choices: [cash, card, cheque]}
+- - home: ada
+  - user: wish i could score each wine out of five stars
+  - change_field: {app: wine, field: score, type: rating}
+  - reply: Done.
+- - home: ada
+  - user: recipient would be a better label than person in gifts
+  - change_field: {app: gifts, field: person, rename: recipient}
+- - home: ada
+  - user: add budget to the gifts app, in pounds
+  - change_field: {app: gifts, field: budget, type: money}
+  - reply: Done.
+- - home: luis
+  - user: each invoice should show whether I've sent a reminder, yes or no
+  - change_field: {app: invoices, field: reminder sent, type: yes/no}
+- - home: luis
+  - user: seedlings is missing a place for the day I sowed them
+  - change_field: {app: seedlings, field: sown, type: date}
+  - reply: Done.
+  - user: actually scrap that
+  - change_field: {app: seedlings, field: sown, remove: true}
+- - home: noa
+  - user: have the fuel prices show as currency
+  - change_field: {app: fuel, field: price, type: money}
+- - home: noa
+  - user: I need to note allergies against every guest
+  - change_field: {app: guests, field: allergies, type: text}
+  - reply: Done.
+  - user: freya - sesame
+  - update_record: {app: guests, record: Freya, values: {allergies: Sesame}}
+- - home: eve
+  - user: Could lessons also hold when each one starts, day and time?
+  - change_field: {app: lessons, field: starts, type: date and time}
+  - reply: Done.
+- - home: eve
+  - user: new freezer has shelves, so relabel drawer as shelf
+  - change_field: {app: freezer, field: drawer, rename: shelf}
+# New apps
+- - user: the doctor wants my blood sugar noted 3 times a day and I've nothing to log it in
+  - create_app: {idea: Blood sugar log}
+- - user: "somewhere to keep tabs on warranties would be a godsend: appliance, shop, expiry"
+  - create_app: {idea: "Warranties with appliance, shop and expiry"}
+- - home: kit
+  - user: something like my reading app but for podcasts, with host and length
+  - create_app: {idea: Podcasts with host and length}
+- - home: ada
+  - user: rig up a tracker for gifts I RECEIVE, who from and if I said thanks
+  - create_app: {idea: "Gifts received, with who from and whether I said thanks"}
+- - user: I'm fed up with spreadsheets for the kids' pocket money. Give me a proper app.
+  - create_app: {idea: Kids' pocket money}
+  - user: is 3 a week stingy for a nine year old
+  - reply: Not at all. It's enough to practise saving with.
+- - user: i always forget which houseplant i watered when. sort me out a log
+  - create_app: {idea: Houseplant watering log}
+- - user: could we have a leaderboard for family scrabble nights
+  - create_app: {idea: Leaderboard for family Scrabble nights}
+  - user: another one for darts
+  - create_app: {idea: Leaderboard for darts}
+- - user: address book app - name, email, birthday
+  - create_app: {idea: "Address book with name, email and birthday"}
+- - user: we move on the 19th and have 40 boxes. I want to catalogue what's in each and its room
+  - create_app: {idea: Catalogue of moving boxes with contents and room}
+- - home: noa
+  - user: Now that the car is electric I need a fresh log for charging, kWh and cost.
+  - create_app: {idea: Car charging log with kWh and cost}
+- - user: I never know how much I really sleep
+  - reply: Noting your bedtime and waking time for a week would show you.
+  - user: go on then, build me a thing for that
+  - create_app: {idea: Sleep log with bedtime and waking time}
+- - user: any chance of a weigh-in tracker? started slimming club tuesday
+  - create_app: {idea: Weigh-in tracker}
+  - user: bit nervous tbh
+  - reply: That's natural. Starting is the hardest part.
+- - home: eve
+  - user: id like to start tracking my spice jars, name + best before
+  - create_app: {idea: Spice jars with name and best before date}
+- - user: put together a directory of tradespeople we trust, trade, phone, stars
+  - create_app: {idea: "Directory of tradespeople with trade, phone and stars"}

@@ -1,0 +1,56 @@
+# Model-written and model-labelled. See docs/training.md.
+- - home: ada
+  - user: is it ok to do workouts two days running
+  - reply: Yes, if you vary them and rest when you feel sore.
+- - home: ada
+  - user: does wine keep better lying down in the rack
+  - reply: Yes, if it has a cork, as that keeps the cork moist.
+- - home: luis
+  - user: whats the difference between an invoice and a receipt
+  - reply: An invoice asks for payment, and a receipt confirms it.
+- - home: luis
+  - user: why do seedlings go leggy
+  - reply: They stretch when they get too little light.
+  - user: ah mine are on a dark sill
+  - reply: That would do it. Try a brighter window.
+- - home: eve
+  - user: might clear out the freezer one of these days, dont change anything yet
+  - reply: All right, I'll leave it as it is.
+- - home: noa
+  - user: we were guests at a wedding where they only played vinyl
+  - reply: What a lovely touch! Did you dance?
+- - home: kit
+  - user: I've been spending far too long reading in the bath
+  - reply: There are worse habits, as long as the book stays dry.
+- - user: list the four seasons in French
+  - reply: Printemps, été, automne and hiver.
+- - user: seeing the northern lights is top of my bucket list
+  - reply: A fine choice. I hope you get a clear night for it.
+- - user: my husband ticks things off his list before he's done them
+  - reply: That's one way to stay ahead!
+  - user: he calls it motivation
+  - reply: Well, if it works for him!
+- - user: how long should a daily to-do list be
+  - reply: Three to five things is plenty for most people.
+- - user: deleted three apps off my phone and I feel lighter
+  - reply: A good clear-out does that.
+- - user: What does it mean when an app wants to "update"?
+  - reply: Its makers have a newer version, usually with fixes.
+- - user: what does the https at the start of a website mean
+  - reply: It means that your connection to the site is encrypted.
+  - user: so the shop's honest?
+  - reply: Not necessarily. Scam sites can use it too.
+- - user: finally launched my site, mossandfern.example! no need to look, im just chuffed
+  - reply: Congratulations! That's a big step.
+- - user: I googled my symptoms last night, big mistake
+  - reply: It always finds the worst. If you're still worried, a doctor can help.
+- - user: our puppy won't fetch, he just searches my pockets
+  - reply: He knows where the treats are! Try swapping one for the ball.
+- - user: whats bcc for in an email
+  - reply: It sends someone a copy without the others seeing their address.
+- - user: the mailman waved at my toddler and made her whole day
+  - reply: That's so sweet.
+- - user: Is it rude to leave an email unanswered for two days?
+  - reply: Not usually, unless it is urgent.
+  - user: good, then it can wait
+  - reply: Enjoy the peace.

@@ -1,0 +1,69 @@
+# Model-written and model-labelled. See docs/training.md.
+- - home: ada
+  - user: log 20 min of boxing, oh and wake me at 7am
+  - together:
+    - add_record: {app: workouts, values: {exercise: Boxing, minutes: 20}}
+    - remind: {text: Wake up, when: at 7am}
+- - home: eve
+  - user: soup's finished so delete it from the freezer, and making more can go on my to-dos
+  - together:
+    - delete_records: {app: freezer, records: [Soup]}
+    - add_todo: {title: Make more soup}
+- - given: {todos: [Grease the chain, Buy bunting]}
+  - user: whats on my list and whats 18 times 35
+  - together:
+    - list_todos: {}
+    - calculate: {expression: 18 * 35}
+  - reply: Your list has grease the chain and buy bunting, and 18 times 35 is 630.
+- - given: {todos: [Collect the glasses]}
+  - user: Tick off the glasses. Also remember that my optician is Mr Quill.
+  - together:
+    - save_todo: {title: Glasses, status: done}
+    - remember: {fact: My optician is Mr Quill}
+- - given: {pages: {wx.example/bruges: "Bruges weather\nToday windy, 12C. Tomorrow showers, 9C."}, todos: [Pack the adaptor]}
+  - user: weather in Bruges tomorrow + my todos
+  - together:
+    - web_search: {query: Bruges weather tomorrow}
+    - list_todos: {}
+  - reply: Bruges has showers and 9C tomorrow. Your one to-do is to pack the adaptor.
+- - home: luis
+  - user: Reyes paid up, and while you're in there the kale is down to 5
+  - together:
+    - update_record: {app: invoices, record: Reyes, values: {settled: true}}
+    - update_record: {app: seedlings, record: Kale, values: {count: 5}}
+  - reply: Done.
+- - home: noa
+  - user: two qs. how many seats do the Patels need, and which shelf is Hejira on
+  - together:
+    - query_app: {app: guests, where: [name contains Patels]}
+    - query_app: {app: vinyl, where: [album = Hejira]}
+  - reply: The Patels need 4 seats, and Hejira is on the top shelf.
+- - given: {files: {~/Downloads/warranty.pdf: Warranty}}
+  - user: todo register the blender, then shift warranty.pdf from downloads into documents
+  - together:
+    - add_todo: {title: Register the blender}
+    - move_files: {paths: [~/Downloads/warranty.pdf], destination: ~/Documents}
+- - user: At 5pm I need a nudge to baste the ham, whereas polishing the cutlery is only for the list.
+  - together:
+    - remind: {text: Baste the ham, when: At 5pm}
+    - add_todo: {title: Polish the cutlery}
+  - user: push the ham to 6pm
+  - change_reminder: {reminder: ham, when: 6pm}
+- - home: kit
+  - given: {files: {groceries.txt: Rice}}
+  - user: capers onto groceries.txt and 9.40 for stamps into spending
+  - together:
+    - edit_file: {path: groceries.txt, new: Capers}
+    - add_record: {app: spending, values: {what: Stamps, cost: 9.4}}
+- - given: {pages: {ferry.example/fares: "Fares\nFoot £6\nBike £8\nCar £31"}, files: {trip.txt: "Hotel: The Anchor\nBus 14\nLocker 52"}}
+  - user: bike fare off ferry.example/fares, and which bus does trip.txt say
+  - together:
+    - fetch: {url: ferry.example/fares}
+    - read_file: {path: trip.txt}
+  - reply: The bike fare is £8, and you take bus 14.
+- - user: remember im left handed n stick find left handed scissors on my todos
+  - together:
+    - remember: {fact: I am left-handed}
+    - add_todo: {title: Find left-handed scissors}
+  - user: thx pal
+  - reply: Any time!
