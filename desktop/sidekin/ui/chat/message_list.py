@@ -159,7 +159,7 @@ class MessageList(QScrollArea):
                 yield
 
     def _moved(self) -> None:
-        has_gone_far = abs(self.verticalScrollBar().value() - self._traded_at) > self.height() / 2
+        has_gone_far = abs(self.verticalScrollBar().value() - self._traded_at) > self.height()
         if has_gone_far and not self._trade_soon.isActive():
             self._trade_soon.start()
 

@@ -1,6 +1,6 @@
 """A column of rows whose layout costs about the same however many there are."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtWidgets import QWidget
 
 from sidekin.ui.widgets import column, discard
@@ -75,6 +75,8 @@ class RowColumn(QWidget):
         group.rows.insertWidget(group.rows.indexOf(row), other)
         other.show()
         discard(row)
+        # Now, or all that a slice has replaced would be deleted in one go.
+        QCoreApplication.sendPostedEvents(row, QEvent.Type.DeferredDelete)
 
     def remove(self, row: QWidget) -> None:
         group = row.parentWidget()
