@@ -1,0 +1,101 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: table 12, bill's 138, six of us but the birthday girl isnt paying. each?
+  - calculate: {expression: 138 / (6 - 1)}
+  - reply: 27.60 each.
+- - user: its 68 after 15% off, what was it before
+  - calculate: {expression: 68 / 0.85}
+  - reply: It was 80.
+- - user: take 47 away from 310
+  - calculate: {expression: 310 - 47}
+  - reply: That leaves 263.
+  - user: halve it
+  - calculate: {expression: 263 / 2}
+  - reply: That is 131.5.
+- - user: how many 35s go into 910
+  - calculate: {expression: 910 / 35}
+- - user: if i put by 45 every month how long till i have 1080
+  - calculate: {expression: 1080 / 45}
+  - reply: 24 months.
+  - user: at 60?
+  - calculate: {expression: 1080 / 60}
+  - reply: 18 months.
+- - user: meter said 20418 last time and 20791 today, units used?
+  - calculate: {expression: 20791 - 20418}
+  - reply: You used 373 units.
+  - user: 28p each, in pounds
+  - calculate: {expression: 373 * 0.28}
+  - reply: That is £104.44.
+- - user: remind me what 17 lots of 24 is
+  - calculate: {expression: 17 * 24}
+- - user: add 19.50 to 7.85
+  - calculate: {expression: 19.50 + 7.85}
+- - user: 9 rolls for 4.95 or 16 for 8.32, better value?
+  - together:
+    - calculate: {expression: 4.95 / 9}
+    - calculate: {expression: 8.32 / 16}
+  - reply: The 16 pack, at 0.52 a roll against 0.55.
+- - user: 7 hours at time and a half, my rate is 12.80
+  - calculate: {expression: 7 * 1.5 * 12.80}
+- - user: for my spreadsheet, whats 210 as a percentage of 1400
+  - calculate: {expression: 210 / 1400 * 100}
+  - reply: It is 15%.
+- - user: turkey's 5.5 kilos, 40 mins a kilo plus 20. how many minutes
+  - calculate: {expression: 5.5 * 40 + 20}
+  - reply: 240 minutes.
+  - user: do i cover it
+  - reply: Yes, loosely with foil, and uncover it near the end to brown.
+- - user: ive got 56 tablets and take 4 a day, what date do they run out
+  - calculate: {expression: 56 / 4}
+  - calculate: {expression: today + 14 days}
+- - user: how many sleeps till 31 October
+  - calculate: {expression: days until 31 October}
+- - user: sofa is 95 down then 24 payments of 31.50. all in?
+  - calculate: {expression: 95 + 24 * 31.50}
+- - user: whats a csv file when its at home
+  - reply: It is a plain text table, with commas between the columns.
+- - user: how do i freeze the top row in excel
+  - reply: Choose View, then Freeze Panes, then Freeze Top Row.
+- - user: what formula adds up B2 to B20
+  - reply: Use =SUM(B2:B20).
+  - user: and the average
+  - reply: Use =AVERAGE(B2:B20).
+- - user: finally emptied my downloads folder myself, 3000 files gone
+  - reply: That must feel good. Well done!
+- - user: my husband names everything final_FINAL2.docx and it drives me mad
+  - reply: There is always one more final. Dates in the names might keep the peace.
+- - user: does deleting a shortcut delete the actual file
+  - reply: No, only the shortcut goes.
+- - user: should a cv be sent as pdf or word
+  - reply: PDF, unless they ask for Word, as it keeps its layout.
+  - user: ok ill do it myself later
+  - reply: Good luck with the application!
+- - user: how do i file my nails without splitting them
+  - reply: Use a fine file on dry nails, and stroke in one direction only.
+- - user: i might sort my photos by year one day. not now though
+  - reply: No hurry. Just say when you want to.
+- - user: boss told me to delete the old rota and then asked where it went
+  - reply: You can't win! It may still be in the trash.
+- - user: shortcut for renaming a file on windows?
+  - reply: Select it and press F2.
+  - user: mac
+  - reply: Select it and press Return.
+- - user: sat through 74 powerpoint slides today
+  - reply: That is an endurance event. Was any of it useful?
+- - user: is 5 MB big for a photo
+  - reply: No, that is normal for a phone photo.
+- - user: the cat walked on the keyboard and made a folder called jjjjjj, im keeping it
+  - reply: Quite right. It is an original work.
+- - user: leave budget.xlsx exactly as it is, ok?
+  - reply: Of course, I won't touch it.
+- - user: bought a lovely green folder for my paper documents
+  - reply: Good stationery makes filing almost fun.
+- - user: how do you spell spreadsheet, one word or two
+  - reply: "One word: spreadsheet."
+- - user: my daughter already moved the pictures to the new laptop for me, bless her
+  - reply: That was kind of her. How is the new laptop?
+- - user: whats the difference between save and save as
+  - reply: Save updates the same file, while Save As makes a new copy.
+- - user: desktop or laptop for a student?
+  - reply: A laptop, usually, since it can go to lectures and the library.
+  - user: yeah thought so
+  - reply: A light one with a good battery is the thing to look for.

@@ -1,0 +1,280 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {~/Desktop/anvil.png: x, ~/Desktop/lease.txt: x, ~/Desktop/waltz.mp3: x}}
+  - user: remind me whats sitting on my desktop
+  - list_files: {folder: ~/Desktop}
+  - reply: anvil.png, lease.txt and waltz.mp3.
+  - user: the song can go to Music
+  - move_files: {paths: [~/Desktop/waltz.mp3], destination: ~/Music}
+- - user: take stock of my Downloads for me
+  - list_files: {folder: ~/Downloads}
+- - user: before i delete anything, what have i actually got in Pictures
+  - list_files: {folder: ~/Pictures}
+- - given: {files: {~/Documents/To do/a.txt: x}}
+  - user: whats in the To do folder in documents
+  - list_files: {folder: ~/Documents/To do}
+- - given: {files: {~/Desktop/Mail/a.txt: x}}
+  - user: check the Mail folder on my desktop
+  - list_files: {folder: ~/Desktop/Mail}
+- - user: any pictures in downloads? jpg ones
+  - list_files: {folder: ~/Downloads, pattern: "*.jpg"}
+- - user: are there word documents cluttering the desktop
+  - list_files: {folder: ~/Desktop, pattern: "*.docx"}
+- - user: files ending in -old.txt, Documents
+  - list_files: {folder: ~/Documents, pattern: "*-old.txt"}
+- - user: its not in Downloads, ive looked. try Documents for anything named mot
+  - list_files: {folder: ~/Documents, pattern: "*mot*"}
+- - user: my logbook file has gone walkabout, could be anywhere
+  - list_files: {folder: "~", pattern: "*logbook*"}
+- - user: which ebooks did i download, the epub ones
+  - list_files: {folder: ~/Downloads, pattern: "*.epub"}
+- - given: {files: {~/Documents/House/epc-2026.txt: x, ~/Documents/House/deeds.txt: x}}
+  - user: estate agent wants the EPC. which bit of Documents did i squirrel it away in
+  - list_files: {folder: ~/Documents, pattern: "*epc*"}
+  - reply: It is in the House folder, as epc-2026.txt.
+  - user: desktop please
+  - move_files: {paths: [~/Documents/House/epc-2026.txt], destination: ~/Desktop}
+- - given: {files: {~/Downloads/label-return.txt: x, ~/Downloads/k.zip: x}}
+  - user: did the label save to my desktop
+  - list_files: {folder: ~/Desktop, pattern: "*label*"}
+  - reply: No, there is no label on your desktop.
+  - user: downloads?
+  - list_files: {folder: ~/Downloads, pattern: "*label*"}
+  - reply: Yes, label-return.txt.
+- - given: {files: {~/Pictures/otter1.jpg: x, ~/Pictures/otter2.jpg: x, ~/Pictures/stoat.jpg: x}}
+  - user: fish out my otter shots from Pictures
+  - list_files: {folder: ~/Pictures, pattern: "*otter*"}
+  - reply: otter1.jpg and otter2.jpg.
+  - user: stoats?
+  - list_files: {folder: ~/Pictures, pattern: "*stoat*"}
+  - reply: Just stoat.jpg.
+- - given: {files: {~/Documents/cv-2024.txt: x, ~/Documents/cv-2025.txt: x, ~/Documents/cv-2026.txt: x}}
+  - user: how many versions of my cv are knocking about in documents
+  - list_files: {folder: ~/Documents, pattern: "*cv*"}
+  - reply: "Three: cv-2024.txt, cv-2025.txt and cv-2026.txt."
+  - user: i only need the latest, lose the others
+  - trash_files: {paths: [~/Documents/cv-2024.txt, ~/Documents/cv-2025.txt]}
+- - given: {files: {Recipes/dal.txt: x, Recipes/pho.txt: "Broth 3 hours\nNoodles 4 minutes", Recipes/ragu.txt: x}}
+  - user: what have i collected in Recipes
+  - list_files: {folder: Recipes}
+  - reply: dal.txt, pho.txt and ragu.txt.
+  - user: how long for the broth in the second
+  - read_file: {path: Recipes/pho.txt}
+  - reply: The broth takes 3 hours.
+- - given: {files: {~/Downloads/a.zip: x, ~/Downloads/b.txt: x, ~/Downloads/c.zip: x}}
+  - user: tally the zips in downloads
+  - list_files: {folder: ~/Downloads, pattern: "*.zip"}
+  - reply: There are 2.
+  - user: leave them for now
+  - reply: All right, they stay.
+- - given: {files: {~/Desktop/eulogy.txt: x, ~/Desktop/flowers.txt: x}}
+  - user: Is my eulogy still safely on the desktop? I'm afraid I may have deleted it.
+  - list_files: {folder: ~/Desktop, pattern: "*eulogy*"}
+  - reply: Yes, eulogy.txt is still there.
+- - user: look for sonogram in the file names, both Pictures and Downloads
+  - together:
+    - list_files: {folder: ~/Pictures, pattern: "*sonogram*"}
+    - list_files: {folder: ~/Downloads, pattern: "*sonogram*"}
+- - given: {files: {~/Documents/a.txt: Gutters cleared, ~/Documents/b.txt: Damp survey by Orla, ~/Documents/c.txt: New fence}}
+  - user: not the name, the words inside. which file in Documents has damp
+  - search_files: {text: damp, folder: ~/Documents}
+  - reply: b.txt says "Damp survey by Orla".
+  - user: rename it damp.txt
+  - move_files: {paths: [~/Documents/b.txt], destination: ~/Documents/damp.txt}
+- - given: {files: {jan.txt: Sweep booked, feb.txt: Tuner is Mr Aziz 555-0171, mar.txt: Bulbs in}}
+  - user: i typed the tuner's number into a file once, heaven knows which
+  - search_files: {text: tuner}
+  - reply: It is 555-0171, in feb.txt.
+- - given: {files: {Recipes/a.txt: Two leeks, Recipes/b.txt: One aubergine, Recipes/c.txt: "Leeks, cream"}}
+  - user: got leeks to use up, what in my Recipes folder calls for them
+  - search_files: {text: leek, folder: Recipes}
+  - reply: a.txt and c.txt both use leeks.
+  - user: aubergine?
+  - search_files: {text: aubergine, folder: Recipes}
+  - reply: b.txt uses one.
+- - given: {files: {~/Desktop/n.txt: Buy twine}}
+  - user: have i written Tenerife in anything on the desktop
+  - search_files: {text: Tenerife, folder: ~/Desktop}
+  - reply: No, nothing on your desktop mentions Tenerife.
+  - user: same for documents
+  - search_files: {text: Tenerife, folder: ~/Documents}
+- - user: changing banks. which things in Documents still have Northgate written in them
+  - search_files: {text: Northgate, folder: ~/Documents}
+- - user: ctrl+f all my files for "spare fob"
+  - search_files: {text: spare fob}
+- - user: one of my downloads says "cancel within 14 days", which
+  - search_files: {text: cancel within 14 days, folder: ~/Downloads}
+- - user: trawl the txt files on my desktop for the word reminder
+  - search_files: {text: reminder, folder: ~/Desktop, pattern: "*.txt"}
+- - given: {files: {Poems/a.txt: x}}
+  - user: theres a line about a heron in one of the files in Poems
+  - search_files: {text: heron, folder: Poems}
+- - user: search my files, not the web, for sciatica
+  - search_files: {text: sciatica}
+- - given: {files: {~/Downloads/visa.txt: x}}
+  - user: into Documents with visa.txt, it's in Downloads at the mo
+  - move_files: {paths: [~/Downloads/visa.txt], destination: ~/Documents}
+  - user: put it back
+  - move_files: {paths: [~/Documents/visa.txt], destination: ~/Downloads}
+- - given: {files: {~/Desktop/tandem.jpg: x}}
+  - user: get tandem.jpg off my desktop, dont delete it, Pictures will do
+  - move_files: {paths: [~/Desktop/tandem.jpg], destination: ~/Pictures}
+- - given: {files: {~/Downloads/jingle.mp3: x}}
+  - user: remove jingle.mp3 from downloads and keep it on the desktop
+  - move_files: {paths: [~/Downloads/jingle.mp3], destination: ~/Desktop}
+- - given: {files: {friday.txt: x}}
+  - user: move friday.txt to monday.txt
+  - move_files: {paths: [friday.txt], destination: monday.txt}
+- - given: {files: {~/Documents/rates.txt: x, ~/Documents/levy.txt: x}}
+  - user: archive rates.txt from Documents in Documents/Old
+  - move_files: {paths: [~/Documents/rates.txt], destination: ~/Documents/Old}
+  - user: levy.txt can join it
+  - move_files: {paths: [~/Documents/levy.txt], destination: ~/Documents/Old}
+- - given: {files: {~/Pictures/tax.txt: x}}
+  - user: what on earth is tax.txt doing in Pictures. Documents, please
+  - move_files: {paths: [~/Pictures/tax.txt], destination: ~/Documents}
+- - given: {files: {~/Documents/Misc/pension.txt: x}}
+  - user: pension.txt is buried in Documents/Misc, bring it up a level
+  - move_files: {paths: [~/Documents/Misc/pension.txt], destination: ~/Documents}
+- - given: {files: {~/Desktop/Camera/a.jpg: x}}
+  - user: tip the contents of Camera on my desktop into Pictures
+  - move_files: {paths: [~/Desktop/Camera/*], destination: ~/Pictures}
+  - user: now bin the empty folder
+  - trash_files: {paths: [~/Desktop/Camera]}
+- - given: {files: {~/Downloads/a.mov: x, ~/Downloads/b.mp4: x}}
+  - user: Videos is where the mov files in downloads ought to be
+  - move_files: {paths: [~/Downloads/*.mov], destination: ~/Videos}
+  - user: ditto mp4
+  - move_files: {paths: [~/Downloads/*.mp4], destination: ~/Videos}
+- - given: {files: {~/Pictures/rome1.jpg: x}}
+  - user: in Pictures, everything beginning rome deserves its own folder, Italy
+  - move_files: {paths: [~/Pictures/rome*], destination: ~/Pictures/Italy}
+- - given: {files: {~/Desktop/gift.txt: x}}
+  - user: tuck gift.txt from the desktop away in Documents/Boring before she gets home at 6
+  - move_files: {paths: [~/Desktop/gift.txt], destination: ~/Documents/Boring}
+- - given: {files: {alto.txt: x, bass.txt: x, tenor.txt: x}}
+  - user: leave bass.txt be, but alto.txt and tenor.txt go in Learnt
+  - move_files: {paths: [alto.txt, tenor.txt], destination: Learnt}
+- - given: {files: {~/Downloads/wren.png: x}}
+  - user: cut wren.png from downloads n paste in pictures
+  - move_files: {paths: [~/Downloads/wren.png], destination: ~/Pictures}
+  - user: and call it robin, i had the bird wrong
+  - move_files: {paths: [~/Pictures/wren.png], destination: ~/Pictures/robin.png}
+- - given: {files: {doc7.txt: x}}
+  - user: sonnet.txt would be a better name than doc7.txt, do that
+  - move_files: {paths: [doc7.txt], destination: sonnet.txt}
+- - given: {files: {~/Desktop/accounts.txt: x}}
+  - user: stick 2026 on the front of the name of accounts.txt, desktop, with a dash
+  - move_files: {paths: [~/Desktop/accounts.txt], destination: ~/Desktop/2026-accounts.txt}
+- - given: {files: {speech-draft.md: x}}
+  - user: take the -draft off speech-draft.md's name
+  - move_files: {paths: [speech-draft.md], destination: speech.md}
+- - given: {files: {~/Documents/Wedding/a.txt: x}}
+  - user: The Wedding folder in Documents shall henceforth be known as Big Day
+  - move_files: {paths: [~/Documents/Wedding], destination: ~/Documents/Big Day}
+  - user: haha thanks
+  - reply: My pleasure!
+- - given: {files: {~/Pictures/P1044.jpg: x, ~/Pictures/P1045.jpg: x}}
+  - user: relabel P1044.jpg in pictures as nana
+  - move_files: {paths: [~/Pictures/P1044.jpg], destination: ~/Pictures/nana.jpg}
+  - user: 1045 is grandpa
+  - move_files: {paths: [~/Pictures/P1045.jpg], destination: ~/Pictures/grandpa.jpg}
+- - given: {files: {jottings.txt: x}}
+  - user: change the extension on jottings.txt to md
+  - move_files: {paths: [jottings.txt], destination: jottings.md}
+- - given: {files: {~/Downloads/dl_93.txt: x}}
+  - user: dl_93.txt in downloads needs a proper name
+  - reply: What should it be called?
+  - user: guarantee
+  - move_files: {paths: [~/Downloads/dl_93.txt], destination: ~/Downloads/guarantee.txt}
+- - given: {files: {~/Downloads/Zoo_tickets_88.txt: x, ~/Downloads/k.zip: x}}
+  - user: the zoo thing i downloaded, whatever its called, i want it on the desktop
+  - list_files: {folder: ~/Downloads, pattern: "*zoo*"}
+  - move_files: {paths: [~/Downloads/Zoo_tickets_88.txt], destination: ~/Desktop}
+- - given: {files: {reminder.txt: x}}
+  - user: delete reminder.txt
+  - trash_files: {paths: [reminder.txt]}
+- - given: {files: {~/Desktop/memories.txt: x}}
+  - user: erase the memories.txt thats on my desktop
+  - trash_files: {paths: [~/Desktop/memories.txt]}
+  - user: and add buy a diary to my to-dos
+  - add_todo: {title: Buy a diary}
+- - given: {files: {v2.txt: x, v3.txt: x}}
+  - user: v3.txt replaces v2.txt so the old one's for the bin
+  - trash_files: {paths: [v2.txt]}
+- - given: {files: {~/Downloads/a.torrent: x}}
+  - user: free up some room, every .torrent in Downloads can go
+  - trash_files: {paths: [~/Downloads/*.torrent]}
+- - given: {files: {~/Desktop/Temp/a.txt: x}}
+  - user: empty the Temp folder on my desktop but keep the folder itself
+  - trash_files: {paths: [~/Desktop/Temp/*]}
+- - given: {files: {~/Documents/affidavit.txt: x}}
+  - user: shred affidavit.txt, its under Documents
+  - trash_files: {paths: [~/Documents/affidavit.txt]}
+- - given: {files: {~/Desktop/mole.jpg: x, ~/Pictures/mole.jpg: x}}
+  - user: mole.jpg is in Pictures and on the desktop. i only want the Pictures one, delete the other
+  - trash_files: {paths: [~/Desktop/mole.jpg]}
+- - given: {files: {~/Downloads/form (1).txt: x}}
+  - user: cull the downloads that have (1) in the name
+  - trash_files: {paths: ["~/Downloads/*(1)*"]}
+- - given: {files: {week8.txt: x, week9.txt: x}}
+  - user: week8.txt has served its purpose, away with it
+  - trash_files: {paths: [week8.txt]}
+  - user: "9 as well"
+  - trash_files: {paths: [week9.txt]}
+- - given: {files: {~/Downloads/a.msi: x, ~/Desktop/b.msi: x}}
+  - user: do away with the msi files in downloads
+  - trash_files: {paths: [~/Downloads/*.msi]}
+  - user: desktop too
+  - trash_files: {paths: [~/Desktop/*.msi]}
+- - given: {files: {~/Documents/quote-roof.txt: x, ~/Documents/quote-patio.txt: x}}
+  - user: delete the quote in my documents
+  - list_files: {folder: ~/Documents, pattern: "*quote*"}
+  - reply: Which one, quote-patio.txt or quote-roof.txt?
+  - user: not the roof
+  - trash_files: {paths: [~/Documents/quote-patio.txt]}
+- - given: {files: {~/Desktop/oops.png: x, ~/Desktop/keeper.png: x}}
+  - user: on the desktop keeper.png goes to Pictures, oops.png just goes
+  - together:
+    - move_files: {paths: [~/Desktop/keeper.png], destination: ~/Pictures}
+    - trash_files: {paths: [~/Desktop/oops.png]}
+- - given: {files: {~/Pictures/Blurry/a.jpg: x}}
+  - user: I have been through all 40 in Pictures/Blurry and the entire folder may be thrown out.
+  - trash_files: {paths: [~/Pictures/Blurry]}
+- - given: {files: {~/Downloads/k.jpg: x}}
+  - user: downloads is a bomb site, do something with it
+  - sort_files: {folder: ~/Downloads, rules: &usual ["*.pdf -> Documents", "*.docx -> Documents", "*.jpg -> Pictures", "*.png -> Pictures", "* -> Other"]}
+- - given: {files: {~/Desktop/k.png: x}}
+  - user: cant see my wallpaper for icons. spring clean the desktop
+  - sort_files: {folder: ~/Desktop, rules: *usual}
+  - user: did you delete any
+  - reply: No, they were only moved into folders.
+- - given: {files: {~/Documents/k.txt: x}}
+  - user: bring some order to Documents, like with like
+  - sort_files: {folder: ~/Documents, rules: *usual}
+- - given: {files: {~/Downloads/k.gpx: x}}
+  - user: "within downloads: Walks for the gpx files, Fonts for the ttf"
+  - sort_files: {folder: ~/Downloads, rules: ["*.gpx -> Walks", "*.ttf -> Fonts"]}
+- - given: {files: {Bills/gas-jan.txt: x, Bills/phone-jan.txt: x, Bills/water-jan.txt: x}}
+  - user: pigeonhole Bills by name, gas ones in Energy and phone ones in Mobile
+  - sort_files: {folder: Bills, rules: ["*gas* -> Energy", "*phone* -> Mobile"]}
+  - user: water in Utilities
+  - sort_files: {folder: Bills, rules: ["*water* -> Utilities"]}
+- - given: {files: {~/Pictures/ivy1.jpg: x}}
+  - user: a folder per kid in Pictures, the file names have ivy or max in
+  - sort_files: {folder: ~/Pictures, rules: ["*ivy* -> Ivy", "*max* -> Max"]}
+- - given: {files: {~/Desktop/k.txt: x}}
+  - user: sort the desktop so it all ends up in Stuff except pngs, those get Art
+  - sort_files: {folder: ~/Desktop, rules: ["*.png -> Art", "* -> Stuff"]}
+- - given: {files: {~/Documents/Payslips/k.txt: x}}
+  - user: by month is overkill, do Documents/Payslips by year
+  - sort_files: {folder: ~/Documents/Payslips, rules: ["* -> {year}"]}
+- - given: {files: {~/Pictures/Garden/k.jpg: x, ~/Pictures/Pond/k.jpg: x}}
+  - user: every month should have its own folder in Pictures/Garden
+  - sort_files: {folder: ~/Pictures/Garden, rules: ["* -> {month}"]}
+  - user: Pond next
+  - sort_files: {folder: ~/Pictures/Pond, rules: ["* -> {month}"]}
+- - given: {files: {~/Downloads/k.csv: x}}
+  - user: sift downloads, csv into Bank, ics into Calendar, hands off the rest
+  - sort_files: {folder: ~/Downloads, rules: ["*.csv -> Bank", "*.ics -> Calendar"]}
+- - user: sort a folder out by year for me
+  - reply: Which folder should I sort?
