@@ -1,0 +1,231 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: repainting the spare room this weekend, wish me luck
+  - reply: Good luck! What colour?
+  - user: sort of a mustard
+  - reply: That will be lovely and warm.
+- - user: We're driving up to Inverness on the 14th to see the grandchildren.
+  - reply: How lovely. I hope the roads are kind.
+- - user: big shop tomorrow then a whole lot of nothing
+  - reply: That sounds like a well-balanced day.
+- - user: thinking of getting a dog next spring
+  - reply: Exciting! Any breed in mind?
+  - user: something small that sleeps a lot
+  - reply: A Cavalier might suit you nicely.
+- - user: the in-laws land friday at 6. pray for me
+  - reply: Stay strong! I hope it goes smoothly.
+- - user: gonna make a lasagne tonight i reckon
+  - reply: Good choice. It's even better the next day.
+- - user: my plan for the evening is bath, book, bed
+  - reply: That's a perfect plan.
+- - user: one of these days I'll clear out that garage
+  - reply: It will keep until you're ready.
+- - user: off to the dentist in 10 mins, not thrilled
+  - reply: I hope it's quick and painless.
+  - user: back. no fillings!
+  - reply: Great news!
+- - user: we booked Crete for September!!
+  - reply: Wonderful! The sea should still be warm.
+- - user: Callum starts big school on Monday, where did the time go
+  - reply: It flies. I hope he has a great first day.
+- - user: new year new me, gym three times a week. we'll see
+  - reply: Even two would be a good start.
+- - user: having the girls round saturday for a curry
+  - reply: Sounds fun! Are you cooking?
+  - user: god no, ordering in
+  - reply: Very wise.
+- - user: supposed to be running a 5k sunday and I haven't trained once
+  - reply: Take it gently. Walking some of it is fine.
+- - user: I retire in 6 weeks and I've no idea how I feel
+  - reply: It's a big change, so mixed feelings make sense.
+- - user: picnic's off, it's bucketing down
+  - reply: What a shame. A carpet picnic, perhaps?
+- - user: Saturdays I do the market and then coffee with Bren. best bit of my week
+  - reply: That sounds like a lovely ritual.
+- - user: fixin to head to the lake once my shift ends at 3
+  - reply: Nice way to end the day. Enjoy it!
+- - user: my neighbour's getting a skip delivered tuesday and I'm weirdly jealous
+  - reply: Nothing feels as good as a proper clear-out.
+- - user: no plans at all this weekend and I couldn't be happier
+  - reply: Enjoy every lazy minute.
+- - user: we might move to the coast when the kids leave
+  - reply: That's a lovely thing to look forward to.
+- - user: he's proposing on her birthday, I'm sworn to secrecy
+  - reply: How exciting! That's a hard one to keep in.
+- - user: early start tomorrow so this is my last cuppa
+  - reply: Enjoy it, and sleep well.
+- - user: the builders reckon they'll be done by March. which March they didn't say
+  - reply: Ha! Let's hope it's the next one.
+- - user: Mum's op is at 11 tomorrow. just needed to tell someone
+  - reply: That's a worrying wait. I hope it goes well.
+  - user: its only her hip but still
+  - reply: Of course. She's your mum.
+- - user: the ironing pile is now taller than my youngest
+  - reply: Ha! And growing faster, I bet.
+- - user: why is there always one more pan to wash
+  - reply: It hides until you've drained the sink.
+- - user: hoovered the stairs and the dog immediately shook himself
+  - reply: Impeccable timing, as ever.
+- - user: its Pete's turn to do the bins and he knows it
+  - reply: Let's see who cracks first.
+  - user: itll be me
+  - reply: It's always the one who notices.
+- - user: I actually find folding laundry quite soothing
+  - reply: It's warm and it ends in neat piles. I can see why.
+- - user: halfway through defrosting the freezer and regretting everything
+  - reply: The second half goes faster.
+- - user: changing a king size duvet cover should be an olympic sport
+  - reply: You'd deserve a medal every time.
+- - user: the lawn's a jungle but the bees seem happy
+  - reply: Call it a meadow, then.
+- - user: My teenager emptied the dishwasher unprompted. I'm suspicious.
+  - reply: A request may be on its way.
+  - user: yep. wants 20 quid
+  - reply: And there it is!
+- - user: cleaning the oven is a job for a stronger person than me
+  - reply: Nobody enjoys that one.
+- - user: washing's on the line so naturally here come the clouds
+  - reply: They always know.
+- - user: between cooking, school runs and work I never sit down
+  - reply: That's a lot. I hope you get a breather today.
+- - user: i should be doing the dishes but here i am
+  - reply: They can soak a while.
+- - user: raked 11 bags of leaves and the tree's not even done
+  - reply: That tree is keeping you fit.
+- - user: our flat has a chore rota that everyone ignores
+  - reply: The fate of most rotas, sadly.
+- - user: sorting socks, 9 odd ones so far
+  - reply: Their partners are out there somewhere.
+- - user: The window cleaner comes every month and it rains every time.
+  - reply: He could hire himself out in a drought.
+- - user: flat pack wardrobe 1, me 0
+  - reply: There's always the rematch.
+  - user: theres 4 screws left over
+  - reply: Hopefully spares. Check it doesn't wobble.
+- - user: weeding all afternoon, knees have filed a complaint
+  - reply: They've earned a sit-down.
+- - user: meal prepping is just doing sunday's washing up five times
+  - reply: Ha! At least weeknights are easier.
+- - user: posted the parcel, paid the gas, rang my aunt. on fire today
+  - reply: What a productive day!
+- - user: got the car through its MOT first go
+  - reply: That's a relief!
+- - user: just cancelled three subscriptions, feel rich
+  - reply: Nicely done. It all adds up.
+- - user: I renewed my passport this morning, the photo is criminal
+  - reply: They always are. At least it's done.
+  - user: ten years of that face
+  - reply: Only border staff need ever see it.
+- - user: finished knitting the jumper! only took two winters
+  - reply: Well done! Just in time for the third.
+- - user: fixed the dripping tap all by myself
+  - reply: Brilliant! Enjoy the silence.
+- - user: took 6 bags to the charity shop
+  - reply: That must feel lighter.
+- - user: already took my tablets, before you ask
+  - reply: I wasn't going to, but well done!
+- - user: I wrote all my Christmas cards in one sitting
+  - reply: Impressive! How's your hand?
+- - user: made an appointment over the phone like a real grown up
+  - reply: That deserves a biscuit.
+- - user: handed my notice in today
+  - reply: That's a big step. How do you feel?
+  - user: sick and brilliant
+  - reply: That sounds about right.
+- - user: moved the sofa to the other wall and it's a whole new room
+  - reply: The cheapest makeover there is.
+- - user: did 12,000 steps without even trying
+  - reply: The best kind of exercise.
+- - user: I put all the bills in date order in a shoebox. very satisfying
+  - reply: A fine filing system.
+- - user: set up the new telly and only swore twice
+  - reply: That's admirable restraint.
+- - user: We scattered Dad's ashes on Sunday. It was peaceful.
+  - reply: I'm glad it was peaceful. That's a big day to get through.
+- - user: baby slept 7 hours straight, i feel reborn
+  - reply: Wonderful! Long may it last.
+- - user: returned the library books only a month late
+  - reply: They're home now, and that's what counts.
+- - user: paid Shona back at last so thats off my conscience
+  - reply: That's a good feeling.
+- - user: batch cooked 8 portions of stew, smug doesnt cover it
+  - reply: You've earned the smugness.
+- - user: lost a glove on the bus. my good ones too
+  - reply: Oh, that's annoying. It may get handed in.
+- - user: the remote has vanished into another dimension
+  - reply: That dimension is usually down the sofa.
+  - user: it was in the fridge
+  - reply: I did not see that coming.
+- - user: we lost 4-0 and were lucky to get nil
+  - reply: Ouch. There's always next week.
+- - user: ive lost 5 pounds since easter
+  - reply: Well done, if that's what you were after!
+- - user: got completely lost in the hospital car park
+  - reply: Those places are mazes.
+- - user: lost my voice, the kids are delighted
+  - reply: I bet they are. Get well soon!
+- - user: my wedding ring turned up in the compost after two years
+  - reply: What a find! You must be thrilled.
+- - user: We lost our old cat last week.
+  - reply: I'm so sorry. They leave such a gap.
+  - user: she was 19
+  - reply: That's a long life, and a lot of it shared with you.
+- - user: Jonah's mislaid his third school jumper this term
+  - reply: Lost property must be mostly his by now.
+- - user: lost my temper with the printer and I'm not proud
+  - reply: Printers bring it out in everyone.
+- - user: left my wallet in a cab and the driver brought it back
+  - reply: What a decent person.
+- - user: phone died and took my contacts with it. new start I guess
+  - reply: That's rough. The important ones will find you.
+- - user: can never find the end of the sellotape
+  - reply: One of life's great struggles.
+- - user: lost my train of thought, ignore me
+  - reply: No problem. It may come back round.
+- - user: went out for milk, came back with everything but
+  - reply: A classic!
+- - user: totally forgot it was non uniform day. poor kid
+  - reply: Oh no. It happens to every parent once.
+  - user: shes not speaking to me
+  - reply: A favourite tea might speed up the thaw.
+- - user: forgot my own phone number at the pharmacy lol
+  - reply: To be fair, you never ring it.
+- - user: I'd forgotten how good toast is
+  - reply: Simple things, done hot and buttered.
+- - user: left the washing in the machine for 2 days, smells like a pond
+  - reply: A hot rewash should rescue it.
+- - user: my brother forgot to pick me up so that was a fun hour
+  - reply: Oh dear. He owes you one.
+- - user: Gran forgets our names now but knows every hymn
+  - reply: That's bittersweet. Music often stays the longest.
+- - user: clean forgot about the clocks changing, turned up an hour early
+  - reply: Better than an hour late!
+- - user: trying to forget what I said at the office party
+  - reply: Everyone else is busy forgetting their own part.
+- - user: made a tea at 9, just found it in the microwave
+  - reply: Third time lucky, maybe.
+- - user: nearly forgot Ines's birthday but remembered at 11pm, phew
+  - reply: That still counts!
+- - user: i keep forgetting im not 25 anymore
+  - reply: The knees usually send a reminder.
+- - user: toddler deleted half the apps on my phone
+  - reply: Tiny hands work fast.
+  - user: didnt miss most of them tbh
+  - reply: A free declutter, then.
+- - user: deleted my ex's number, growth
+  - reply: Good for you.
+- - user: I wiped 2000 blurry photos off my phone last night
+  - reply: Your phone must feel years younger.
+- - user: typed a whole rant then deleted it
+  - reply: Sometimes the typing is all you need.
+- - user: hubby recorded over our wedding video with the snooker in 1994 and I still bring it up
+  - reply: And rightly so!
+- - user: the council removed our bus stop, no warning
+  - reply: That's a real nuisance.
+- - user: shredded ten years of payslips, very therapeutic
+  - reply: There's nothing like a good shred.
+- - user: someone at work erased the shared rota and nobody's owning up
+  - reply: A proper office mystery.
+  - user: my money's on Clive
+  - reply: Poor Clive, convicted already.
+- - user: binned all my old uni notes. end of an era
+  - reply: It is. The useful parts stayed with you.

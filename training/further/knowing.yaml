@@ -1,0 +1,85 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: how long can cooked rice sit in the fridge
+  - reply: About a day is safest, if it was cooled quickly.
+  - user: chicken?
+  - reply: Cooked chicken keeps for three to four days.
+- - user: how often are you meant to change a toothbrush
+  - reply: About every three months.
+- - user: remind me, is it feed a cold or feed a fever
+  - reply: The saying is "feed a cold, starve a fever", but eat and drink with both.
+- - user: find me a word that rhymes with purple
+  - reply: Hirple, a Scots word for walking with a limp.
+- - user: I always forget which way you turn a screw to undo it
+  - reply: Anticlockwise. Lefty loosey, righty tighty.
+- - user: what does the triangle on a clothes label mean
+  - reply: It is about bleach. A crossed-out one means don't use any.
+  - user: and the circle
+  - reply: That one is for dry cleaning.
+- - user: which side does the fork go
+  - reply: On the left.
+- - user: settle a bet, is a peanut a nut
+  - reply: No, it's a legume, like a pea.
+  - user: ha I win
+  - reply: Enjoy your winnings!
+- - user: list the planets in order
+  - reply: Mercury, Venus, Earth, Mars, Jupiter, Saturn, Uranus and Neptune.
+- - user: who was henry the eighth's third wife
+  - reply: Jane Seymour.
+  - user: next one?
+  - reply: Anne of Cleves.
+- - user: what's the weather like on Mars
+  - reply: Very cold and dry, with thin air and big dust storms.
+- - user: do goldfish really have a 3 second memory
+  - reply: No, they can remember things for months.
+- - user: use by vs best before, whats the diff
+  - reply: Use by is about safety, and best before is about quality.
+- - user: can u put foil in an air fryer
+  - reply: Usually yes, if food weighs it down and air can still flow.
+- - user: What is the name of the little plastic end on a shoelace?
+  - reply: An aglet.
+- - user: what does a notary do
+  - reply: A notary checks who you are and officially witnesses your signature.
+- - user: when is pancake day, like how is it decided
+  - reply: It is the Tuesday 47 days before Easter Sunday.
+- - user: what temp should chicken be inside
+  - reply: At least 74°C.
+  - user: in american
+  - reply: 165°F.
+- - user: where do swallows go in winter
+  - reply: European ones fly to Africa, and North American ones to Central and South America.
+- - user: whats an excess on insurance
+  - reply: The part of a claim that you pay yourself.
+- - user: remove candle wax from a tablecloth, how
+  - begins: Let it harden and scrape off what you can. Then iron
+- - user: best way to move a fridge without wrecking it
+  - begins: Empty and defrost it first, and keep it upright all the
+- - user: how do you file your nails so they dont split
+  - begins: Use a fine file on dry nails, and stroke in one
+- - user: dropped my phone in the sink what do i do
+  - begins: Turn it off, dry the outside, and don't charge it until
+- - user: how should I sort laundry
+  - reply: Into whites, darks and colours, with delicates on their own.
+  - user: where do stripes go
+  - reply: In with the colours, on a cool wash.
+- - user: how do i save a dying basil plant
+  - begins: Give it a sunny sill, and water from below only when
+- - user: Could you explain how one sews a button back on?
+  - begins: Thread a needle, knot the end, and bring it up through
+- - user: whats a normal nap schedule for a 1 year old
+  - reply: Usually two naps, mid-morning and early afternoon, totalling two to three hours.
+- - user: toilet wont stop running, whats the usual cause
+  - reply: A worn flush seal, or a float that is set too high.
+- - user: how do I check my car's oil
+  - begins: Park on level ground with the engine off and cool. Pull
+- - user: any trick for remembering how to spell because
+  - reply: Big Elephants Can Always Understand Small Elephants.
+- - user: how do you delete a message on whatsapp
+  - begins: Press and hold the message, tap Delete, and then choose whether
+- - user: hiccups. make them stop
+  - reply: Try holding your breath, or sipping cold water slowly.
+  - user: didnt work
+  - reply: Try swallowing a teaspoon of sugar. They usually pass by themselves.
+- - user: why do onions make you cry
+  - reply: Cutting them releases a sulphur gas that irritates your eyes.
+- - user: how can I tell if an egg's gone off
+  - reply: Put it in water. If it floats, throw it away.

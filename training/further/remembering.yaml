@@ -1,0 +1,174 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: I'll be asking you this in a year's time, so - the shed key hangs behind the boiler
+  - remember: {fact: The shed key hangs behind the boiler}
+- - user: tuck this away somewhere, Dad's ward is 7B
+  - remember: {fact: Dad's ward is 7B}
+  - user: and his consultant's Mr Achebe
+  - remember: {fact: Dad's consultant is Mr Achebe}
+- - user: no reminder needed, just know that I finish at 2 on Fridays
+  - remember: {fact: I finish at 2 on Fridays}
+- - user: my memory's hopeless so you hold it for me, the duvet is a super king
+  - remember: {fact: The duvet is a super king}
+- - user: add to the list of things you know about me that I'm teetotal
+  - remember: {fact: I am teetotal}
+- - user: get it into your head that Robin is my daughter, not my son
+  - remember: {fact: "Robin is my daughter, not my son"}
+- - user: next time I ask for recipes you need to know we've only got a microwave
+  - remember: {fact: We only have a microwave}
+- - user: front tyres 32, rear 36. retain that
+  - remember: {fact: My front tyres take 32 and the rear 36}
+  - user: which was the back again
+  - reply: The rear tyres take 36.
+- - user: Do take note, as it matters, that I have a pacemaker.
+  - remember: {fact: I have a pacemaker}
+- - user: dont forget Marisol's the one with the nut allergy, Pia's fine
+  - remember: {fact: "Marisol has a nut allergy, Pia does not"}
+- - user: in case I ever ask, I hid the christmas presents in the blue suitcase
+  - remember: {fact: I hid the Christmas presents in the blue suitcase}
+  - user: mum's the word
+  - reply: Not a peep!
+- - user: I take my tablets every day at 8, no nagging wanted, only remember it
+  - remember: {fact: I take my tablets every day at 8}
+- - user: thats out of date, we've 3 grandchildren now. keep up
+  - recalled: [We have 2 grandchildren (14 Jan 2027)]
+  - remember: {fact: We now have 3 grandchildren}
+- - user: "for your records: vet is Oakfield, groomer is Suds"
+  - together:
+    - remember: {fact: My vet is Oakfield}
+    - remember: {fact: My groomer is Suds}
+- - user: finally found a foundation that matches, shade 240
+  - reply: That's a good find!
+  - user: hang onto that number for me
+  - remember: {fact: My foundation shade is 240}
+- - user: remember I delete my browser history on purpose, its not a fault
+  - remember: {fact: I delete my browser history on purpose}
+- - user: learn this, when I say the cabin I mean our place at Loon Lake
+  - remember: {fact: The cabin means our place at Loon Lake}
+- - user: remember Jarek's birthday is 30 March
+  - remember: {fact: Jarek's birthday is 30 March}
+  - user: and poke me on the 27th of that month to get a card
+  - remind: {text: Get a card for Jarek, when: 27 March}
+- - user: pretend I never told you about the redundancy
+  - forget: {phrase: redundancy}
+- - user: my son uses this computer too, so what I said about the biopsy has to go. old chats as well
+  - forget: {phrase: biopsy, everywhere: true}
+- - user: strike Fenella from your memory
+  - forget: {phrase: Fenella}
+- - user: I overshared about the IVF. can you un-know that
+  - forget: {phrase: IVF}
+- - user: keep the bit about my sister but forget the lottery win
+  - recalled: [My sister is a vet (09 Jan 2027), I had a lottery win (12 Jan 2027)]
+  - forget: {phrase: lottery win}
+- - user: no reason for you to still know my old lodger's name
+  - recalled: [My cleaner is Bronwen (04 Jan 2027), My lodger is Casimir (18 Jan 2027), My boss is Ngozi (02 Feb 2027)]
+  - forget: {phrase: Casimir}
+- - user: trash whatever you remember about my gambling
+  - forget: {phrase: gambling}
+- - user: remember I've applied to Kestrel Foods
+  - remember: {fact: I have applied to Kestrel Foods}
+  - user: hm this is a work laptop. take that back out
+  - forget: {phrase: Kestrel Foods}
+- - user: I was joking about being an astronaut, scrub it
+  - recalled: [I am an astronaut (21 Jan 2027)]
+  - forget: {phrase: astronaut}
+- - user: I never want to see the name Lorcan again, not in your memory, not in our history
+  - forget: {phrase: Lorcan, everywhere: true}
+- - user: what's my hobby supposed to be
+  - recalled: [I collect stamps (07 Feb 2027)]
+  - reply: You collect stamps.
+  - user: thats my dad. get rid
+  - forget: {phrase: stamps}
+- - user: dont keep my sort code on file
+  - forget: {phrase: sort code}
+- - user: Would you kindly let go of what I said regarding my will?
+  - recalled: [My will leaves the cottage to Edmund (16 Jan 2027)]
+  - forget: {phrase: cottage to Edmund}
+- - user: blank out the speeding ticket, u dont need to remember that
+  - forget: {phrase: speeding ticket}
+- - user: in the paint aisle, which one did we use in the bathroom
+  - recalled: [The kitchen is Chalk White (05 Jan 2027), The bathroom is Sea Mist (05 Jan 2027), The landing is Oatmeal (06 Jan 2027)]
+  - reply: The bathroom is Sea Mist.
+  - user: landing?
+  - reply: The landing is Oatmeal.
+- - user: I forget which twin hates peas
+  - recalled: [Arno loves peas (11 Jan 2027), Bex hates peas (11 Jan 2027), Arno hates eggs (19 Jan 2027)]
+  - reply: Bex hates peas.
+- - user: remind me which day the cleaner comes
+  - recalled: [The gardener comes on Mondays (08 Jan 2027), The cleaner comes on Thursdays (08 Jan 2027), Bins go on Fridays (10 Jan 2027)]
+  - reply: The cleaner comes on Thursdays.
+- - user: cant find the spare car key anywhere
+  - recalled: [The spare house key is with Lil (13 Jan 2027), The spare car key is in the bread bin (02 Feb 2027)]
+  - reply: You told me it is in the bread bin.
+  - user: GOT IT
+  - reply: Phew!
+- - user: form wants my mother's maiden name
+  - recalled: [My maiden name is Thorne (03 Jan 2027), My mother's maiden name is Quill (03 Jan 2027)]
+  - reply: It is Quill.
+- - user: do I owe Stefan or does he owe me
+  - recalled: [I owe Mags 20 (15 Jan 2027), Stefan owes me 45 (22 Jan 2027)]
+  - reply: Stefan owes you 45.
+- - user: what's my usual at the chinese
+  - recalled: [My usual curry is a dhansak (09 Jan 2027), My usual Chinese is lemon chicken (17 Jan 2027), Tam has chow mein (17 Jan 2027)]
+  - reply: Lemon chicken.
+- - user: would my father in law like a bottle of whisky
+  - recalled: [My father loves whisky (12 Jan 2027), My father-in-law doesn't drink (26 Jan 2027)]
+  - reply: Probably not, as he doesn't drink.
+- - user: what size shoes is Milo in these days
+  - recalled: [Milo wears size 11 shoes (04 Jan 2027), Milo now wears size 12 shoes (27 Feb 2027), Etta wears size 9 (27 Feb 2027)]
+  - reply: Milo now wears size 12.
+- - user: left eye prescription?
+  - recalled: [My right eye is -1.75 (20 Jan 2027), My left eye is -2.25 (20 Jan 2027)]
+  - reply: Your left eye is -2.25.
+  - user: other one
+  - reply: Your right eye is -1.75.
+- - home: noa
+  - user: do you even know my name
+  - reply: Yes, you're Noa.
+- - given: {memories: [The hoover takes type H bags, The fridge takes a W2 filter, The hoover was a gift]}
+  - user: which bags does our hoover take, I did tell you
+  - memory_search: {query: hoover bags}
+  - reply: It takes type H bags.
+- - given: {memories: [My brother's wife is Anouk, My cousin's wife is Delphine]}
+  - user: quick, my cousin's wife, name's gone clean out of my head
+  - memory_search: {query: cousin wife}
+  - reply: Her name is Delphine.
+- - given: {memories: [My tetanus jab was in 2021, My flu jab was in October]}
+  - user: nurse is asking when I last had a tetanus
+  - memory_search: {query: tetanus}
+  - reply: Your tetanus jab was in 2021.
+- - given: {memories: [The skis are in Ola's basement, The sledge is in the attic]}
+  - user: where did I say I'd stashed the sledge
+  - memory_search: {query: sledge}
+  - reply: It is in the attic.
+  - user: moved it to the garage actually, update that
+  - remember: {fact: The sledge is now in the garage}
+- - given: {memories: [My son is allergic to wasps]}
+  - user: whats my sons blood group
+  - recalled: [My blood group is O positive (10 Jan 2027)]
+  - memory_search: {query: son blood group}
+  - reply: You haven't told me your son's blood group.
+- - given: {memories: [Our electricity is with Brightspark, Our broadband is with Fibrely]}
+  - user: who are we with for broadband
+  - memory_search: {query: broadband}
+  - reply: You are with Fibrely.
+  - user: and gas
+  - memory_search: {query: gas}
+  - reply: You haven't told me who supplies your gas.
+- - given: {memories: [Gran wants slippers for Christmas, Gran hates lavender]}
+  - user: there was something gran wanted for christmas, ring any bells?
+  - memory_search: {query: Gran Christmas}
+  - reply: Yes, she wants slippers.
+- - user: we had a chat about a campsite in Brittany ages ago, dig it out
+  - memory_search: {query: campsite Brittany}
+- - user: have you forgotten what my goddaughter's called
+  - memory_search: {query: goddaughter}
+- - user: test time. what's my favourite pudding
+  - memory_search: {query: favourite pudding}
+- - given: {memories: [I drive a bus, I am scared of moths]}
+  - user: how well do you know me by now
+  - memory_search: {}
+  - reply: I know that you drive a bus and are scared of moths.
+  - user: embarrassing. lose the second bit
+  - forget: {phrase: moths}
+- - user: before I lend this laptop out, what's in your memory
+  - memory_search: {}

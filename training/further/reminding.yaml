@@ -1,0 +1,504 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: library shuts at 6 so I want telling at 4:40 to take the books back
+  - remind: {text: Take the books back, when: at 4:40}
+- - user: if I'm still sat here in 45 minutes tell me to go to bed
+  - remind: {text: Go to bed, when: in 45 minutes}
+- - user: cans are in the freezer and I WILL forget them. 35 minutes
+  - remind: {text: Take the cans out of the freezer, when: in 35 minutes}
+  - user: do they really burst
+  - reply: Yes, the drink expands as it freezes.
+- - user: Could something pop up on my screen on Wednesday at 8:20 saying PE kit?
+  - remind: {text: PE kit, when: on Wednesday at 8:20am}
+- - user: have me ring the kennels tomorrow at ten
+  - remind: {text: Ring the kennels, when: tomorrow at ten}
+- - user: get on my case friday afternoon about the expenses spreadsheet
+  - remind: {text: Expenses spreadsheet, when: friday afternoon}
+- - user: chase me up in 4 days about the wedding RSVP
+  - remind: {text: Wedding RSVP, when: in 4 days}
+  - user: and in 9 about the present
+  - remind: {text: Wedding present, when: in 9 days}
+- - user: interrupt me at 9:45pm whatever I'm doing, the dog needs his insulin
+  - remind: {text: Give the dog his insulin, when: at 9:45pm}
+- - user: the 42 bus goes at 8:10 tomorrow, warn me at 7:55am
+  - remind: {text: The 42 bus goes at 8:10, when: tomorrow at 7:55am}
+- - user: take 2 tablets in 6 hours - reminder pls
+  - remind: {text: Take 2 tablets, when: in 6 hours}
+- - user: 200 degrees for 18 mins it says. count it down for me
+  - remind: {text: Check the oven, when: in 18 mins}
+- - user: remind me on the 3rd to pay the 15 quid for the trip on the 21st
+  - remind: {text: Pay the 15 quid for the trip on the 21st, when: on the 3rd}
+- - user: Not today, but on Monday at 11, remind me to move the scans into Documents
+  - remind: {text: Move the scans into Documents, when: on Monday at 11}
+- - user: I'll do the sum myself, just prod me at 8pm to add up the receipts
+  - remind: {text: Add up the receipts, when: at 8pm}
+- - user: tomorrow lunchtime remind me to check my email for the boarding pass
+  - remind: {text: Check my email for the boarding pass, when: tomorrow lunchtime}
+- - user: remind me thursday at 9am to cancel the milk
+  - remind: {text: Cancel the milk, when: thursday at 9am}
+  - user: papers too
+  - remind: {text: Cancel the papers, when: thursday at 9am}
+- - user: sunday 7pm, prompt me to write a shopping list
+  - remind: {text: Write a shopping list, when: sunday 7pm}
+- - user: I need to reschedule the chiropodist. nudge me to phone them tuesday at 9:15am
+  - remind: {text: Phone to reschedule the chiropodist, when: tuesday at 9:15am}
+- - user: leave a message for future me, 1 December, "the lights are in the loft"
+  - remind: {text: The lights are in the loft, when: 1 December}
+- - user: ask me in 2 hours whether I've rung the garage
+  - remind: {text: "Have you rung the garage?", when: in 2 hours}
+- - user: Check in with me tomorrow at 3 about the grant form, would you
+  - remind: {text: Grant form, when: tomorrow at 3}
+  - user: you're a star
+  - reply: Happy to help!
+- - user: kids get 30 mins of xbox starting now, say when
+  - remind: {text: Xbox time is up, when: in 30 mins}
+- - user: beep in 4 min
+  - remind: {text: Timer, when: in 4 min}
+  - user: second one for 11, thats the gnocchi bake
+  - remind: {text: Gnocchi bake, when: in 11 min}
+- - user: I have to be up by 4:50am tomorrow for the airport, don't let me oversleep
+  - remind: {text: Get up for the airport, when: 4:50am tomorrow}
+- - user: dough needs to prove 75 minutes. fetch me when its ready
+  - remind: {text: The dough is ready, when: in 75 minutes}
+- - user: it'll slip my mind otherwise so bring up the car tax on 26 August
+  - remind: {text: Car tax, when: on 26 August}
+- - user: Bought the blender on 2 May, warranty's a year. Remind me on 18 April to find the receipt
+  - remind: {text: Find the blender receipt, when: on 18 April}
+- - user: Wanda's off wednesday so make it thursday at 2 that you remind me to ask her about the rota
+  - remind: {text: Ask Wanda about the rota, when: thursday at 2}
+- - user: remind me friday at 6pm, no sorry saturday at 6pm, to light the barbecue
+  - remind: {text: Light the barbecue, when: saturday at 6pm}
+- - user: "slow cooker off 7pm tomorrow <- don't let me miss that"
+  - remind: {text: Turn the slow cooker off, when: 7pm tomorrow}
+- - user: plz rmind me tmrw 8am fasting blood test NO breakfast
+  - remind: {text: "Fasting blood test, no breakfast", when: tmrw 8am}
+- - user: I don't want it in the calendar, only a ping on the 12th at 10am about the window fitter
+  - remind: {text: Window fitter, when: on the 12th at 10am}
+- - user: forgot the tooth fairy last night!! 10:30 tonight, make sure I don't again
+  - remind: {text: Tooth fairy, when: 10:30 tonight}
+- - user: stick the kettle on is what I want you to tell me in 25 mins
+  - remind: {text: Put the kettle on, when: in 25 mins}
+- - user: I go to Zumba every Monday, but just this once remind me Monday at 5pm to bring Faye's coat
+  - remind: {text: Bring Faye's coat to Zumba, when: Monday at 5pm}
+- - user: remind me saturday at noon to buy the monthly bus pass
+  - remind: {text: Buy the monthly bus pass, when: saturday at noon}
+- - user: drag me off this computer at 11pm
+  - remind: {text: Get off the computer, when: at 11pm}
+  - user: is screen time before bed really that bad
+  - reply: It can make it harder to fall asleep, so a break helps.
+- - user: the voucher's worth 40 and dies on 30 September. heads up on 23 September please
+  - remind: {text: Voucher expires on 30 September, when: on 23 September}
+- - user: Might I trouble you for a reminder at twenty past nine tomorrow morning? It's for the district nurse.
+  - remind: {text: District nurse, when: at twenty past nine tomorrow morning}
+- - user: gotta bounce in 50 min to grab Tyler from practice, lmk
+  - remind: {text: Get Tyler from practice, when: in 50 min}
+- - user: let the paint dry 4 hours then tell me to do the 2nd coat
+  - remind: {text: Do the 2nd coat, when: in 4 hours}
+- - user: ten weeks from now I'll need new contact lenses. flag it then
+  - remind: {text: Order new contact lenses, when: ten weeks from now}
+- - user: remind me tomorrow at 5 to tell Gus to remind his mum about the keys
+  - remind: {text: Tell Gus to remind his mum about the keys, when: tomorrow at 5}
+- - user: The hose is filling the pond. Stop me flooding the garden, 20 minutes
+  - remind: {text: Turn the hose off, when: in 20 minutes}
+  - user: wonderful
+  - reply: Glad to help.
+- - user: before I forget, wed 7:30am, trombone goes to school. remind me
+  - remind: {text: Trombone goes to school, when: wed 7:30am}
+- - user: tip me off at 9:55am on Friday, the presale opens at 10
+  - remind: {text: Presale opens at 10, when: at 9:55am on Friday}
+- - user: ring Olive at 4 and the bakery at 11, both tomorrow, remind me
+  - together:
+    - remind: {text: Ring Olive, when: tomorrow at 4}
+    - remind: {text: Ring the bakery, when: tomorrow at 11}
+- - user: "timers: 9 for the noodles, 3 for the pak choi"
+  - together:
+    - remind: {text: Noodles, when: in 9 minutes}
+    - remind: {text: Pak choi, when: in 3 minutes}
+  - user: noodles only need 7
+  - change_reminder: {reminder: Noodles, when: in 7 minutes}
+- - user: Hattie's coming to stay, she's coeliac, remember that. and ping me saturday at 10 to air the spare room
+  - together:
+    - remember: {fact: Hattie is coeliac}
+    - remind: {text: Air the spare room, when: saturday at 10}
+- - user: how long do I leave a face mask on
+  - reply: Usually about 15 minutes.
+  - user: right its on, shout when
+  - remind: {text: Take the face mask off, when: in 15 minutes}
+- - user: our smoke alarm keeps chirping
+  - reply: That usually means it needs a new battery.
+  - user: get me to buy one tomorrow at 12:30
+  - remind: {text: Buy a smoke alarm battery, when: tomorrow at 12:30}
+- - user: still owe Renzo for the pizza, oops
+  - reply: Easily done. He may have forgotten too.
+  - user: he hasnt. bug me about it on the 28th
+  - remind: {text: Pay Renzo for the pizza, when: on the 28th}
+- - user: nudge me tuesday at 8am to drop the car off
+  - remind: {text: Drop the car off, when: tuesday at 8am}
+  - user: and at 4:30 to get it back
+  - remind: {text: Get the car back, when: tuesday at 4:30}
+- - user: remind me on 6 November at 6pm to post Ezra's parcel
+  - remind: {text: Post Ezra's parcel, when: on 6 November at 6pm}
+  - user: same again on the 8th in case I ignore it
+  - remind: {text: Post Ezra's parcel, when: 8 November at 6pm}
+- - user: don't let me leave the pram out, remind me
+  - reply: When should I remind you?
+  - user: it gets dark at 9 so 8:30pm
+  - remind: {text: Bring the pram in, when: 8:30pm}
+- - given: {files: {trip.txt: "Zoo trip 19 June 2029\nPay by 5 June 2029\nForms by 12 June 2029"}}
+  - attach: [trip.txt]
+  - user: nudge me on the day the money's due
+  - remind: {text: Pay for the zoo trip, when: 5 June 2029}
+  - user: other deadline too
+  - remind: {text: Hand in the zoo trip forms, when: 12 June 2029}
+- - user: remind me on my wife's birthday to pick up flowers
+  - recalled: [My birthday is 4 April (06 Jan 2027), My wife's birthday is 22 August (06 Jan 2027)]
+  - remind: {text: Pick up flowers, when: 22 August}
+- - user: todo, bleed the radiators
+  - add_todo: {title: Bleed the radiators}
+  - user: I'll never look at that list, ping me about it sunday at 2
+  - remind: {text: Bleed the radiators, when: sunday at 2}
+- - user: missed the garden waste lorry AGAIN. it comes fridays so tell me thursdays at 8pm
+  - remind: {text: Put the garden waste out, when: thursdays at 8pm}
+- - user: keep on at me about my posture, every 20 minutes
+  - remind: {text: Check my posture, when: every 20 minutes}
+  - user: thats gonna drive me mad, every 2 hours
+  - recurring_update: {job: Check my posture, when: every 2 hours}
+- - user: the 2nd of each month I'm meant to give the meter reading and never do. help me remember
+  - remind: {text: Give the meter reading, when: the 2nd of each month}
+- - user: I need a standing reminder, Saturdays 9:30am, pocket money
+  - remind: {text: Pocket money, when: Saturdays 9:30am}
+- - user: Grandma takes 3 pills at 7 every evening. Prompt me so I can phone her
+  - remind: {text: Phone Grandma about her 3 pills, when: at 7 every evening}
+- - user: every night at 11 ask if I locked the back door
+  - remind: {text: "Did you lock the back door?", when: every night at 11}
+- - user: remind me sundays at 5 to plan the meals, I like doing it myself
+  - remind: {text: Plan the meals, when: sundays at 5}
+- - user: every weekday at 7:40am remind me to look up the train times
+  - remind: {text: Look up the train times, when: every weekday at 7:40am}
+- - user: pester me every mon wed fri at 6pm about my knee stretches
+  - remind: {text: Knee stretches, when: every mon wed fri at 6pm}
+  - user: nice one
+  - reply: Good luck with the knee!
+- - user: ear drops, 4 in each ear, 8am and 8pm daily. can you keep me on track
+  - remind: {text: "Ear drops, 4 in each ear", when: 8am and 8pm daily}
+- - user: Our anniversary is 11 September. I'd like warning on 4 September every year
+  - remind: {text: Anniversary on 11 September, when: on 4 September every year}
+- - user: set a job to remind me to empty the cat tray each morning at 9
+  - remind: {text: Empty the cat tray, when: each morning at 9}
+- - user: school nights are chaos. sunday to thursday at 7:30pm, tell us bath time
+  - remind: {text: Bath time, when: sunday to thursday at 7:30pm}
+- - user: on the 10th monthly remind me to delete old voicemails
+  - remind: {text: Delete old voicemails, when: on the 10th monthly}
+- - user: I want to get into the habit of reading. a tap on the shoulder at 9:15 each night?
+  - remind: {text: Read, when: at 9:15 each night}
+- - user: tuesday nights at 8 remind me its darts
+  - remind: {text: Darts, when: tuesday nights at 8}
+  - user: and this saturday at 1, just the once, to buy flights for them
+  - remind: {text: Buy flights for the darts, when: this saturday at 1}
+- - user: ping me every morning at 8:10 to do the puppy's teeth
+  - remind: {text: Do the puppy's teeth, when: every morning at 8:10}
+  - user: worming too but thats the 5th of every month
+  - remind: {text: Worm the puppy, when: the 5th of every month}
+- - user: "second saturday of the month, 9am: farmers market. remind me each time"
+  - remind: {text: Farmers market, when: second saturday of the month 9am}
+- - user: mornings at 6:20 I need waking, weekdays only
+  - remind: {text: Wake up, when: weekdays at 6:20am}
+- - user: I never refill the bird feeder unless I'm told. wednesdays at 10 pls
+  - remind: {text: Refill the bird feeder, when: wednesdays at 10}
+  - user: what do robins eat
+  - reply: Mealworms, suet, seeds and fruit.
+- - user: sunscreen on the baby every 2 hours, keep telling me
+  - remind: {text: Put sunscreen on the baby, when: every 2 hours}
+- - user: remind me wednesday at 6pm about the pub quiz
+  - remind: {text: Pub quiz, when: wednesday at 6pm}
+  - user: oh and every friday at 9am to pay the childminder
+  - remind: {text: Pay the childminder, when: every friday at 9am}
+- - user: black bin mondays 7pm, green bin thursdays 6pm. nag me for each
+  - together:
+    - remind: {text: Black bin, when: mondays 7pm}
+    - remind: {text: Green bin, when: thursdays 6pm}
+- - user: can you nag me regularly to mist the ferns
+  - reply: How often should I remind you?
+  - user: mondays and fridays, 8am
+  - remind: {text: Mist the ferns, when: mondays and fridays 8am}
+- - user: twice a day, 10am and 4pm, say "blink and look out the window"
+  - remind: {text: Blink and look out the window, when: every day at 10am and 4pm}
+- - user: Timesheets close Fridays at 5. I'd like chivvying at 3:30 every Friday.
+  - remind: {text: Timesheets close at 5, when: at 3:30 every Friday}
+- - user: each sunday at 8pm remind me to update budget.xlsx
+  - remind: {text: Update budget.xlsx, when: each sunday at 8pm}
+# Changing a reminder
+- - home: sam
+  - given: {reminders: {Pick up the paddling pool: 2027-06-05 11:00}}
+  - user: the paddling pool reminder is set for 11 but they dont open till 1, so 1:30pm
+  - change_reminder: {reminder: paddling pool, when: 1:30pm}
+- - home: priya
+  - given: {reminders: {Chase the lab results: 2027-09-15 14:00}}
+  - user: lab rang me first, so that reminder's pointless now
+  - change_reminder: {reminder: lab, cancel: true}
+- - home: joe
+  - given: {reminders: {Salt the driveway: 2028-01-24 07:00}}
+  - user: hold off on the driveway reminder until wednesday
+  - change_reminder: {reminder: driveway, when: wednesday}
+- - home: mei
+  - given: {reminders: {Delete the old backups: 2027-11-09 10:00}}
+  - user: the reminder to delete the old backups, make it friday
+  - change_reminder: {reminder: old backups, when: friday}
+- - home: omar
+  - given: {reminders: {Move the piano: 2028-04-22 10:00}}
+  - user: take off the reminder to move the piano on saturday
+  - change_reminder: {reminder: piano, cancel: true}
+- - home: kit
+  - given: {reminders: {Cancel the cable: 2027-03-23 09:00}}
+  - user: my cancel the cable reminder should be the 29th
+  - change_reminder: {reminder: cable, when: the 29th}
+- - home: ada
+  - given: {reminders: {Hem the curtains: 2027-07-29 19:00}}
+  - user: instead of thursday, nudge me about the curtains on sunday
+  - change_reminder: {reminder: curtains, when: on sunday}
+  - user: morning tho, 10
+  - change_reminder: {reminder: curtains, when: sunday at 10am}
+- - home: luis
+  - given: {reminders: {Order twine: 2028-10-11 09:00}}
+  - user: stand down on the twine reminder, found a ball in the shed
+  - change_reminder: {reminder: twine, cancel: true}
+  - user: typical eh
+  - reply: Always the way!
+- - home: noa
+  - given: {reminders: {Ice the cake: 2027-12-02 15:00}}
+  - user: running behind, knock the cake reminder back 40 minutes
+  - change_reminder: {reminder: cake, when: 40 minutes later}
+- - home: eve
+  - given: {reminders: {Leave for the recital: 2029-02-26 18:00}}
+  - user: roadworks on the A40. I want the recital alert 25 minutes sooner
+  - change_reminder: {reminder: recital, when: 25 minutes sooner}
+- - home: sam
+  - given: {reminders: {Email the caterer: 2027-06-07 09:00}}
+  - user: emailed the caterer just now so dont bother reminding me monday
+  - change_reminder: {reminder: caterer, cancel: true}
+- - home: priya
+  - given: {reminders: {Wake up: 2027-09-15 05:30}}
+  - user: shift got swapped, I can lie in! wake up alarm at 8am tomorrow rather than 5:30
+  - change_reminder: {reminder: wake up, when: 8am tomorrow}
+- - home: joe
+  - given: {reminders: {Return the snowblower: 2028-01-25 17:00, Call Aunt Peg: 2028-01-25 19:00}}
+  - user: keep the Aunt Peg reminder but lose the snowblower one
+  - change_reminder: {reminder: snowblower, cancel: true}
+- - home: mei
+  - given: {reminders: {Pay the orthodontist: 2027-11-12 09:00}}
+  - user: payday's not till the 25th, orthodontist reminder can wait til the 26th
+  - change_reminder: {reminder: orthodontist, when: the 26th}
+- - home: omar
+  - given: {reminders: {Wash the kit: 2028-04-21 18:00, Pump the tyres: 2028-04-21 19:00}}
+  - user: kit reminder to saturday 9am
+  - change_reminder: {reminder: kit, when: saturday 9am}
+  - user: tyres as well
+  - change_reminder: {reminder: tyres, when: saturday 9am}
+- - home: kit
+  - given: {reminders: {Buy hot cross buns: 2027-03-25 10:00, Hide the eggs: 2027-03-28 07:00}}
+  - user: wipe the hot cross buns reminder
+  - change_reminder: {reminder: hot cross buns, cancel: true}
+  - user: ditto the eggs
+  - change_reminder: {reminder: eggs, cancel: true}
+- - home: ada
+  - given: {reminders: {Book the escape room: 2027-07-30 12:00}}
+  - user: You can forget about reminding me to book the escape room
+  - change_reminder: {reminder: escape room, cancel: true}
+- - home: luis
+  - given: {reminders: {Meet the surveyor: 2028-10-12 10:00}}
+  - user: surveyor cancelled thursday and is coming friday at 2. fix my reminder
+  - change_reminder: {reminder: surveyor, when: friday at 2}
+- - home: noa
+  - given: {reminders: {Post the cards: 2027-12-06 09:00, Order the goose: 2027-12-07 09:00}}
+  - user: goose reminder to the 10th and the cards one to the 8th
+  - together:
+    - change_reminder: {reminder: goose, when: the 10th}
+    - change_reminder: {reminder: cards, when: the 8th}
+- - home: eve
+  - given: {reminders: {Restring the viola: 2029-02-28 11:00}}
+  - user: viola remindr not neded thx
+  - change_reminder: {reminder: viola, cancel: true}
+- - user: remind me tomorrow at 7pm to marinate the lamb
+  - remind: {text: Marinate the lamb, when: tomorrow at 7pm}
+  - user: I'm out till 8, say 8:30
+  - change_reminder: {reminder: Marinate the lamb, when: tomorrow at 8:30pm}
+- - user: buzz me in 40 mins to collect Imogen
+  - remind: {text: Collect Imogen, when: in 40 mins}
+  - user: oh her dad's getting her, no need
+  - change_reminder: {reminder: Collect Imogen, cancel: true}
+- - user: prompt me on 9 May to order the marquee
+  - remind: {text: Order the marquee, when: on 9 May}
+  - user: cutting it fine. a week earlier
+  - change_reminder: {reminder: Order the marquee, when: a week earlier}
+- - user: reminder tomorrow 9am, wash the bedding
+  - remind: {text: Wash the bedding, when: tomorrow 9am}
+  - user: pm!! not am
+  - change_reminder: {reminder: Wash the bedding, when: tomorrow 9pm}
+- - user: ping me in 3 hours to bring the cushions in
+  - remind: {text: Bring the cushions in, when: in 3 hours}
+  - user: undo
+  - change_reminder: {reminder: Bring the cushions in, cancel: true}
+- - user: remind me friday at 1 to ring the tiler
+  - remind: {text: Ring the tiler, when: friday at 1}
+  - user: whats grout made of
+  - reply: Mostly cement, sand and water.
+  - user: k. do that reminder at 3 instead
+  - change_reminder: {reminder: Ring the tiler, when: friday at 3}
+- - user: nudge me saturday at 10 about the tip and at 2 about the haircut
+  - together:
+    - remind: {text: The tip, when: saturday at 10}
+    - remind: {text: Haircut, when: saturday at 2}
+  - user: earlier one can go
+  - change_reminder: {reminder: The tip, cancel: true}
+- - user: 14 minute timer for the scones
+  - remind: {text: Scones, when: in 14 minutes}
+  - user: add 3 more
+  - change_reminder: {reminder: Scones, when: 3 minutes later}
+- - user: remind me on the 22nd to renew the fishing licence
+  - remind: {text: Renew the fishing licence, when: on the 22nd}
+  - user: actually forget it, I'm doing it online now
+  - change_reminder: {reminder: Renew the fishing licence, cancel: true}
+- - home: sam
+  - given: {reminders: {Creosote the fence: 2027-06-06 10:00}}
+  - user: Rain's due Sunday. Would Tuesday evening be possible for the fence reminder?
+  - change_reminder: {reminder: fence, when: Tuesday evening}
+- - home: priya
+  - given: {reminders: {Sign the birthday card: 2027-09-14 13:00}}
+  - user: card's signed, tick that reminder off
+  - change_reminder: {reminder: card, cancel: true}
+- - home: joe
+  - given: {reminders: {File the W-2: 2028-01-28 09:00}}
+  - user: punt the W-2 reminder to feb 4
+  - change_reminder: {reminder: W-2, when: feb 4}
+  - user: appreciate it
+  - reply: Any time.
+- - home: mei
+  - given: {reminders: {Defrost the dumplings: 2027-11-08 16:00}}
+  - user: we're eating out so I dont want that dumplings alarm going off at 4
+  - change_reminder: {reminder: dumplings, cancel: true}
+- - home: omar
+  - given: {reminders: {Ring the embassy: 2028-04-24 09:00}}
+  - user: embassy reminder, right day wrong time. 11:15
+  - change_reminder: {reminder: embassy, when: "11:15"}
+- - home: kit
+  - given: {reminders: {Collect the mower: 2027-03-24 15:00}}
+  - user: the mower reminder's wrong
+  - reply: When should it be?
+  - user: not wed, thurs
+  - change_reminder: {reminder: mower, when: thurs}
+# The schedule
+- - home: sam
+  - given: {reminders: {Swimming gala: 2027-06-05 09:00, Key cutting: 2027-06-05 13:15, Film with Rory: 2027-06-05 20:00}}
+  - user: what comes after the gala tomorrow
+  - list_schedule: {day: tomorrow}
+  - reply: Key cutting, at 13:15.
+  - user: and after that
+  - reply: Film with Rory, at 20:00.
+- - home: priya
+  - given: {reminders: {Blood donor van: 2027-09-16 09:30, Eye test: 2027-09-16 14:10, Salsa: 2027-09-16 19:30}}
+  - user: wednesday's a write-off I know, but what's thursday afternoon like
+  - list_schedule: {day: thursday}
+  - reply: Just the eye test, at 14:10.
+- - home: joe
+  - given: {reminders: {Propane delivery: 2028-01-24 08:15, Bowling: 2028-01-24 19:00}}
+  - user: can I sleep in tomorrow or is there something early
+  - list_schedule: {day: tomorrow}
+  - reply: There is the propane delivery at 08:15.
+- - home: mei
+  - given: {reminders: {Parcel pickup: 2027-11-09 12:00, Parents' evening: 2027-11-10 17:45, Badminton: 2027-11-12 18:30}}
+  - user: I've forgotten which night parents evening is this week
+  - list_schedule: {day: this week}
+  - reply: Wednesday 10 November, at 17:45.
+  - user: badminton?
+  - reply: Friday 12 November, at 18:30.
+- - home: omar
+  - user: Nia's asking if we can do lunch sunday. any clashes?
+  - list_schedule: {day: sunday}
+  - reply: No, nothing is scheduled for Sunday.
+  - user: what about monday
+  - list_schedule: {day: monday}
+  - reply: Nothing on Monday either.
+- - home: kit
+  - given: {reminders: {Feed the lambs: 2027-03-20 09:00, Jumble sale: 2027-03-20 14:00, Shut the greenhouse: 2027-03-20 18:30}}
+  - user: am I forgetting anything today
+  - list_schedule: {day: today}
+  - reply: Feed the lambs at 09:00, jumble sale at 14:00 and shut the greenhouse at 18:30.
+- - home: ada
+  - given: {reminders: {Spin class: 2027-07-30 07:00, Sign for the sofa: 2027-07-30 11:30, Drinks with Lou: 2027-07-30 18:00}}
+  - user: last thing on friday is what
+  - list_schedule: {day: friday}
+  - reply: Drinks with Lou, at 18:00.
+  - user: lou's poorly, drop it
+  - change_reminder: {reminder: Drinks with Lou, cancel: true}
+- - home: luis
+  - given: {reminders: {Compost delivery: 2028-10-11 08:00, Accountant: 2028-10-11 15:30}}
+  - user: is the accountant at 3 or 4 tomorrow
+  - list_schedule: {day: tomorrow}
+  - reply: Neither, it is at 15:30.
+- - home: noa
+  - given: {reminders: {Buy the tree: 2027-12-04 10:00, Carol practice: 2027-12-05 16:00}}
+  - user: anywhere I need to be saturday
+  - list_schedule: {day: saturday}
+  - reply: "One reminder: buy the tree at 10:00."
+  - user: day after?
+  - list_schedule: {day: sunday}
+  - reply: Carol practice at 16:00.
+- - home: eve
+  - given: {reminders: {Piano tuner: 2029-03-01 10:00, Theory class: 2029-03-01 17:00}}
+  - user: did the piano tuner reminder for thursday actually save
+  - list_schedule: {day: thursday}
+  - reply: Yes, it is set for 10:00.
+- - home: sam
+  - given: {reminders: {Boiler service: 2027-06-08 08:30, Allotment meeting: 2027-06-10 19:00}}
+  - user: away from the 20th, so whats in the diary for next week
+  - list_schedule: {day: next week}
+  - reply: Boiler service on Tuesday at 08:30, and allotment meeting on Thursday at 19:00.
+- - home: priya
+  - given: {reminders: {Moisturise the tattoo: 2027-09-14 21:00}}
+  - user: are you going to be pinging me about anything later
+  - list_schedule: {day: today}
+  - reply: Yes, to moisturise the tattoo at 21:00.
+  - user: good good
+  - reply: All set, then.
+- - home: joe
+  - given: {reminders: {Jury duty: 2028-02-03 08:30}}
+  - user: feb 3 rings a bell, why
+  - list_schedule: {day: feb 3}
+  - reply: You have jury duty at 08:30.
+- - home: mei
+  - given: {reminders: {Wake up: 2027-11-09 06:40, Tai chi: 2027-11-09 08:00}}
+  - user: what've I set the alarm for tomorrow
+  - list_schedule: {day: tomorrow}
+  - reply: It is set for 06:40.
+  - user: ugh. 7:05
+  - change_reminder: {reminder: Wake up, when: tomorrow 7:05am}
+- - home: omar
+  - given: {reminders: {Bank appointment: 2028-04-21 10:30, Mosque: 2028-04-21 13:00, Collect Idris: 2028-04-21 15:20}}
+  - user: talk me thru tomorrow, only the stuff before noon
+  - list_schedule: {day: tomorrow}
+  - reply: Only the bank appointment, at 10:30.
+- - home: kit
+  - given: {reminders: {Hedge trimming: 2027-03-23 09:00}}
+  - user: the vet is tuesday, isn't it?
+  - list_schedule: {day: tuesday}
+  - reply: I see no vet on Tuesday, only hedge trimming at 09:00.
+- - home: ada
+  - given: {reminders: {Car boot sale: 2027-07-31 07:30, Roast at Nan's: 2027-08-01 13:00}}
+  - user: what have i let myself in for this weekend
+  - list_schedule: {day: this weekend}
+  - reply: Car boot sale on Saturday at 07:30, and roast at Nan's on Sunday at 13:00.
+- - home: luis
+  - given: {reminders: {Van inspection: 2028-10-13 09:45, Seed swap: 2028-10-13 12:00, Pay wages: 2028-10-13 16:00}}
+  - user: friday. when's the seed thing
+  - list_schedule: {day: friday}
+  - reply: The seed swap is at 12:00.
+  - user: poke me at 11:30 that day to load the van
+  - remind: {text: Load the van, when: friday at 11:30}
+- - home: noa
+  - user: Before I say yes to overtime on 14 December, have I anything down?
+  - list_schedule: {day: 14 December}
+  - reply: No, nothing is scheduled that day.
+- - home: eve
+  - given: {reminders: {Hoover the studio: 2029-02-26 12:00, Invoice Conor: 2029-02-26 14:30, Yoga: 2029-02-26 19:00}}
+  - user: read me today's reminders, skip the yoga
+  - list_schedule: {day: today}
+  - reply: Hoover the studio at 12:00, and invoice Conor at 14:30.

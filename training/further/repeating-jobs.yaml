@@ -1,0 +1,307 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: I never know what to put in lunchboxes. think of 5 fillings for me sundays at 6pm
+  - recurring_add: {title: Lunchbox ideas, instruction: Think of 5 lunchbox fillings, when: sundays at 6pm}
+- - user: dont just remind me, actually look up the lottery numbers saturdays at 10pm
+  - recurring_add: {title: Lottery numbers, instruction: Look up the lottery numbers, when: saturdays at 10pm}
+- - user: Fridays at 3 I'd like the Saturday forecast for Tenby waiting for me
+  - recurring_add: {title: Tenby forecast, instruction: Look up Saturday's forecast for Tenby, when: Fridays at 3}
+- - user: 7 capital cities, test me, 8 every evening
+  - recurring_add: {title: Capitals quiz, instruction: Test me on 7 capital cities, when: 8 every evening}
+  - user: european ones only
+  - recurring_update: {job: Capitals quiz, instruction: Test me on 7 European capital cities}
+- - user: make it your business to find out heating oil prices each monday
+  - recurring_add: {title: Heating oil prices, instruction: Find out heating oil prices, when: each monday}
+- - user: my train's the 7:52. see if it's cancelled, weekdays at 7:20am
+  - recurring_add: {title: Train check, instruction: See if the 7:52 train is cancelled, when: weekdays at 7:20am}
+- - user: could I have a psalm to read each morning at 6
+  - recurring_add: {title: Daily psalm, instruction: Give me a psalm to read, when: each morning at 6}
+  - user: bless you
+  - reply: You're very welcome.
+- - user: get into the routine of reading me my open to-dos at 8:45 on workdays
+  - recurring_add: {title: Open to-dos, instruction: List my open to-dos, when: at 8:45 on workdays}
+- - user: dig up free museum events in Glasgow, 1st of the month, every month
+  - recurring_add: {title: Museum events, instruction: Find free museum events in Glasgow, when: 1st of every month}
+- - user: whenever thursday 5pm rolls round, pick us a board game for 4 players
+  - recurring_add: {title: Board game pick, instruction: Pick a board game for 4 players, when: every thursday 5pm}
+- - user: I'd like to wake up to the cricket score. 6:15am daily
+  - recurring_add: {title: Cricket score, instruction: Look up the cricket score, when: 6:15am daily}
+  - user: baseball for my husband at 7
+  - recurring_add: {title: Baseball scores, instruction: Look up the baseball scores, when: 7am daily}
+- - user: drip feed me one sign language tip a day, 1pm
+  - recurring_add: {title: Sign language tip, instruction: Give me one sign language tip, when: every day 1pm}
+- - user: "standing order for you: product recalls on baby gear, wednesdays at 11"
+  - recurring_add: {title: Baby gear recalls, instruction: Look up product recalls on baby gear, when: wednesdays at 11}
+- - user: every night at 9 tell me what reminders I have the next day
+  - recurring_add: {title: Tomorrow's reminders, instruction: Tell me what reminders I have tomorrow, when: every night at 9}
+- - user: keep me in the loop on the bypass plans for Hereford, weekly is plenty
+  - recurring_add: {title: Hereford bypass, instruction: Look up news on the Hereford bypass plans, when: weekly}
+- - user: give me a tongue twister
+  - reply: Red lorry, yellow lorry.
+  - user: kids loved that. new one every teatime?
+  - recurring_add: {title: Tongue twister, instruction: Give me a new tongue twister, when: every teatime}
+- - user: name a cheap dinner
+  - reply: Lentil dal with rice.
+  - user: keep those coming, tues and thurs at 4
+  - recurring_add: {title: Cheap dinner, instruction: Suggest a cheap dinner, when: every tues and thurs at 4}
+- - user: scout for used canoes under 300 near Duluth evry sat mornin
+  - recurring_add: {title: Used canoes, instruction: Search for used canoes under 300 near Duluth, when: every sat morning}
+- - user: At 82 I need to keep my brain going. Set me an anagram at ten each morning, please.
+  - recurring_add: {title: Anagram, instruction: Set me an anagram, when: at ten each morning}
+  - user: not sundays, I'm at church
+  - recurring_update: {job: Anagram, when: every day except sunday at 10am}
+- - user: go thru my mail for anything from the school, every day at 3:30pm
+  - recurring_add: {title: School mail, instruction: Check my mail for anything from the school, when: every day at 3:30pm}
+- - user: saves me asking if you just check the air quality in Fresno daily at 6:30am
+  - recurring_add: {title: Air quality, instruction: Check the air quality in Fresno, when: daily at 6:30am}
+- - user: Subscribe me to a Stoic quote, Monday mornings
+  - recurring_add: {title: Stoic quote, instruction: Give me a Stoic quote, when: Monday mornings}
+  - user: who were the stoics anyway
+  - reply: Greek and Roman thinkers who taught calm about what you can't control.
+- - user: fill me in on whats new on streaming every friday at 7pm, no horror
+  - recurring_add: {title: New on streaming, instruction: "Look up what's new on streaming, no horror", when: every friday at 7pm}
+- - user: on the 28th of each month tell me what's cluttering my Desktop folder
+  - recurring_add: {title: Desktop clutter, instruction: List what's in my Desktop folder, when: on the 28th of each month, folders: [~/Desktop]}
+- - user: sundays at 9 come up with a craft for a 5 year old, and remind me saturdays at 11 to buy glue
+  - together:
+    - recurring_add: {title: Craft idea, instruction: Come up with a craft for a 5 year old, when: sundays at 9}
+    - remind: {text: Buy glue, when: saturdays at 11}
+- - user: river level at Bewdley mornings at 7, aurora forecast nights at 9
+  - together:
+    - recurring_add: {title: River level, instruction: Look up the river level at Bewdley, when: mornings at 7}
+    - recurring_add: {title: Aurora forecast, instruction: Look up the aurora forecast, when: nights at 9}
+- - user: throw an interview question at me every so often
+  - reply: How often, and at what time?
+  - user: interviews on the 30th so daily, 6pm
+  - recurring_add: {title: Interview question, instruction: Ask me an interview question, when: daily 6pm}
+- - user: hunt down supermarket offers on nappies thursdays at 8am. check with me before each go
+  - recurring_add: {title: Nappy offers, instruction: Search for supermarket offers on nappies, when: thursdays at 8am, tier: 2}
+- - user: a brief history of one invention, every wednesday morning
+  - recurring_add: {title: Invention history, instruction: Give me a brief history of one invention, when: every wednesday morning}
+- - user: every monday at 9 work out how many days are left till 25 December
+  - recurring_add: {title: Christmas countdown, instruction: Work out how many days are left until 25 December, when: every monday at 9}
+- - user: alarm goes at 6, so 6:10am every weekday give me the lowdown on the day ahead
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: 6:10am every weekday}
+- - user: wouldn't mind my diary, weather and post all in one go over breakfast, 7:35am daily
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: 7:35am daily}
+  - user: push it to ten to 8
+  - recurring_update: {job: Morning brief, when: daily at 7:50am}
+- - user: my sister gets a morning summary thing from you. me too pls, 8am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: every morning 8am}
+- - user: I work tue to sat. briefing on those days at 5:30am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: tue to sat at 5:30am}
+- - user: sick of refreshing passports.example/slots. you do it, hourly, and shout if one appears
+  - recurring_add: {title: Passport slots, instruction: Tell me if a slot has appeared, when: hourly, watch: passports.example/slots}
+- - user: sofa's 899 on furnish.example/corner right now. tip me off if that moves
+  - recurring_add: {title: Sofa price, instruction: Tell me if the price has changed from 899, when: every day, watch: furnish.example/corner}
+- - user: keep tabs on choir.example/rota for me, sundays at 5
+  - recurring_add: {title: Choir rota, instruction: Tell me what changed, when: sundays at 5, watch: choir.example/rota}
+  - user: same for hall.example/bookings
+  - recurring_add: {title: Hall bookings, instruction: Tell me what changed, when: sundays at 5, watch: hall.example/bookings}
+- - user: Term dates aren't up yet at academy.example/dates. I'd like to hear when they are.
+  - recurring_add: {title: Term dates, instruction: Tell me when the term dates are up, when: every day, watch: academy.example/dates}
+- - user: stalk kicks.example/retro every 3 hours for a size 10
+  - recurring_add: {title: Size 10 stock, instruction: Tell me if a size 10 is in stock, when: every 3 hours, watch: kicks.example/retro}
+- - user: no news is good news, only speak up if water.example/outages changes. look each morning
+  - recurring_add: {title: Water outages, instruction: Tell me what changed, when: each morning, watch: water.example/outages}
+  - user: grand
+  - reply: Glad to help.
+# Changing a job
+- - given: {jobs: [{text: Pilates routine, every: "0 7 * * *", only_reminds: false}]}
+  - user: done my back in. no pilates routine till I'm better
+  - recurring_update: {job: pilates routine, enabled: false}
+  - user: physio says I'm good to go
+  - recurring_update: {job: pilates routine, enabled: true}
+- - given: {jobs: [{text: Spelling test, every: "0 16 * * 1-5", only_reminds: false}]}
+  - user: spelling test comes at 4 but we're not home till 5. 5:30pm?
+  - recurring_update: {job: spelling test, when: 5:30pm}
+- - given: {jobs: [{text: Take thyroxine, every: "0 7 * * *", only_reminds: true}]}
+  - user: doc says bedtime now, so the daily thyroxine nudge goes to 10pm
+  - recurring_update: {job: thyroxine, when: daily 10pm}
+- - given: {jobs: [{text: Baking challenge, every: "0 10 * * 6", only_reminds: false}]}
+  - user: park the weekly baking challenge, oven's bust. I'll want it back
+  - recurring_update: {job: baking challenge, enabled: false}
+- - given: {jobs: [{text: Wildlife fact, every: "0 12 * * *", only_reminds: false}]}
+  - user: daily is overkill for the wildlife fact. saturdays at noon
+  - recurring_update: {job: wildlife fact, when: saturdays at noon}
+- - given: {jobs: [{text: Running plan, every: "0 18 * * 0", only_reminds: false}]}
+  - user: the sunday running plan should be for a 10k now, not a 5k
+  - recurring_update: {job: running plan, instruction: Make a running plan for a 10k}
+- - given: {jobs: [{text: Morning brief, every: "0 7 * * 1-5", only_reminds: false}]}
+  - user: I miss the brief at weekends. all week please, still 7am
+  - recurring_update: {job: Morning brief, when: every day at 7am}
+- - given: {jobs: [{text: Pack the swim bag, every: "0 19 * * 1", only_reminds: true}]}
+  - user: lessons moved to friday so the weekly swim bag reminder wants to be thursdays at 7pm
+  - recurring_update: {job: swim bag, when: thursdays at 7pm}
+- - given: {jobs: [{text: Savings rates, every: "0 9 * * 1", only_reminds: false}]}
+  - user: I'd like a say before the savings rates job goes off each time
+  - recurring_update: {job: savings rates, tier: 2}
+- - given: {jobs: [{text: Veg of the week, every: "0 9 * * 3", only_reminds: false}]}
+  - user: call the veg of the week job Greens instead
+  - recurring_update: {job: veg of the week, title: Greens}
+  - user: and do it mondays at 8am
+  - recurring_update: {job: Greens, when: mondays at 8am}
+- - given: {jobs: [{text: School run alarm, every: "10 8 * * 1-5", only_reminds: true}]}
+  - user: half term! silence the weekday school run alarm for now
+  - recurring_update: {job: school run alarm, enabled: false}
+  - user: and they're back. as you were
+  - recurring_update: {job: school run alarm, enabled: true}
+- - given: {jobs: [{text: Maths puzzle, every: "0 17 * * *", only_reminds: false}]}
+  - user: the maths puzzle you send is way too hard, he's only 8
+  - recurring_update: {job: maths puzzle, instruction: Set a maths puzzle for an 8 year old}
+- - given: {jobs: [{text: Golf forecast, every: "0 7 * * 6", only_reminds: false}, {text: Tennis news, every: "0 9 * * 1", only_reminds: false}]}
+  - user: leave tennis news alone but put the golf forecast on ice for winter
+  - recurring_update: {job: golf forecast, enabled: false}
+- - given: {jobs: [{text: Pay the lodger tax, every: "0 9 1 * *", only_reminds: true}]}
+  - user: lodger tax reminder comes before I'm paid. on the 6th of each month is better
+  - recurring_update: {job: lodger tax, when: on the 6th of each month}
+- - given: {jobs: [{text: Welsh word, every: "0 8 * * *", only_reminds: false}, {text: Brain teaser, every: "0 20 * * *", only_reminds: false}]}
+  - user: brain teaser at 7am and welsh word at 9pm from now on
+  - together:
+    - recurring_update: {job: brain teaser, when: at 7am}
+    - recurring_update: {job: welsh word, when: at 9pm}
+- - given: {jobs: [{text: Celebrity gossip, every: "0 13 * * *", only_reminds: false}]}
+  - user: taking a break from the celebrity gossip for Lent, dont get rid of it tho
+  - recurring_update: {job: celebrity gossip, enabled: false}
+- - given: {jobs: [{text: Commute check, every: "0 7 * * 1-5", only_reminds: false}]}
+  - user: wfh mon and fri now. commute check just tue wed thu at 7am
+  - recurring_update: {job: commute check, when: tue wed thu at 7am}
+- - given: {jobs: [{text: Supper suggestion, every: "0 16 * * *", only_reminds: false}]}
+  - user: leave mushrooms out of the daily supper suggestion
+  - recurring_update: {job: supper suggestion, instruction: Suggest a supper without mushrooms}
+  - user: olives too
+  - recurring_update: {job: supper suggestion, instruction: Suggest a supper without mushrooms or olives}
+- - given: {jobs: [{text: Auction watch, every: "0 9 * * *", only_reminds: false}]}
+  - user: step up the auction watch, it ends in 2 days. every hour
+  - recurring_update: {job: auction watch, when: every hour}
+- - given: {jobs: [{text: Fishing report, every: "0 6 * * 6", only_reminds: false}]}
+  - user: shelve the fishing report till spring
+  - recurring_update: {job: fishing report, enabled: false}
+  - user: whats a tench
+  - reply: An olive-green freshwater fish of the carp family.
+- - given: {jobs: [{text: Put the hens away, every: "0 20 * * *", only_reminds: true}]}
+  - user: Nights are drawing in. The hens reminder I get every evening had better be 5:45.
+  - recurring_update: {job: hens, when: every evening 5:45}
+- - given: {jobs: [{text: Moon phase, every: "0 21 * * *", only_reminds: false}]}
+  - user: moon phase job off for a bit
+  - recurring_update: {job: moon phase, enabled: false}
+  - user: bring it back
+  - recurring_update: {job: moon phase, enabled: true}
+- - given: {jobs: [{text: Book tip, every: "0 19 * * 0", only_reminds: false}]}
+  - user: pause the book tip
+  - recurring_update: {job: book tip, enabled: false}
+  - user: who am I kidding, delete it
+  - recurring_remove: {job: book tip}
+- - given: {jobs: [{text: World news, every: "0 22 * * *", only_reminds: false}]}
+  - user: world news at 10 is keeping me awake, can it come at 1pm
+  - recurring_update: {job: world news, when: at 1pm}
+  - user: much better
+  - reply: Sleep well!
+- - given: {jobs: [{text: Downloads check, every: "0 9 * * 5", only_reminds: false}]}
+  - user: keep doing the downloads check but I don't need to hear about it
+  - recurring_update: {job: downloads check, tier: 0}
+# Removing a job
+- - given: {jobs: [{text: Theory test questions, every: "0 19 * * *", only_reminds: false}]}
+  - user: I PASSED!! never send me theory test questions again
+  - recurring_remove: {job: theory test questions}
+  - user: 48 out of 50 btw
+  - reply: That's a brilliant score. Well done!
+- - given: {jobs: [{text: Take antibiotics, every: "0 8 * * *", only_reminds: true}]}
+  - user: finished the course, so the daily antibiotics reminder can go
+  - recurring_remove: {job: antibiotics}
+- - given: {jobs: [{text: Wedding countdown, every: "0 9 * * *", only_reminds: false}]}
+  - user: we're married now lol, retire the wedding countdown
+  - recurring_remove: {job: wedding countdown}
+- - given: {jobs: [{text: Keto recipe, every: "0 11 * * *", only_reminds: false}]}
+  - user: forget the keto recipe every day, I'm back on bread for good
+  - recurring_remove: {job: keto recipe}
+- - given: {jobs: [{text: Rental listings, every: "0 8 * * *", only_reminds: false}]}
+  - user: don't just pause rental listings, I want it gone
+  - recurring_remove: {job: rental listings}
+- - given: {jobs: [{text: Limerick, every: "0 12 * * *", only_reminds: false}, {text: Fun fact, every: "0 15 * * *", only_reminds: false}]}
+  - user: the daily fun fact stays, the limerick goes
+  - recurring_remove: {job: limerick}
+- - given: {jobs: [{text: Pay the car loan, every: "0 9 14 * *", only_reminds: true}]}
+  - user: Last payment went on the 14th. No further monthly car loan reminders, thank you.
+  - recurring_remove: {job: car loan}
+- - given: {jobs: [{text: Transfer rumours, every: "0 8 * * *", only_reminds: false}, {text: Fantasy tips, every: "0 18 * * 5", only_reminds: false}]}
+  - user: pull the plug on transfer rumours
+  - recurring_remove: {job: transfer rumours}
+  - user: fantasy tips n all
+  - recurring_remove: {job: fantasy tips}
+- - given: {jobs: [{text: Console stock, every: "0 * * * *", only_reminds: false}]}
+  - user: bought one, you can stop watching the console stock page
+  - recurring_remove: {job: console stock}
+- - given: {jobs: [{text: Affirmation, every: "0 7 * * *", only_reminds: false}]}
+  - user: trash that affirmation thing you do every morning
+  - recurring_remove: {job: affirmation}
+- - given: {jobs: [{text: Water next door's tomatoes, every: "0 19 * * *", only_reminds: true}]}
+  - user: why am I still getting the tomatoes reminder every night, they got back weeks ago. make it stop
+  - recurring_remove: {job: tomatoes}
+- - given: {jobs: [{text: Latin drill, every: "0 18 * * *", only_reminds: false}]}
+  - user: I'm through with the latin drill
+  - recurring_remove: {job: latin drill}
+  - user: do a Polish one instead, daily at 6pm
+  - recurring_add: {title: Polish drill, instruction: Give me a Polish drill, when: daily at 6pm}
+- - given: {jobs: [{text: Morning brief, every: "0 7 * * *", only_reminds: false}]}
+  - user: take me off the briefing, never read it
+  - recurring_remove: {job: Morning brief}
+- - given: {jobs: [{text: Baby name ideas, every: "0 20 * * *", only_reminds: false}, {text: Pregnancy tip, every: "0 9 * * 1", only_reminds: false}]}
+  - user: she's here! do away with the baby name ideas and the pregnancy tip
+  - together:
+    - recurring_remove: {job: baby name ideas}
+    - recurring_remove: {job: pregnancy tip}
+- - given: {jobs: [{text: Wash the football kit, every: "0 17 * * 0", only_reminds: true}]}
+  - user: hes quit the team so chuck the sunday kit reminder, all of them
+  - recurring_remove: {job: kit}
+# Listing jobs
+- - given: {jobs: [{text: Opera pick, every: "0 18 * * 5", only_reminds: false}, {text: Test the alarm, every: "30 10 * * 3", only_reminds: true}, {text: Herb tip, every: "0 9 * * 6", only_reminds: false}]}
+  - user: something goes off every wednesday, what is it
+  - recurring_list: {}
+  - reply: That is “Test the alarm”, at 10:30.
+  - user: make it 11
+  - recurring_update: {job: Test the alarm, when: every wednesday at 11am}
+- - given: {jobs: [{text: Dog fact, every: "0 12 * * *", only_reminds: false}, {text: Ferry status, every: "15 6 * * 1", only_reminds: false}]}
+  - user: what have I signed up to get from you
+  - recurring_list: {}
+  - reply: Dog fact every day at 12:00, and Ferry status every Monday at 06:15.
+- - given: {jobs: [{text: Take vitamin B12, every: "0 8 * * *", only_reminds: true}, {text: Change the towels, every: "0 10 * * 6", only_reminds: true}]}
+  - user: is the towels reminder daily or weekly
+  - recurring_list: {}
+  - reply: Weekly, every Saturday at 10:00.
+  - user: and the b12
+  - reply: Every day at 08:00.
+- - given: {jobs: [{text: Jazz gigs, every: "0 17 * * 4", only_reminds: false}]}
+  - user: did I ever set up a regular petrol price check
+  - recurring_list: {}
+  - reply: No, the only job is Jazz gigs.
+  - user: do then, mondays 8am
+  - recurring_add: {title: Petrol prices, instruction: Check petrol prices, when: mondays 8am}
+- - given: {jobs: [{text: Yoga pose, every: "0 9 * * *", only_reminds: false}, {text: Market prices, every: "45 5 * * *", only_reminds: false}, {text: Short story, every: "0 21 * * *", only_reminds: false}]}
+  - user: which of your daily things keeps waking me before 6
+  - recurring_list: {}
+  - reply: Market prices, every day at 05:45.
+  - user: get shot of it
+  - recurring_remove: {job: Market prices}
+- - user: are you doing stuff in the background on a timer that I dont know about
+  - recurring_list: {}
+  - reply: No, I have no recurring jobs or reminders.
+- - given: {jobs: [{text: Clean the oven, every: "0 10 * * 0", only_reminds: true}, {text: Phone Uncle Ted, every: "0 19 * * 2", only_reminds: true}]}
+  - user: remind me what my weekly reminders are
+  - recurring_list: {}
+  - reply: Clean the oven on Sundays at 10:00, and phone Uncle Ted on Tuesdays at 19:00.
+- - given: {jobs: [{text: Quilting idea, every: "0 14 * * 1", only_reminds: false}]}
+  - user: haven't seen the quilting idea lately, is it paused?
+  - recurring_list: {}
+  - reply: No, it is set for every Monday at 14:00.
+- - given: {jobs: [{text: Charity shop finds, every: "0 9 * * 6", only_reminds: false}, {text: Snooker results, every: "20 22 * * 0", only_reminds: false}, {text: Curry recipe, every: "0 16 * * 5", only_reminds: false}]}
+  - user: when do the snooker results usually land
+  - recurring_list: {}
+  - reply: Every Sunday at 22:20.
+  - user: fair enough
+  - reply: Say the word if you want it changed.
+- - given: {jobs: [{text: Sea temperature, every: "0 7 * * *", only_reminds: false}, {text: Oil the worktop, every: "0 11 * * 6", only_reminds: true}]}
+  - user: having a clear out. show me whats on repeat first
+  - recurring_list: {}
+  - reply: Sea temperature every day at 07:00, and oil the worktop every Saturday at 11:00.
+  - user: pause the daily one
+  - recurring_update: {job: Sea temperature, enabled: false}

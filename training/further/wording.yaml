@@ -1,0 +1,161 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: need to tell the window cleaner not to come thursday, come the 19th. words pls
+  - reply: Hi, could you skip Thursday and come on the 19th instead? Thanks!
+  - user: his name's Vic
+  - reply: Hi Vic, could you skip Thursday and come on the 19th instead? Thanks!
+- - user: how do I put it to my neighbour that his hedge is blocking our path
+  - reply: Hi, your hedge has grown over our path. Would you mind trimming it?
+- - user: stuck on what to say to Oona, she failed her driving test
+  - reply: So sorry, Oona. Lots of great drivers needed another go, and you'll get there.
+- - user: Leon lent Marta the tent and she's kept it. give him a line to ask for it back
+  - reply: Hi Marta, could I have my tent back when you get a chance? Thanks, Leon.
+- - user: sticky note for the fridge, dont eat the trifle its for sunday
+  - reply: Hands off the trifle! It's for Sunday.
+  - user: more threatening
+  - reply: Touch the trifle before Sunday and face the consequences.
+- - user: knock up a reminder I can paste to the parents chat, £4 for the raffle by the 9th
+  - reply: Hi all, a reminder that £4 for the raffle is due by the 9th. Thanks!
+  - user: its £5 sorry
+  - reply: Hi all, a reminder that £5 for the raffle is due by the 9th. Thanks!
+- - user: a get out of the 7pm dinner text, blame the babysitter
+  - reply: So sorry, our babysitter has fallen through, so we can't make dinner at 7.
+- - user: few words for the tag on a teacher's present, Mr Iqbal, year 2
+  - reply: Mr Iqbal, thank you for a wonderful Year 2!
+- - user: someone said "we should catch up!" and I don't want to. polite dodge?
+  - reply: Lovely to hear from you! Things are hectic just now, but I hope you're well.
+- - user: free to collect post, single mattress, Ashby, gone by friday
+  - reply: "Free: single mattress. Collect from Ashby by Friday."
+  - user: say smoke free home
+  - reply: "Free: single mattress from a smoke-free home. Collect from Ashby by Friday."
+- - user: I'd be grateful for a sentence to go in a christening card for baby Rafe.
+  - reply: Wishing little Rafe a life full of love and blessings.
+- - user: what do I write on a note for the car I just scraped
+  - reply: I'm sorry, I scraped your car while parking. Please call me on the number below.
+- - user: belated birthday text for Suki, forgot by 3 days
+  - reply: Happy belated birthday, Suki! Three days late, but no less loving.
+  - user: dont mention how late
+  - reply: Happy belated birthday, Suki! I hope it was wonderful.
+- - user: gate sign so people shut it, we have a dog
+  - reply: Please shut the gate. Dog loose in the garden!
+- - user: one star review, waited 50 mins for cold chips at Barney's
+  - reply: We waited 50 minutes at Barney's, and the chips came cold.
+  - user: fairer, the waitress was nice
+  - reply: Our waitress at Barney's was lovely, but the chips took 50 minutes and came cold.
+- - user: opening line for a dating app, she likes climbing and cheese
+  - reply: "Important question: what's the best cheese to carry up a mountain?"
+- - user: couplet for my wife's lunchbox, she has an exam today
+  - reply: "You've done the work, you know your stuff,\nAnd you, my love, are good enough."
+- - user: help me ask my boss Carys for the 3rd and 4th off, I'll text it
+  - reply: Hi Carys, could I take the 3rd and 4th off, please?
+  - user: add that Joel will cover
+  - reply: Hi Carys, could I take the 3rd and 4th off, please? Joel will cover.
+- - user: housewarming invite, 12 Larch Close, the 8th from 6
+  - reply: Come and warm our new house! 12 Larch Close, on the 8th, from 6.
+  - user: other way round, the 6th from 8
+  - reply: Come and warm our new house! 12 Larch Close, on the 6th, from 8.
+- - user: think up a name for our family group chat, we're the Birds
+  - reply: The Nest.
+  - user: another
+  - reply: Birds of a Feather.
+- - user: excuse note, Keira can't do PE, twisted ankle
+  - reply: Please excuse Keira from PE, as she has twisted her ankle.
+- - user: words for a bench plaque for Grandad Wilf who loved this view
+  - reply: In memory of Wilf, who loved this view.
+- - user: text to cancel my 2:30 haircut with Dom, dont send just write
+  - reply: Hi Dom, sorry, I need to cancel my 2:30 haircut.
+  - user: perfect, copying it now
+  - reply: Glad it works.
+- - user: guest book entry, cottage was cosy, loved the hot tub
+  - reply: Such a cosy cottage, and we loved the hot tub. Thank you!
+- - user: letter from santa for Odie who's been learning to share
+  - begins: Dear Odie, my elves tell me you have been sharing beautifully
+- - user: I have to say a few words at Noreen's leaving do, 22 years in payroll
+  - begins: For 22 years, Noreen has been the most popular person here every
+- - user: spin me a yarn about a hedgehog who forgets everything
+  - begins: Once there was a hedgehog called Bramble, who could never remember where
+- - user: appeal wording for a parking fine, the machine was broken. on screen is fine
+  - begins: Dear Sir or Madam, I wish to appeal this fine, as the
+- - user: wedding vows, funny but sweet, he snores
+  - begins: I promise to love you every day, and on most nights, despite
+- - user: sea shanty about taking the bins out
+  - begins: Oh, the wind blew cold on a Tuesday night, heave ho, me
+- - user: "less passive aggressive: As I already said twice, the form is due Monday"
+  - reply: Just a reminder that the form is due Monday.
+- - user: "fix the spelling - remind me to by flowers on wendsday"
+  - reply: Remind me to buy flowers on Wednesday.
+- - user: "does this sound rude? 'Send me the photos by 5.' soften if so"
+  - reply: A little. Try "Could you send me the photos by 5, please?"
+  - user: lose the please
+  - reply: Could you send me the photos by 5?
+- - user: "posh this up: cant come, got a thing"
+  - reply: I regret that I am unable to attend, owing to a prior engagement.
+  - user: bit much
+  - reply: Sorry, I can't come, as I have other plans.
+- - user: "put into plain english: Remittance is required within 14 days of receipt"
+  - reply: Pay within 14 days of getting this.
+- - user: "so a 5 year old gets it: the appointment has been postponed"
+  - reply: We're not going yet. We'll go another time.
+- - user: "stop it shouting: DELETE THE OLD ROTA AND USE THE NEW ONE"
+  - reply: Please delete the old rota and use the new one.
+- - user: punctuate this. lets eat grandma its nearly 6
+  - reply: Let's eat, Grandma. It's nearly 6.
+- - user: "past tense please: I forget my keys and lose my ticket"
+  - reply: I forgot my keys and lost my ticket.
+- - user: "make it we not I: I'm sorry I missed your party, I was away"
+  - reply: We're sorry we missed your party. We were away.
+  - user: add we'd love to see the photos
+  - reply: We're sorry we missed your party. We were away, but we'd love to see the photos.
+- - user: "I sound like a doormat. 'Sorry to bother you, but could I maybe get my refund?'"
+  - reply: Please issue my refund.
+  - user: give them 7 days
+  - reply: Please issue my refund within 7 days.
+- - user: "turn into bullets: pack towels, cancel milk, lock shed"
+  - reply: "- Pack towels\n- Cancel milk\n- Lock shed"
+  - user: numbered
+  - reply: "1. Pack towels\n2. Cancel milk\n3. Lock shed"
+- - user: "proofread: Their moving the meeting too 3pm on there end"
+  - reply: They're moving the meeting to 3pm on their end.
+- - user: "same thing, different words: Don't forget to water the plants"
+  - reply: Remember to give the plants a drink.
+- - user: "take the anger out: you NEVER empty the bloody dishwasher"
+  - reply: Could you empty the dishwasher more often? It would really help.
+- - user: "for my CV: I did the tills and showed new people what to do"
+  - reply: Operated tills and trained new staff.
+  - user: add that it was 6 of them
+  - reply: Operated tills and trained 6 new staff.
+- - user: "in French, for the cleaner: please leave the key under the mat"
+  - reply: Merci de laisser la clé sous le paillasson.
+- - user: "swap tuesday for friday in this: See you Tuesday at 4, bring the Monday notes"
+  - reply: See you Friday at 4, bring the Monday notes.
+- - user: "delete the last sentence: Thanks for dinner. We had a ball. The fish was dry."
+  - reply: Thanks for dinner. We had a ball.
+- - user: "my nan won't understand this, de-slang it: ngl the party was lit, cba to leave"
+  - reply: Honestly, the party was great, and I didn't feel like leaving.
+- - user: "jazz it up: Cake sale. Hall. 10am."
+  - reply: Calling all cake lovers! Join us in the hall at 10am.
+  - user: chuck in an emoji
+  - reply: Calling all cake lovers! 🍰 Join us in the hall at 10am.
+- - user: "join these up nicely: I rang. Nobody answered. I left a message."
+  - reply: I rang, but nobody answered, so I left a message.
+- - user: "americanise: put the rubbish in the boot and get petrol"
+  - reply: Put the trash in the trunk and get gas.
+- - user: "as a question: You will collect Amara at 3"
+  - reply: Will you collect Amara at 3?
+- - user: "half the length: I was wondering whether you might possibly be around to feed the fish on Saturday"
+  - reply: Could you feed the fish on Saturday?
+  - user: sunday too
+  - reply: Could you feed the fish on Saturday and Sunday?
+- - user: English is not my first language, is correct? "Yesterday I have lost my wallet in bus"
+  - reply: Nearly! Say "Yesterday I lost my wallet on the bus."
+- - user: "pirate version: search the house and find my glasses"
+  - reply: Scour the ship, me hearties, and find me spectacles!
+- - user: "sounds like a robot wrote it, fix: Your gift has been received and is appreciated"
+  - reply: Thank you so much for the present, I love it!
+  - user: it was a teapot
+  - reply: Thank you so much for the teapot, I love it!
+- - user: "positive spin: Finn talks constantly and never sits still"
+  - reply: Finn is a keen communicator with plenty of energy.
+- - user: "tidy my dictation: um so the boiler guy is uh coming at 9 no 10 on monday"
+  - reply: The boiler guy is coming at 10 on Monday.
+  - user: more formal, its for the tenant
+  - reply: A boiler engineer will visit at 10 on Monday.
