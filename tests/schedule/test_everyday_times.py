@@ -5,10 +5,11 @@ import pytest
 
 from sidekin.core.errors import SidekinError
 from sidekin.home.proactive.job import Timing
+from sidekin.schedule.moves import moved_readings, moved_repeat
 from sidekin.schedule.phrases import find_when, resolve_when
-from sidekin.tools.recurring import _on_the_same_days
+from sidekin.schedule.stretches import days_meant
 from sidekin.tools.reminders import is_loosely_named
-from sidekin.tools.times import _only_time, moved_readings
+from sidekin.tools.times import _only_time
 
 
 def at(day_and_time):
@@ -49,6 +50,8 @@ def test_weeknights_repeat():
 def test_what_only_looks_like_a_time_is_left_out():
     assert find_when("take 5p to flat 2a") is None
     assert _only_time("no summary at weekends, weekdays at 5pm only") == ""
+    assert _only_time("do it on the 6th of each month, the 1st is too soon") == ""
+    assert _only_time("remind me Friday, 5pm to ring Mo") == "Friday, 5pm"
 
 
 @pytest.mark.parametrize(
@@ -76,9 +79,33 @@ def test_a_shift_into_the_past_is_refused():
         moved_readings("2 hours earlier", MONDAY, at("01-04 15:00"))
 
 
-def test_a_repeat_given_only_a_time_keeps_its_days():
-    words = _on_the_same_days("7:30", MONDAY, Timing("weekly", time(18), 4))
-    assert resolve_when(words, MONDAY) == Timing("weekly", time(19, 30), 4)
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("7:30", "Fridays at 7:30pm"),
+        ("thursdays", "Thursdays at 6pm"),
+        ("Thursday, same time", "Thursdays at 6pm"),
+        ("on the 6th of each month", "the 6th of every month at 6pm"),
+        ("every morning", "every day at 9am"),
+        ("every 2 hours", "every 2 hours"),
+    ],
+)
+def test_a_repeat_that_is_moved_keeps_what_is_left_unsaid(words, meant):
+    whole = moved_repeat(words, MONDAY, Timing("weekly", time(18), 4))
+    assert resolve_when(whole, MONDAY) == resolve_when(meant, MONDAY)
+
+
+@pytest.mark.parametrize(("words", "day"), [("the 14th", 14), ("tmrw", 5), ("the 4th", 4)])
+def test_a_day_is_listed_by_the_words_that_set_a_reminder_on_it(words, day):
+    assert days_meant(words, 1, MONDAY.date()) == [MONDAY.date().replace(day=day)]
+
+
+async def test_a_morning_job_at_a_bare_hour_is_not_asked_about(agent):
+    job = {"title": "Morning brief", "instruction": "Brief me", "when": "daily at 6:30"}
+    agent.user.answer = "allowed"
+    await agent.chat(("use_tool", {"name": "recurring_add", "arguments": job}))
+    (added,) = agent.assistant._services.schedule.book.read().jobs
+    assert added.timing == Timing("daily", time(6, 30))
 
 
 def test_a_loose_name_needs_all_of_its_words():

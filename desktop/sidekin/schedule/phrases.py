@@ -74,3 +74,10 @@ def _iso_moment(iso: re.Match[str], now: datetime) -> datetime:
     if at.timestamp() <= now.timestamp():
         raise passed(at, now)
     return at
+
+
+def all_readings(words: str, now: datetime) -> tuple[datetime | Timing, ...]:
+    try:
+        return (resolve_when(words, now),)
+    except AmbiguousTime as ambiguous:
+        return ambiguous.choices

@@ -2,12 +2,14 @@
 
 import re
 from calendar import monthrange
-from datetime import date, datetime, time, timedelta, tzinfo
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from sidekin.arithmetic.days import read_day
 from sidekin.arithmetic.scanner import Scanner
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line, shorten
+from sidekin.schedule.phrases import all_readings
 
 MOST_DAYS = 366
 
@@ -42,7 +44,12 @@ def bounds(first: date, last: date, zone: tzinfo | None) -> tuple[datetime, date
 
 def _day(text: str, today: date) -> date:
     day = read_day(scanner := Scanner(text), today, today, 1)
-    if not day or scanner.rest or not 1 < day.year < 9998:
+    if not day or scanner.rest:
+        day = None
+        with suppress(SidekinError):  # Whatever a reminder would take, such as "the 14th".
+            at = all_readings(text, datetime.combine(today, time(5), UTC))[0]
+            day = at.date() if isinstance(at, datetime) else None
+    if not day or not 1 < day.year < 9998:
         raise SidekinError(
             f"“{shorten(text)}” is not a day that Sidekin can read. "
             "Say it like “tomorrow”, “Friday”, “3 March” or “next week”."

@@ -11,13 +11,13 @@ from sidekin.connectors.calendars.calendars import YEARS
 from sidekin.connectors.calendars.event import Times
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
+from sidekin.schedule.phrases import all_readings
 from sidekin.schedule.recurrence import at_wall_clock
 from sidekin.schedule.when.hours import DAY, HOUR, Clock
 from sidekin.schedule.when.once import moments, passed, shifted
 from sidekin.schedule.when.parts import Parts
 from sidekin.schedule.when.reading import read_parts
 from sidekin.schedule.when.spelling import ISO, LONGEST_PHRASE, plain_words
-from sidekin.tools.times import all_readings
 
 USUAL_LENGTH = Span(seconds=3600)
 LONGEST = timedelta(days=366)

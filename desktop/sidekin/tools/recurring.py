@@ -15,12 +15,9 @@ from sidekin.core.wording import one_line, shorten
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS
 from sidekin.schedule.describing import describe, when_in_words
+from sidekin.schedule.moves import moved_repeat
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import AmbiguousTime, resolve_when
-from sidekin.schedule.when.hours import DAY, HALF_DAY, HOUR
-from sidekin.schedule.when.parts import Parts
-from sidekin.schedule.when.reading import read_parts
-from sidekin.schedule.when.spelling import LONGEST_PHRASE, plain_words
 from sidekin.tools.places import Texts
 from sidekin.tools.reminders import is_loosely_named, mark
 from sidekin.tools.times import readings_of
@@ -59,7 +56,7 @@ async def recurring_add(
     change starts it. folders, hosts, tools: what it may read. tier: 0 silent, 2 asks first.
     The title "Morning brief" gathers the calendar, mail, to-dos, weather and feeds by itself.
     """
-    book, timing = scope.services.schedule.book, _timing(scope, when)
+    book, timing = scope.services.schedule.book, _timing(scope, when, title)
     job = Job(book.fresh_id(title), title, instruction, timing, permission_tier=tier)
     job = replace(
         job, watch=watch.strip() or _watched(scope, instruction), attached_skills=tuple(skills)
@@ -101,7 +98,7 @@ async def recurring_update(
         before,
         title=title or before.title,
         instruction=instruction or before.instruction,
-        timing=_timing(scope, when, before.timing) if when else before.timing,
+        timing=_timing(scope, when, before.title, before.timing) if when else before.timing,
         enabled=before.enabled if enabled is None else enabled,
         permission_tier=before.permission_tier if tier is None else tier,
     )
@@ -172,11 +169,19 @@ def _is_brief(job: Job) -> bool:
     return is_plain and bool(_BRIEF_TITLE.fullmatch(one_line(job.title)))
 
 
-def _timing(scope: Scope, when: str, before: Timing | None = None) -> Timing:
+def _timing(scope: Scope, when: str, title: str, before: Timing | None = None) -> Timing:
     """Waiting for the user is no part of a time, so a change of time keeps it."""
-    (timing,) = readings_of(
-        scope, when, lambda words, now: (_as_a_repeat(_on_the_same_days(words, now, before), now),)
-    )
+
+    def read(words: str, now: datetime) -> tuple[datetime | Timing]:
+        words = moved_repeat(words, now, before) if before else words
+        try:
+            return (_as_a_repeat(words, now),)
+        except AmbiguousTime:
+            if "morning" not in title.casefold():
+                raise
+            return (_as_a_repeat(f"{words} in the morning", now),)
+
+    (timing,) = readings_of(scope, when, read)
     if not isinstance(timing, Timing):
         raise SidekinError('That is one moment. Say how it recurs, as in "every Monday at 9am".')
     kept = [each for each in (before.conditions if before else ()) if each == "user_available"]
@@ -189,22 +194,6 @@ def _watched(scope: Scope, instruction: str) -> str:
     named = addresses_in(instruction)
     pages = {word.strip("()<>\"'.,;!?") for word in wish.split() if addresses_in(word) & named}
     return pages.pop() if len(pages) == 1 and _ON_A_CHANGE.search(wish) else ""
-
-
-def _on_the_same_days(when: str, now: datetime, before: Timing | None) -> str:
-    """A time of day alone, as in "make it 7", keeps the days and the nearer half of the day."""
-    if not before or len(when) > LONGEST_PHRASE:
-        return when
-    conditions = tuple(each for each in before.conditions if each != "user_available")
-    was = re.fullmatch(r"(.+) at (\d\d):(\d\d)", describe(replace(before, conditions=conditions)))
-    with suppress(SidekinError):
-        parts = read_parts(plain_words(when), now)
-        if was and replace(parts, has_loose_number=False) == Parts(parts.clocks[:1]):
-            (minutes,) = parts.clocks[0].nearest(int(was[2]) * HOUR + int(was[3])).both()
-            if minutes < DAY:
-                half = "am" if minutes < HALF_DAY else "pm"
-                return f"{was[1]} at {minutes // HOUR % 12 or 12}:{minutes % HOUR:02}{half}"
-    return when
 
 
 def _as_a_repeat(when: str, now: datetime) -> datetime | Timing:

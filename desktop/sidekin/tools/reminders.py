@@ -17,9 +17,11 @@ from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS, new_reminder
 from sidekin.schedule.describing import in_words, when_in_words
 from sidekin.schedule.entries import Entries, Entry
+from sidekin.schedule.moves import moved_readings
 from sidekin.schedule.permits import Permit
+from sidekin.schedule.phrases import all_readings
 from sidekin.schedule.stretches import bounds, days_meant
-from sidekin.tools.times import When, all_readings, meant, moved_readings, readings_of
+from sidekin.tools.times import When, meant, readings_of
 
 MOST_LISTED = 60
 _NOT_A_NAME = {"the", "my", "a", "an", "to", "about", "for", "of", "one", "reminder", "job"}

@@ -2,22 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import datetime
 from typing import TypeVar
 
 from sidekin.agent.scope import Scope
 from sidekin.arithmetic.days import MONTH
-from sidekin.arithmetic.scanner import Scanner
-from sidekin.arithmetic.spans import read_span
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line
 from sidekin.home.proactive.job import Timing
-from sidekin.schedule.phrases import AmbiguousTime, find_when, resolve_when
-from sidekin.schedule.when.hours import HOUR, Clock
-from sidekin.schedule.when.once import moments, passed, shifted
-from sidekin.schedule.when.reading import read_parts
-from sidekin.schedule.when.spelling import LONGEST_PHRASE, plain_words
+from sidekin.schedule.phrases import find_when
 
 Reading = TypeVar("Reading")
 When = datetime | Timing
@@ -33,53 +26,8 @@ _DATE = re.compile(
     rf"\b(?:{_DAY} (?:of )?(?:{MONTH}){_YEAR}|(?:{MONTH}) {_DAY}{_YEAR}|\d{{4}}-\d\d-\d\d)\b",
     re.IGNORECASE,
 )
-_SHIFT = re.compile(
-    r"(?P<lead>(?:(?:back|forward|later|earlier) )?(?:by )?(?:another )?)(?P<length>.+?)"
-    r"(?P<way> later| earlier| sooner)?"
-)
+_REMARK = re.compile(r"\s*(?:is|are|was|were|does|do|did|wo|will|would|['’]s)(?:n['’]?t)?\b", re.I)
 _DENIAL = re.compile(r"\b(?:no|not|never)\b", re.IGNORECASE)
-_SAME_TIME = re.compile(r"^(?:to|until|till) |,? ?(?:at )?(?:the )?same time\b")
-
-
-def all_readings(words: str, now: datetime) -> tuple[When, ...]:
-    try:
-        return (resolve_when(words, now),)
-    except AmbiguousTime as ambiguous:
-        return ambiguous.choices
-
-
-def moved_readings(words: str, now: datetime, old: datetime) -> tuple[When, ...]:
-    """A shift counts from `old`, and a day or a time of day that is left unsaid stays as it is."""
-    if len(words) > LONGEST_PHRASE:
-        return all_readings(words, now)
-    text, old = _SAME_TIME.sub("", plain_words(words)).strip(), old.astimezone(now.tzinfo)
-    if at := _shifted(text, old):
-        if at <= now:
-            raise passed(at, now)
-        return (at,)
-    with suppress(SidekinError, OverflowError, ValueError):
-        parts, minutes = read_parts(text, now), old.hour * HOUR + old.minute
-        if not (parts.repeats or parts.refusal or parts.span or parts.offset):
-            if not (parts.clocks or parts.periods):
-                parts.clocks = [Clock(minutes)]
-            elif not (parts.days or parts.dates or parts.weekdays or parts.which_week):
-                parts.days = [[old.date()]]
-                if not parts.periods:
-                    parts.clocks = [each.nearest(minutes) for each in parts.clocks]
-            return tuple(moments(parts, now)[0])
-    return all_readings(text, now)
-
-
-def _shifted(text: str, old: datetime) -> datetime | None:
-    """A length alone is no shift: "make it 20 minutes" counts from now."""
-    match = _SHIFT.fullmatch(text)
-    if not match or not (way := match["lead"] + (match["way"] or "")):
-        return None
-    if not (span := read_span(scanner := Scanner(match["length"]))) or scanner.rest:
-        return None
-    with suppress(OverflowError, ValueError):
-        return shifted(old, span, -1 if re.search("forward|earlier|sooner", way) else 1)
-    return None
 
 
 def readings_of(
@@ -119,8 +67,9 @@ def _typed(scope: Scope) -> tuple[str, bool]:
 
 def _only_time(sentence: str) -> str:
     found = find_when(sentence) or ""
-    if "," in found and _DENIAL.search(sentence.partition(found)[0]):
-        return ""  # As in "not at weekends, weekdays at 5".
+    before, _, after = sentence.partition(found or sentence)
+    if "," in found and (_DENIAL.search(before) or _REMARK.match(after)):
+        return ""  # As in "not at weekends, weekdays at 5", or "the 6th, the 1st is too soon".
     return "" if found and find_when(sentence.replace(found, " | ", 1)) else found
 
 
