@@ -8,8 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-import psutil
-
 from sidekin.agent.offer import chat_tools
 from sidekin.agent.recall import recall
 from sidekin.agent.services import Services
@@ -186,6 +184,8 @@ class Drafts:
 
 
 def _is_on_battery() -> bool:
+    import psutil
+
     with suppress(OSError):  # Containers and virtual machines may have no power supply to ask.
         battery = psutil.sensors_battery()
         return battery is not None and battery.power_plugged is False

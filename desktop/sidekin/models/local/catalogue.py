@@ -5,9 +5,6 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import Literal
 
-import psutil
-import yaml
-
 from sidekin.home.paths import bundled
 
 Fit = Literal["good", "tight", "too_large"]
@@ -69,6 +66,8 @@ def included_models_folder() -> Path:
 
 def load_catalogue() -> list[CatalogueEntry]:
     """In order of preference."""
+    import yaml
+
     entries = []
     for fields in yaml.safe_load((bundled("resources") / "catalogue.yaml").read_bytes()):
         sources = tuple(RemoteFile(**source) for source in fields.pop("sources", ()))
@@ -83,6 +82,8 @@ def find_entry(id: str) -> CatalogueEntry | None:
 def fit(entry: CatalogueEntry, memory_bytes: int | None = None) -> Fit:
     """How well it would run with that much memory, or else with this computer's."""
     if memory_bytes is None:
+        import psutil
+
         memory_bytes = psutil.virtual_memory().total
     if entry.memory_bytes <= memory_bytes * GOOD_SHARE:
         return "good"
