@@ -172,3 +172,37 @@ def test_rows_far_from_the_view_leave_gaps_and_come_back_unseen(screen, chat, mo
     assert (bar.value(), bar.maximum()) == (0, height)
     bar.triggerAction(bar.SliderAction.SliderToMaximum)
     screen.until(lambda: paintings.now() == at_end)
+
+
+@pytest.fixture
+def long_chat(screen, chat, monkeypatch):
+    monkeypatch.setattr(message_list, "MOST_KEPT", 12)
+    monkeypatch.setattr(message_list, "_SCREENS_KEPT", 1)
+    chat.prepend(page(77, 24))
+    finish(screen, chat)
+    return chat
+
+
+def scroll_to_top(screen, chat):
+    bar = chat.verticalScrollBar()
+    bar.triggerAction(bar.SliderAction.SliderToMinimum)
+    screen.until(lambda: not chat._trade_soon.isActive() and not chat._trading.is_busy)
+
+
+def test_a_row_with_the_focus_or_a_selection_stays_however_far_it_is(screen, long_chat):
+    selected, focused = (long_chat._rows[index][1].findChild(TextView) for index in (-3, -1))
+    selected.selectAll()
+    focused.setFocus()
+    scroll_to_top(screen, long_chat)
+    assert isinstance(long_chat._rows[-2][1], row_column.Gap)
+    assert long_chat.verticalScrollBar().value() == 0
+    assert focused.hasFocus()
+    assert selected.textCursor().hasSelection()
+
+
+def test_gaps_are_filled_when_a_taller_window_brings_them_into_view(screen, long_chat):
+    scroll_to_top(screen, long_chat)
+    assert isinstance(long_chat._rows[8][1], row_column.Gap)
+    long_chat.resize(600, 1500)
+    paintings = Paintings(long_chat)
+    screen.until(lambda: "Message 85" in paintings.now())

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import takewhile
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 from shiboken6 import isValid
 
@@ -17,6 +17,7 @@ from sidekin.ui.cards.approval import ApprovalCard
 from sidekin.ui.chat.row_choice import make_row
 from sidekin.ui.chat.row_column import SPACING, Gap, RowColumn, park
 from sidekin.ui.chat.rows import ReplyRow, UserRow
+from sidekin.ui.chat.text import TextView
 from sidekin.ui.session import Session
 from sidekin.ui.slices import Slices, Steps, settle_layouts
 from sidekin.ui.tabs import PAGE_WIDTH
@@ -190,6 +191,7 @@ class MessageList(QScrollArea):
                 screens_away > 2 * _SCREENS_KEPT
                 and len(self._rows) > MOST_KEPT
                 and isinstance(widget, UserRow | ReplyRow)
+                and not _is_in_use(widget)
             ):
                 self._rows[index] = (message, gap := Gap(widget.height()))
                 self._column.replace(widget, gap)
@@ -332,6 +334,10 @@ class MessageList(QScrollArea):
         super().showEvent(event)
         QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._trade_soon.start()
+
     def _hold_position(self) -> None:
         bar = self.verticalScrollBar()
         if self.is_at_end:
@@ -348,3 +354,10 @@ class MessageList(QScrollArea):
         if near_top and self.isVisible() and self._may_have_earlier and self._rows:
             self._may_have_earlier, self._is_fetching = False, True
             self.earlier_wanted.emit(self._rows[0][0].id)
+
+
+def _is_in_use(widget: QWidget) -> bool:
+    """If the focus went with it, Qt would pass that on to the next row, and scroll there."""
+    focused = widget.window().focusWidget()
+    has_selection = (each.textCursor().hasSelection() for each in widget.findChildren(TextView))
+    return (focused is not None and widget.isAncestorOf(focused)) or any(has_selection)
