@@ -118,6 +118,19 @@ async def test_a_change_is_bounded_text_without_the_key_of_its_address(diary, si
     assert "s3cret" not in alert.text + diary.agent.sent()
 
 
+async def test_a_change_late_in_a_long_paragraph_is_shown(diary, site):
+    paragraph = f"<p>{'Mind the tide. ' * 200}The last boat is at {{}}.</p>"
+    watch(diary, site, paragraph.format("18:00"))
+    await diary.look()
+    site.page("/p", paragraph.format("16:30"))
+    diary.agent.script({"summary": ""})
+    await diary.stay_awake(hours=1)
+    (text,) = told(diary)
+    assert "last boat is at 16:30.\n\nGone\n- …" in text
+    assert "last boat is at 18:00." in text
+    assert "16:30" in diary.agent.sent()
+
+
 async def test_a_task_that_keeps_silent_does_not_hide_the_change(diary, site):
     await watch_as_a_task(diary, site)
     change = fall_to_35(site)

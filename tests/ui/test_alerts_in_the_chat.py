@@ -10,6 +10,8 @@ from sidekin.agent.chat import AsTask
 from sidekin.agent.drafts import Draft
 from sidekin.core.events import RunSettled
 from sidekin.ui.desktop.ringing import until_tomorrow
+from tests.support.calendar_page import CalendarUser, january
+from tests.support.site_server import SiteServer
 
 
 def pick(running, button, words):
@@ -166,3 +168,28 @@ def test_a_card_asks_which_time_is_meant(running, server, picks):
         running.sees(f"Reminder set: Tablets. {evening}")
         running.click("Undo")
         running.until(lambda: "Tablets" not in running.diary.file.read_text())
+
+
+def see_a_change(running, **keys):
+    with SiteServer() as site:
+        running.diary.write_job("shop", "Look!", watch=site.page("/p", "<p>40</p>"), **keys)
+        running.core(lambda assistant: assistant.scheduler.run_due())
+        site.page("/p", "<p>35 [sale]</p>")
+        running.clock.advance(minutes=30)
+        running.core(lambda assistant: assistant.scheduler.run_due())
+
+
+def test_a_watch_with_fixed_text_shows_what_changed(running):
+    running.open()
+    see_a_change(running, action="injection")
+    running.sees("New · 35 [sale] · Gone · 40")
+
+
+def test_the_calendar_shows_a_change_without_its_markup(running, server):
+    server.script({"summary": "It fell."})
+    see_a_change(running)
+    user = CalendarUser(running)
+    user.open()
+    spots = (each for each in user.view.spots if each.entry and each.day == january(4))
+    user.click_at(next(each for each in spots if each.entry.at.hour == 10).area.center())
+    running.sees("It fell.\nNew\n35 [sale]")

@@ -19,6 +19,7 @@ from sidekin.ui.calendar.commands import Commands, Work, id_of
 from sidekin.ui.calendar.looks import can_move, day_name, look_of, moment_name
 from sidekin.ui.calendar.rows import LINE_HEIGHT, Row, RowList
 from sidekin.ui.calendar.start import TIERS
+from sidekin.ui.desktop.notification import plain
 from sidekin.ui.labels import Glyph, Paragraph
 from sidekin.ui.widgets import STRETCH, Action, Button, Part, column, frame, label, row, scrolling
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES
@@ -118,9 +119,11 @@ class Details(QWidget):
         parts: list[Part] = [row(Glyph(look.icon, look.colour), status)]
         if run.result and entry.kind != "reminder":
             kind = {"failed": "failure", "waiting": "attention"}.get(entry.status, "card")
-            is_brief = details and details.job.action == "brief" and entry.status == "done"
-            # A brief is shown whole, since it ends with what is missing from it.
-            result = Paragraph(as_plain(run.result), "finding") if is_brief else _text(run.result)
+            job = details.job if details and entry.status == "done" else None
+            if job and job.action == "brief":  # Whole, since it ends with what is missing from it.
+                result = Paragraph(as_plain(run.result), "finding")
+            else:
+                result = _text(plain(run.result) if job and job.watch else run.result)
             parts.append(frame(column(result, margins=(12, 10)), kind))
         elif run.result and entry.status in ("missed", "failed"):
             parts.append(_text(run.result, "small"))

@@ -123,11 +123,12 @@ class _OneClickButton(Button):
 
 
 def _words(alert: Alert) -> QWidget:
-    whole = alert.title if alert.kind == "reminder" else plain(alert.text)
-    opening = shorten(" · ".join(filter(None, whole.splitlines())), SHOWN_CHARACTERS)
-    detail = due_in_words(alert) if alert.kind == "reminder" else opening
+    is_reminder, text = alert.kind == "reminder", plain(alert.text)
+    whole = f"{alert.title}\n{text}".strip() if is_reminder else text
+    opening = shorten(" · ".join(filter(None, text.splitlines())), SHOWN_CHARACTERS)
+    details = [due_in_words(alert) if is_reminder else "", opening]
     parts: list[Part] = [Paragraph(shorten(alert.title, SHOWN_CHARACTERS), "strong")]
-    parts += [Paragraph(detail, "small")] if detail else []
+    parts += [Paragraph(detail, "small") for detail in details if detail]
     if len(one_line(whole)) > SHOWN_CHARACTERS and not alert.chat_id:
         parts.append(Fold("Show all", whole))
     mark = Glyph(_ICONS[alert.kind], "alert")

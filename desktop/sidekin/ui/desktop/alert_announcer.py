@@ -97,6 +97,7 @@ class AlertAnnouncer(QObject):
         title, body = alert.title, due_in_words(alert) if alert.late else ""
         if len(one_line(title)) > LONGEST_TITLE:  # The body has more room.
             title, body = f"Reminder. {body}" if body else "Reminder", title
+        body = "\n".join(filter(None, [body, notification.body]))  # A watch adds what changed.
         actions = {"Snooze": partial(ringing.snooze, alert)}
         if session.settings.desktop.notification_content:
             actions["Done"] = partial(ringing.finish, alert)
