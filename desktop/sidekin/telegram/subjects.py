@@ -89,7 +89,8 @@ class Subjects:
             snooze("1 hour", timedelta(hours=1)),
             Choice("Done", "Done", finish),
         )
-        return Subject(alert_key(alert), "", joined(heading, styled(alert.title)), choices)
+        text = joined(heading, styled(alert.title), from_markdown(alert.text))
+        return Subject(alert_key(alert), "", text, choices)
 
     def _approval(self, card: Approval) -> Subject:
         task = self._cards.find(card.task_id)
