@@ -4,11 +4,11 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from sidekin.core.errors import SidekinError
-from sidekin.home.proactive.job import Timing
+from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.moves import moved_readings, moved_repeat
 from sidekin.schedule.phrases import find_when, resolve_when
 from sidekin.schedule.stretches import days_meant
-from sidekin.tools.reminders import is_loosely_named
+from sidekin.tools.naming import named
 from sidekin.tools.times import _only_time
 
 
@@ -48,6 +48,7 @@ def test_weeknights_repeat():
 
 
 def test_what_only_looks_like_a_time_is_left_out():
+    assert _only_time("") == ""
     assert find_when("take 5p to flat 2a") is None
     assert _only_time("no summary at weekends, weekdays at 5pm only") == ""
     assert _only_time("do it on the 6th of each month, the 1st is too soon") == ""
@@ -108,7 +109,23 @@ async def test_a_morning_job_at_a_bare_hour_is_not_asked_about(agent):
     assert added.timing == Timing("daily", time(6, 30))
 
 
-def test_a_loose_name_needs_all_of_its_words():
-    assert is_loosely_named("Ring the vets", "my vet reminder")
-    assert not is_loosely_named("Ring the vets", "vet bill")
-    assert not is_loosely_named("Ring the vets", "the reminder")
+def test_a_repeat_with_two_times_keeps_both_on_its_new_days():
+    whole = moved_repeat("Fridays", MONDAY, Timing(cron="0 8,20 * * *"))
+    assert resolve_when(whole, MONDAY) == Timing(cron="0 8,20 * * 5")
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("my vet reminder", ["Ring the vets"]),
+        ("vet bill", []),
+        ("the reminder", []),
+        ("car", []),
+        ("card", ["Buy a birthday card"]),
+        ("歯医者", ["明日歯医者に行く"]),
+    ],
+)
+def test_a_loose_name_needs_all_of_its_words_whole(words, found):
+    titles = ("Ring the vets", "Buy a birthday card", "明日歯医者に行く")
+    jobs = [Job("id", title, title, Timing()) for title in titles]
+    assert [job.title for job in named(jobs, words)] == found

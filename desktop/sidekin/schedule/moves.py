@@ -28,17 +28,18 @@ _SAME_TIME = re.compile(r"^(?:to|until|till) |,? ?(?:at )?(?:the )?same time\b")
 def moved_repeat(words: str, now: datetime, old: Timing) -> str:
     """The words made whole: "7" keeps the days and the nearer half, and "Fridays" the time."""
     conditions = tuple(each for each in old.conditions if each != "user_available")
-    was = re.fullmatch(r"(.+) at (\d\d):(\d\d)", describe(replace(old, conditions=conditions)))
+    was = re.fullmatch(r"(.+) at (\d\d:\d\d.*)", describe(replace(old, conditions=conditions)))
     if not was or len(words) > LONGEST_PHRASE:
         return words
-    text, minutes = _SAME_TIME.sub("", plain_words(words)), int(was[2]) * HOUR + int(was[3])
+    text = _SAME_TIME.sub("", plain_words(words))
+    times = [int(h) * HOUR + int(m) for h, m in re.findall(r"(\d\d):(\d\d)", was[2])]
     with suppress(SidekinError):
         parts = read_parts(text, now)
         if parts.clocks and replace(parts, has_loose_number=False) == Parts(parts.clocks[:1]):
-            (minutes,) = parts.clocks[0].nearest(minutes).both()
-            return _at(was[1], minutes) if minutes < DAY else words
+            meant = parts.clocks[0].nearest(times[0]).both()
+            return _at(was[1], meant) if max(meant) < DAY else words
         if not (parts.clocks or parts.periods or parts.times_a_day or parts.unit in WITHIN_A_DAY):
-            return _at(f"every {text}" if parts.weekdays and not parts.repeats else text, minutes)
+            return _at(f"every {text}" if parts.weekdays and not parts.repeats else text, times)
     return words
 
 
@@ -76,6 +77,9 @@ def _shifted(text: str, old: datetime) -> datetime | None:
     return None
 
 
-def _at(days: str, minutes: int) -> str:
-    half = "am" if minutes < HALF_DAY else "pm"
-    return f"{days} at {minutes // HOUR % 12 or 12}:{minutes % HOUR:02}{half}"
+def _at(days: str, times: list[int]) -> str:
+    spoken = (
+        f"{each // HOUR % 12 or 12}:{each % HOUR:02}{'am' if each < HALF_DAY else 'pm'}"
+        for each in times
+    )
+    return f"{days} at {' and '.join(spoken)}"

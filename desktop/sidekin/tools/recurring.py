@@ -18,8 +18,9 @@ from sidekin.schedule.describing import describe, when_in_words
 from sidekin.schedule.moves import moved_repeat
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import AmbiguousTime, resolve_when
+from sidekin.tools.naming import named
 from sidekin.tools.places import Texts
-from sidekin.tools.reminders import is_loosely_named, mark
+from sidekin.tools.reminders import mark
 from sidekin.tools.times import readings_of
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.jobs.permits import checked_permit
@@ -209,11 +210,7 @@ def _as_a_repeat(when: str, now: datetime) -> datetime | Timing:
 
 
 def _named(scope: Scope, name: str) -> Job:
-    book, wanted = scope.services.schedule.book, name.strip().casefold()
-    jobs = book.read().jobs
-    exact = [job for job in jobs if wanted in (job.id.casefold(), job.title.casefold())]
-    found = exact or [job for job in jobs if wanted in job.title.casefold()]
-    found = found or [job for job in jobs if is_loosely_named(job.title, wanted)]
+    found = named(scope.services.schedule.book.read().jobs, name)
     if len(found) != 1:
         raise SidekinError(f"{'More than one' if found else 'No'} job fits. Use recurring_list.")
     return found[0]

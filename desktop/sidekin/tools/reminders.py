@@ -1,6 +1,5 @@
 """Tools for reminders. The model passes the user's words on, and code works out the time."""
 
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
@@ -21,10 +20,10 @@ from sidekin.schedule.moves import moved_readings
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import all_readings
 from sidekin.schedule.stretches import bounds, days_meant
+from sidekin.tools.naming import named
 from sidekin.tools.times import When, meant, readings_of
 
 MOST_LISTED = 60
-_NOT_A_NAME = {"the", "my", "a", "an", "to", "about", "for", "of", "one", "reminder", "job"}
 
 
 @tool(
@@ -102,13 +101,6 @@ def mark(scope: Scope, *texts: str) -> None:
     scope.services.marks.add(MARKS, "", written, scope.situation.exposure.sources)
 
 
-def is_loosely_named(title: str, name: str) -> bool:
-    """Each word of the name begins one of the title, so "my vet reminder" fits "Ring the vets"."""
-    wanted = set(re.findall(r"\w+", name.casefold())) - _NOT_A_NAME
-    words = re.findall(r"\w+", title.casefold())
-    return bool(wanted) and all(any(word.startswith(each) for word in words) for each in wanted)
-
-
 def _line(entry: Entry) -> str:
     status = f"{entry.status}, {entry.count} times" if entry.count > 1 else entry.status
     return f"{entry.at:%a %d %b %H:%M} {entry.kind} {entry.id}: {one_line(entry.title)} ({status})"
@@ -124,10 +116,7 @@ async def _meant(scope: Scope, text: str, readings: tuple[When, ...]) -> When:
 
 
 def _pending(scope: Scope, words: str) -> Alert:
-    pending, wanted = scope.services.schedule.alerts.pending(), words.strip().casefold()
-    exact = [each for each in pending if wanted in (each.id, each.title.casefold())]
-    found = exact or [each for each in pending if wanted in each.title.casefold()]
-    found = found or [each for each in pending if is_loosely_named(each.title, wanted)]
+    found = named(scope.services.schedule.alerts.pending(), words)
     if len(found) == 1:
         return found[0]
     raise SidekinError(

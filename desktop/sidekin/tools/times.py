@@ -66,11 +66,12 @@ def _typed(scope: Scope) -> tuple[str, bool]:
 
 
 def _only_time(sentence: str) -> str:
-    found = find_when(sentence) or ""
-    before, _, after = sentence.partition(found or sentence)
+    if not (found := find_when(sentence)):
+        return ""
+    before, _, after = sentence.partition(found)
     if "," in found and (_DENIAL.search(before) or _REMARK.match(after)):
         return ""  # As in "not at weekends, weekdays at 5", or "the 6th, the 1st is too soon".
-    return "" if found and find_when(sentence.replace(found, " | ", 1)) else found
+    return "" if find_when(sentence.replace(found, " | ", 1)) else found
 
 
 async def meant(
