@@ -13,9 +13,8 @@ from sidekin.schedule.describing import describe
 from sidekin.schedule.phrases import all_readings
 from sidekin.schedule.when.hours import DAY, HALF_DAY, HOUR, Clock
 from sidekin.schedule.when.once import moments, passed, shifted
-from sidekin.schedule.when.parts import Parts
+from sidekin.schedule.when.parts import WITHIN_A_DAY, Parts
 from sidekin.schedule.when.reading import read_parts
-from sidekin.schedule.when.repeats import WITHIN_A_DAY
 from sidekin.schedule.when.spelling import LONGEST_PHRASE, plain_words
 
 _SHIFT = re.compile(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
+from sidekin.core.alerts import Alert
 from sidekin.home.proactive.job import Job
 from sidekin.memory.words import telling_terms
-from sidekin.schedule.alerts import Alert
 
 Named = TypeVar("Named", Alert, Job)
 _NOT_A_NAME = "one reminder job"
