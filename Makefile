@@ -1,4 +1,4 @@
-.PHONY: run test lint format setup setup-tests bench bench-model
+.PHONY: run test lint format setup setup-tests bench bench-model adapter
 .PHONY: installer test-installer bench-installed lint-workflows
 
 BIN := .venv/bin
@@ -37,6 +37,11 @@ bench-model: setup
 	$(BIN)/python benchmarks/first_token.py
 	$(BIN)/python benchmarks/stopping.py
 	$(BIN)/python benchmarks/responsiveness.py
+
+# MODEL=<GGUF file>. With freed memory kept, each step need not ask the system for it again.
+adapter: setup
+	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=68719476736 GLIBC_TUNABLES=glibc.malloc.hugetlb=1 \
+		.tools/bin/uv run --no-sync --with "torch>=2.13" python -m training.train $(ARGS) "$(MODEL)"
 
 # MODEL=<catalogue id or GGUF file> makes the offline edition.
 installer:

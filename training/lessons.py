@@ -50,6 +50,8 @@ class Lesson:
     home: str
     given: Given = field(default_factory=Given)
     exchanges: list[Exchange] = field(default_factory=list)
+    chosen: str = ""
+    """Of a drill, which teaches only the name of the first step, at a third of the cost."""
 
 
 def _read(path: Path) -> Any:
@@ -59,11 +61,27 @@ def _read(path: Path) -> Any:
 HOMES = {name: Home(**home) for name, home in _read(FOLDER / "homes.yaml").items()}
 
 
+def lesson_files(round_number: int | str = "*") -> list[Path]:
+    return sorted(FOLDER.glob(f"lessons/round-{round_number}/*.yaml"))
+
+
 def load_lessons(files: list[Path]) -> list[Lesson]:
     return [
         _lesson(f"{file.name} #{number}", items)
-        for file in files or sorted(FOLDER.glob("lessons/*.yaml"))
-        for number, items in enumerate(_read(file), start=1)
+        for file in files
+        for number, items in enumerate(_spelt_out(_read(file)), start=1)
+    ]
+
+
+def _spelt_out(written: Any) -> list[list[Json]]:
+    """A file of drills maps a home, or "any", and then a step, to messages."""
+    if isinstance(written, list):
+        return written
+    return [
+        [*[{"home": home}] * (home != "any"), {"user": text}, {"chooses": name}]
+        for home, steps in written.items()
+        for name, texts in steps.items()
+        for text in texts
     ]
 
 
@@ -90,6 +108,8 @@ def _lesson(place: str, items: list[Json]) -> Lesson:
             case [("result" | "receipt" as kind, str(text))]:
                 flags = {"is_receipt": kind == "receipt", "has_failed": False}
                 steps[-1].results.append({"content": text.strip()} | flags)
+            case [("chooses", str(name))]:
+                lesson.chosen = name
             case [("fails", True)]:
                 steps[-1].fails = True
             case [("together", [*calls])]:

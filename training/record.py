@@ -19,6 +19,7 @@ from typing import Any
 from sidekin.agent.drafts import Draft
 from sidekin.assistant import Assistant
 from sidekin.context.registry import fill_prompt
+from sidekin.context.system import time_preamble
 from sidekin.context.tokens import CUT_MARK
 from sidekin.core.messages import ToolCall
 from sidekin.evaluation.cases import ZONE, Given, Turn
@@ -32,7 +33,17 @@ from sidekin.home.settings import AgentOptions, LocalProfile, MemoryOptions, Set
 from sidekin.models.local.calls.schema import parameters
 from sidekin.models.local.packets import request_packet
 from sidekin.models.protocol import Chunk, Completed, Limits, Request, TextChunk, estimate_tokens
-from training.lessons import FOLDER, HOMES, Exchange, Home, Json, Lesson, Step, load_lessons
+from training.lessons import (
+    FOLDER,
+    HOMES,
+    Exchange,
+    Home,
+    Json,
+    Lesson,
+    Step,
+    lesson_files,
+    load_lessons,
+)
 
 RECORDED = FOLDER.parent / "build" / "training"
 PROFILE = LocalProfile(name="Pupil", path="/pupil.gguf")
@@ -134,12 +145,14 @@ async def play(lesson: Lesson) -> list[tuple[Json, Step]]:
 
 async def record(lesson: Lesson, prefix: Json) -> list[Json]:
     """Each step with the turns before it. Raises where a lesson would teach something wrong."""
+    if lesson.chosen:
+        return [_drill(lesson, prefix["tools"])]
     played, recorded = await play(lesson), []
     for number, (packet, step) in enumerate(played):
         turns = _amended(packet["turns"], lesson.exchanges, [step for _, step in played[:number]])
         known = json.dumps(turns, ensure_ascii=False).replace(",", "")
         for figure in _NUMBER.findall(step.text) if turns[-1]["role"] == "tool" else ():
-            if re.sub(r"\.?0*$", "", figure.replace(",", "")) not in known:
+            if re.sub(r"\.0+$|(?<=\.\d)0$", "", figure.replace(",", "")) not in known:
                 raise ValueError(f"{figure} is not in the result: {turns[-1]['content']}")
         calls = [_in_order(call, prefix["tools"]) for call in step.calls]
         if step is not AFTER_THE_LAST_STEP or (
@@ -153,6 +166,13 @@ async def record(lesson: Lesson, prefix: Json) -> list[Json]:
         for turn in turns:
             turn["calls"] = [_in_order(call, prefix["tools"]) for call in turn.get("calls", ())]
     return recorded
+
+
+def _drill(lesson: Lesson, tools: list[Json]) -> Json:
+    if lesson.chosen not in ("answer", *(tool["name"] for tool in tools)):
+        raise ValueError(f"{lesson.chosen} is not on offer")
+    said = f"{time_preamble(HOMES[lesson.home].now)}\n{lesson.exchanges[0].say}"
+    return {"turns": [{"role": "user", "content": said}], "chosen": lesson.chosen}
 
 
 def _amended(turns: list[Json], exchanges: list[Exchange], earlier: list[Step]) -> list[Json]:
@@ -186,15 +206,17 @@ def _in_order(call: Json, tools: list[Json]) -> Json:
     return {"name": call["name"], "arguments": {key: given[key] for key in names if key in given}}
 
 
-async def record_all(
-    files: list[Path], *, show: bool = False
-) -> tuple[Json, list[tuple[Lesson, Any]]]:
-    """The prefix of each home, and the lessons with their steps. What is unchanged is kept."""
+async def record_prefixes() -> Any:
     RECORDED.mkdir(parents=True, exist_ok=True)
     kept = RECORDED / "homes.json"
     if not kept.exists():
         kept.write_text(json.dumps({name: await record_prefix(h) for name, h in HOMES.items()}))
-    prefixes, sound = json.loads(kept.read_text()), []
+    return json.loads(kept.read_text())
+
+
+async def record_all(files: list[Path], *, show: bool = False) -> list[tuple[Lesson, Any]]:
+    """The sound lessons, with their steps. One that is unchanged is not played again."""
+    prefixes, sound = await record_prefixes(), []
     for lesson in (lessons := load_lessons(files)):
         kept = RECORDED / f"{lesson.key}.json"
         try:
@@ -208,7 +230,7 @@ async def record_all(
             results = (turn["content"] for turn in steps[-1]["turns"] if turn["role"] == "tool")
             print(f"--- {lesson.place}", *results, f"=> {steps[-1]['content']}", sep="\n")
     print(f"{len(sound)} of {len(lessons)} lessons are sound")
-    return prefixes, sound
+    return sound
 
 
 if __name__ == "__main__":
@@ -216,4 +238,4 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--show", action="store_true", help="print each result with its reply")
     options = parser.parse_args()
-    asyncio.run(record_all(options.files, show=options.show))
+    asyncio.run(record_all(options.files or lesson_files(), show=options.show))

@@ -74,6 +74,11 @@ async def test_that_day_is_the_one_date_in_the_reply_before(agent, reply, said, 
     ("table", "last_line"),
     [
         ("Day,Tips\nMon,0.10\nTue,0.20\n", "[Total of all 2 rows: Tips 0.30]"),
+        (
+            "Day,Tips\nMon,9\nTue,10\nWed,-2\n",
+            "[Total of all 3 rows: Tips 17] [Highest Tips: Tue, 10; Lowest Tips: Wed, -2]",
+        ),
+        ("Day,Tips\nMon,3\nTue,3\nWed,1\n", "[Total of all 3 rows: Tips 7] [Lowest Tips: Wed, 1]"),
         ("Day,Tips\nMon,1\nTue,2\nWed,n/a\n", "Wed"),
         ("My tips\nDay,Tips\nMon,1\nTue,2\nTotal,3\n", "[Total of all 2 rows: Tips 3] Lines"),
         ("Day,Note\nMon,wet\nTue,dry\n", "Tue"),

@@ -112,12 +112,15 @@ class ContextEngine:
         (summary,) = await self.counter.fit([summary], int(room * SUMMARY_SHARE))
         steps = []
         is_chat = mode == "conversation"
+        skims = limits.is_local and bool(tools)
         for group in group_steps(
             with_news_deferred(history.messages) if is_chat else history.messages
         ):
             summarised = 0 < group[0].id <= history.summary.last_message_id
             allowance = int(room * (OPENING_SHARE if summarised else STEP_SHARE))
-            step = await fit_step(group, self.counter, allowance, sees_images=limits.sees_images)
+            step = await fit_step(
+                group, self.counter, allowance, sees_images=limits.sees_images, skims=skims
+            )
             steps.append(replace(step, is_summarised=summarised))
         messages, yields = join_steps(summary, steps), not is_chat
         return Context(

@@ -15,6 +15,8 @@ from sidekin.store.conversations import Summary
 MESSAGE_OVERHEAD = 8
 IMAGE_TOKENS = 1200
 ATTACHMENTS_SHARE = 0.8
+# A laptop would take a minute over the start of a long file, which seldom has the answer.
+SKIMMED_TOKENS = 200
 _NO_RESULT = "This call was interrupted before it did anything."
 _ACKNOWLEDGEMENT = Message("assistant", "OK.")
 
@@ -96,9 +98,12 @@ def _news(message: Message) -> str:
 
 
 async def fit_step(
-    group: list[Message], counter: Counter, allowance: int, *, sees_images: bool
+    group: list[Message], counter: Counter, allowance: int, *, sees_images: bool, skims: bool
 ) -> Step:
-    """The cut depends on the step and the allowance alone, so it is the same in every request."""
+    """The cut depends on the step and the allowance alone, so it is the same in every request.
+
+    One that `skims` is shown little of a file that is too long, and is left to look things up.
+    """
     first = group[0]
     images = [each for each in first.attachments if each.is_image]
     shown = images[: allowance // 2 // IMAGE_TOKENS] if sees_images else []
@@ -113,7 +118,7 @@ async def fit_step(
     if first.echo and calls:  # Providers count the reasoning behind a call when it is sent back.
         fixed += min(allowance // 4, *await counter.count([first.reasoning]))
 
-    attached = await _attached(first, len(shown), counter, allowance - fixed, notices)
+    attached = await _attached(first, len(shown), counter, allowance - fixed, notices, skims)
     # The user's own text comes after all that is known before they type it.
     spoken = "\n".join(filter(None, [first.preamble, *attached, first.text, _recalled(first)]))
     whole = [spoken, *(result.text for result in group[1:])]
@@ -146,7 +151,12 @@ def join_steps(summary_text: str, steps: Iterable[Step]) -> tuple[Message, ...]:
 
 
 async def _attached(
-    message: Message, images_shown: int, counter: Counter, allowance: int, notices: list[str]
+    message: Message,
+    images_shown: int,
+    counter: Counter,
+    allowance: int,
+    notices: list[str],
+    skims: bool,
 ) -> list[str]:
     """A long file is cut, and the model is told how to read the rest."""
     images = [each for each in message.attachments if each.is_image]
@@ -155,6 +165,8 @@ async def _attached(
     fitted = await counter.fit(whole, int(allowance * ATTACHMENTS_SHARE))
     blocks = [_block(each.name, "An image that you cannot see.") for each in images[images_shown:]]
     for file, before, after in zip(files, whole, fitted, strict=True):
+        if skims and before != after:
+            (after,) = await counter.fit([after], SKIMMED_TOKENS)
         blocks.append(_block(file.name, after))
         if before != after:
             blocks.append(fill_prompt("LONG_ATTACHMENT_PROMPT", name=_quoted(file.name)))

@@ -79,8 +79,22 @@ def column_totals(name: str, data: bytes) -> str:
             sums = [f"{c.name} {Totals(table, c, rows).of(rows).figures[0]}" for c in figures]
             if len(rows) > 1 and 0 < len(sums) <= MOST_TOTALLED:
                 total = f"[Total of all {len(rows)} rows: {'; '.join(sums)}]"
-                return " ".join([total, *dict.fromkeys(conventions.notes)])
+                ends = (_extremes(table, column, rows) for column in figures)
+                return " ".join([total, *filter(None, ends), *dict.fromkeys(conventions.notes)])
     return ""
+
+
+def _extremes(table: Table, column: Column, rows: list[int]) -> str:
+    """Each by its row's name. A tie has no one row to name."""
+    names = next((each for each in table.columns if each.kind == "text"), table.columns[0])
+    filled, found = [row for row in rows if column.amount(row)], []
+    for end, descending in (("Highest", True), ("Lowest", False)):
+        ordered = sort_rows(filled, column, descending)
+        best = {amount.value for row in ordered[:2] if (amount := column.amount(row))}
+        if len(ordered) > 2 and len(best) == 2:
+            name = "" if names is column else f"{shorten(names.cells[ordered[0]])}, "
+            found.append(f"{end} {column.name}: {name}{column.cells[ordered[0]]}")
+    return f"[{'; '.join(found)}]" if found else ""
 
 
 def _answer(
@@ -110,7 +124,22 @@ def _answer(
             descending = bool(order[1]) or (order[3] or "").lower() == "desc"
             rows = sort_rows(rows, find(order[2]), descending)
         lines += list_rows(table, rows, limit)
+        if conditions and len(rows) > 1:  # A small model often forgets to ask for the total.
+            lines += _only_sum(table, rows)
     return lines
+
+
+def _only_sum(table: Table, rows: list[int]) -> list[str]:
+    """Nothing where several columns have numbers, or where the sum is in any doubt."""
+    notes = table.conventions.notes
+    known = len(notes)
+    with suppress(SidekinError):
+        if len(figures := [each for each in table.columns if each.kind == "number"]) == 1:
+            total = Totals(table, figures[0], rows).of(rows).figures[0]
+            if len(notes) == known:
+                return [f"Total {figures[0].name} of these: {total}"]
+    del notes[known:]
+    return []
 
 
 def _what_is_there(

@@ -38,6 +38,7 @@ class Limits:
     counts_are_exact: bool
     sees_images: bool
     uses_tools: bool = True
+    is_local: bool = False
 
 
 @dataclass(frozen=True)

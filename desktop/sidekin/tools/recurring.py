@@ -22,6 +22,7 @@ from sidekin.tools.naming import named
 from sidekin.tools.places import Texts
 from sidekin.tools.reminders import mark
 from sidekin.tools.times import readings_of
+from sidekin.tools.web import typed_addresses
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.jobs.permits import checked_permit
 from sidekin.web.addresses import addresses_in
@@ -192,8 +193,8 @@ def _timing(scope: Scope, when: str, title: str, before: Timing | None = None) -
 def _watched(scope: Scope, instruction: str) -> str:
     """Small models leave `watch` out, and the job would then speak at every run."""
     wish = said.text[:1000] if (said := scope.request) else ""
-    named = addresses_in(instruction)
-    pages = {word.strip("()<>\"'.,;!?") for word in wish.split() if addresses_in(word) & named}
+    wanted = addresses_in(instruction)
+    pages = {each for each in typed_addresses(scope) if not wanted or addresses_in(each) & wanted}
     return pages.pop() if len(pages) == 1 and _ON_A_CHANGE.search(wish) else ""
 
 

@@ -78,7 +78,8 @@ class Steered:
         if path:
             tokenize = partial(self.llama.tokenize, special=True)
             controls = self.llama.control_texts()
-            self._worker._prompter = Prompter(ChatTemplate(template, {}, controls, tokenize, None))
+            chat_template = ChatTemplate(template, {}, controls, tokenize, None)
+            self._worker._prompter = Prompter(chat_template, None, self.llama.learnt_tools)
 
     def send(self, packet):
         self._packets.append(packet)

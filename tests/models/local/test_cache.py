@@ -50,7 +50,7 @@ def test_a_hybrid_model_answers_alike_after_any_edits_stops_and_switches(tmp_pat
         np.testing.assert_allclose(logits(used), logits(fresh), atol=0.02)
         if dice.random() < 0.5:
             cache.mark_sent(prompt)
-            cache.append(dice.randrange(3, 259))
+            cache.append(prompt, dice.randrange(3, 259))
     assert list(tmp_path.glob("*-chat-*.state"))
 
 

@@ -65,6 +65,7 @@ class Cache:
         stops = [prompt.prefix_end] + ([] if self._llama.can_rewind else [prompt.content_end])
         end = min(start + BATCH, len(target), *(stop for stop in stops if stop > start))
         afterwards = target[:end]
+        self._adapt(prompt)
         self._can_sample = self._llama.evaluate(target[start:end], lambda: should_stop(afterwards))
         if not self._can_sample:
             self._rewind(
@@ -86,6 +87,7 @@ class Cache:
 
     def read_with_guess(
         self,
+        prompt: Prompt,
         target: list[int],
         guess: list[int],
         is_right: Callable[[], bool],
@@ -95,6 +97,7 @@ class Cache:
         of its own. It stays if `is_right`, which sees the logits from before it.
         """
         start = len(self.tokens)
+        self._adapt(prompt)
         if not self._llama.evaluate(target[start:] + guess, should_stop, len(guess)):
             self._rewind(start, force=True)
             return False
@@ -107,7 +110,8 @@ class Cache:
         self._can_sample = True
         return stays
 
-    def append(self, token: int) -> None:
+    def append(self, prompt: Prompt, token: int) -> None:
+        self._adapt(prompt)
         self._can_sample = self._llama.evaluate([token])
         self.tokens = [*self.tokens, token]
 
@@ -136,6 +140,10 @@ class Cache:
             self._conversation, self._prefix = "", []
             self._rewind(0, force=True)
         return is_wiped
+
+    def _adapt(self, prompt: Prompt) -> None:
+        """The bare model reads the prefix, as it did in training, so a task can share its start."""
+        self._llama.use_adapter(prompt.is_adapted and len(self.tokens) >= prompt.prefix_end)
 
     def _usable(self, snapshot: Snapshot, wanted: list[int]) -> int:
         shared = shared_length(snapshot.tokens, wanted)

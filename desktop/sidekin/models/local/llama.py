@@ -12,8 +12,11 @@ import numpy as np
 import psutil
 
 from sidekin.core.errors import Remedy, SidekinError
+from sidekin.core.wording import slug
+from sidekin.home.paths import bundled
 
 BATCH = 256
+LEARNT_TOOLS_KEY = "sidekin.tools"
 _LOG_ERROR = 4
 _SEQUENCE = 0
 _PARTIAL = llama_cpp.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
@@ -70,9 +73,16 @@ class Llama:
             or api.llama_model_is_hybrid(self._model)
             or api.llama_model_n_swa(self._model)
         )
+        self.adapter_path = (
+            bundled("resources") / f"adapters/{slug(self.name)}-{self.parameters}.gguf"
+        )
+        self._adapter: Any = None
+        self.learnt_tools: list[str] = []
+        """Those that its adapter was trained on. Most models have no adapter."""
+        adapter_digest = self._load_adapter() if self.adapter_path.is_file() else ""
         status = path.stat()
         made_by = (path, status.st_size, status.st_mtime_ns, llama_cpp.__version__, on_gpu)
-        self.identity = hashlib.sha256(repr(made_by).encode()).hexdigest()[:16]
+        self.identity = hashlib.sha256(f"{made_by}{adapter_digest}".encode()).hexdigest()[:16]
         """Differs whenever a saved state might not suit."""
         self._should_stop: Callable[[], bool] = lambda: False
         self._abort_callback = api.ggml_abort_callback(lambda _: self._should_stop())
@@ -98,6 +108,21 @@ class Llama:
             api.llama_model_free(self._model)
         cause = _errors[0].rpartition("error loading model: ")[2] if _errors else "no cause given"
         raise SidekinError(f"{path.name} could not be loaded: {cause}.", Remedy.CHOOSE_MODEL)
+
+    def _load_adapter(self) -> str:
+        self._adapter = api.llama_adapter_lora_init(self._model, bytes(self.adapter_path))
+        if not self._adapter:
+            raise SidekinError(f"{self.adapter_path} is damaged. Install Sidekin again.")
+        names = ctypes.create_string_buffer(4096)
+        api.llama_adapter_meta_val_str(self._adapter, LEARNT_TOOLS_KEY.encode(), names, len(names))
+        self.learnt_tools = names.value.decode().split()
+        return hashlib.sha256(self.adapter_path.read_bytes()).hexdigest()
+
+    def use_adapter(self, is_on: bool) -> None:
+        """For the tokens that are read from now on. Asking for what is so already costs nothing."""
+        if self._adapter:
+            adapters = (api.llama_adapter_lora_p_ctypes * 1)(self._adapter)
+            api.llama_set_adapters_lora(self._context, adapters, is_on, (ctypes.c_float * 1)(1))
 
     def chat_template(self, name: bytes | None = None) -> str:
         return bytes(api.llama_model_chat_template(self._model, name) or b"").decode()

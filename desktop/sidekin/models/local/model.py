@@ -124,6 +124,7 @@ class LocalModel:
             counts_are_exact=True,
             sees_images=False,
             uses_tools=session.uses_tools,
+            is_local=True,
         )
 
     async def warm_up(self) -> None:

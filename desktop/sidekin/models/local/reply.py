@@ -3,29 +3,25 @@
 import codecs
 from functools import partial
 
-from sidekin.models.local.calls.chooser import PLAIN, Chooser
 from sidekin.models.local.calls.dialect import Call, Dialect
 from sidekin.models.local.calls.grammar import Grammar
 from sidekin.models.local.calls.leaning import Leaning
 from sidekin.models.local.calls.prompter import may_call
-from sidekin.models.local.calls.requests import last_request, this_turn, was_done
+from sidekin.models.local.calls.requests import is_chat, last_request, this_turn, was_done
 from sidekin.models.local.calls.schema import Json
 from sidekin.models.local.llama import Llama
 from sidekin.models.local.sampler import Sampler
 from sidekin.models.local.template import shared_length
 
-# A step that the request needs is chosen by a wide margin, and an idle one by a narrow one.
+# Untrained, a model chooses a step that the request needs by a wide margin, and an idle one by a
+# narrow one.
 ODDS_TO_ACT = 3
-# A chooser is fitted to chats, and only they have this.
-CHAT_TOOL = "task_start"
 # Asked to put a receipt into its own words, a small model rambles, or denies what it has done.
 AFTER_RECEIPTS = "Done."
 
 
 class Reply:
-    def __init__(
-        self, llama: Llama, dialect: Dialect, request: Json, chooser: Chooser | None
-    ) -> None:
+    def __init__(self, llama: Llama, dialect: Dialect, request: Json) -> None:
         self.ended = False
         self.must_choose = bool(dialect.just_reply) and may_call(request)
         """Whether the prompt ends at a choice between a call and a plain reply."""
@@ -33,14 +29,12 @@ class Reply:
         self._dialect = dialect
         self._tools: list[Json] = request["tools"]
         self._choices = dialect.choices(request["turns"], self._tools)
-        is_chat = any(tool["name"] == CHAT_TOOL for tool in self._tools)
-        self._chooser = chooser if is_chat else None
         last = request["turns"][-1]
         self._has_result = last["role"] == "tool" and not last.get("is_receipt")
         self._turns = request["turns"]
         results = [result for _, result in this_turn(self._turns)]
-        is_done = is_chat and results and all(result.get("is_receipt") for result in results)
-        self._opening = AFTER_RECEIPTS if is_done else ""
+        is_done = results and all(result.get("is_receipt") for result in results)
+        self._opening = AFTER_RECEIPTS if is_done and is_chat(self._tools) else ""
         self._leaning: Leaning | None = None
         self._schema: Json | None = request["reply_schema"]
         # With its tools taken away, a model may still imitate its earlier calls.
@@ -60,19 +54,14 @@ class Reply:
         return not self._is_set_on_a_call
 
     def _prefers_plain(self) -> bool:
+        """The wish to use a tool that is not on offer counts as a wish to reply."""
         dialect = self._dialect
-        # The wish to use a tool that is not on offer counts as a wish to reply.
+        if dialect.is_trained:
+            return self._probability([*map(dialect.head, self._choices)]) <= 0.5
         needless = [tool for tool in self._tools if tool not in self._choices]
         plain = self._probability([dialect.just_reply, *map(dialect.head, needless)])
-        calls = {tool["name"]: self._probability([dialect.head(tool)]) for tool in self._choices}
-        is_unsure = plain * ODDS_TO_ACT >= max(calls.values(), default=0)
-        if is_unsure and self._has_result:
-            return True
-        logits = self._llama.logits()
-        if chosen := self._chooser and self._chooser.choose(logits, {PLAIN: plain, **calls}):
-            self._choices = [tool for tool in self._choices if tool["name"] == chosen]
-            return chosen == PLAIN
-        return is_unsure
+        calls = (self._probability([dialect.head(tool)]) for tool in self._choices)
+        return plain * ODDS_TO_ACT >= max(calls, default=0)
 
     def plain_tokens(self) -> list[int]:
         """What tells the model that it has chosen to just reply."""
@@ -89,7 +78,7 @@ class Reply:
         token = self._sampler.choose() if self._begun else self._first_token()
         if self._llama.ends_reply(token):
             self.ended = True
-            if self._opening and any(was_done(*call, self._turns) for call in self.calls()):
+            if self._opening and self._calling and not self.calls():
                 self._calling = False  # It has come to the end of a list, and begun again.
                 return [], self._opening
             return [], "" if self._calling else self._held + self._decoder.decode(b"", final=True)
@@ -112,8 +101,9 @@ class Reply:
         return self._continue_call(self._sampler.choose()), text
 
     def calls(self) -> list[Call]:
-        """None of a reply that was cut short."""
-        return self._dialect.read(self._held, self._tools) if self.ended and self._calling else []
+        """None of a reply that was cut short, and no change that has just been made."""
+        calls = self._dialect.read(self._held, self._tools) if self.ended and self._calling else []
+        return [call for call in calls if not (self._opening and was_done(*call, self._turns))]
 
     def close(self) -> None:
         self._sampler.close()
@@ -130,17 +120,21 @@ class Reply:
             self._sampler.rule_out(self._llama.continuation("\n", self._dialect.opener)[:1])
         elif self._has_result and self._dialect.just_reply:
             self._sampler.take_care()
-            # The request was just said again, and a small model would go on to echo it.
-            word = last_request(self._turns).partition(" ")[0]
-            # Not a number, whose first digit may well be the answer's.
-            for form in {word, word.capitalize()} if word[:1].isalpha() else ():
-                self._sampler.rule_out(self._llama.continuation("\n", form)[:1])
+            if not self._dialect.is_trained:
+                self._rule_out_an_echo()
         token = self._sampler.choose()
         # A result must not go unanswered.
         if self._triggers and not self._held and self._llama.ends_reply(token):
             self._sampler.rule_out([token])
             return self._sampler.choose()
         return token
+
+    def _rule_out_an_echo(self) -> None:
+        """The request was just said again, and a small model would go on to repeat it."""
+        word = last_request(self._turns).partition(" ")[0]
+        # Not a number, whose first digit may well be the answer's.
+        for form in {word, word.capitalize()} if word[:1].isalpha() else ():
+            self._sampler.rule_out(self._llama.continuation("\n", form)[:1])
 
     def _probability(self, options: list[str]) -> float:
         ways = (self._llama.continuation(self._dialect.opener, option) for option in options)
@@ -151,7 +145,7 @@ class Reply:
 
     def _begin_call(self, written: str) -> None:
         self._sampler.constrain(self._dialect.grammar(self._tools, written))
-        if self._dialect.just_reply:
+        if self._dialect.just_reply and not self._dialect.is_trained:
             self._leaning = Leaning(self._turns, self._tools)
         self._decoder.reset()
         self._held, self._calling = written, True

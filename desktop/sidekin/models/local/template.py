@@ -30,6 +30,8 @@ class Prompt:
     content_end: int
     """The tokens from here on close the last message and open the reply."""
     opens_thinking: bool = False
+    is_adapted: bool = False
+    """Whether the model's adapter is on from `prefix_end`."""
 
 
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:

@@ -6,6 +6,7 @@ that id, the last of which has `done` or `error`.
 
 import os
 import queue
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,6 @@ from pathlib import Path
 
 from sidekin.core.errors import SidekinError
 from sidekin.models.local.cache import Cache
-from sidekin.models.local.calls.chooser import Chooser, file_for
 from sidekin.models.local.calls.prompter import Prompter
 from sidekin.models.local.child import Packet, Parent
 from sidekin.models.local.jobs import Job, Jobs, Urgency
@@ -31,24 +31,27 @@ FEWEST_PARAMETERS_TO_GUIDE = 500_000_000
 _URGENCY = {"prefix": Urgency.PREFIX, "typing": Urgency.DRAFT, "paused": Urgency.DRAFT}
 
 
+def prompter_for(llama: Llama, learnt_tools: Collection[str]) -> Prompter:
+    template = partial(
+        ChatTemplate,
+        named_tokens=llama.named_tokens(),
+        control_texts=llama.control_texts(),
+        tokenize=partial(llama.tokenize, special=True),
+        opening_token=llama.opening_token,
+    )
+    if for_tools := llama.chat_template(b"tool_use"):
+        with suppress(SidekinError):  # The model is still of use without it.
+            return Prompter(template(llama.chat_template()), template(for_tools), learnt_tools)
+    return Prompter(template(llama.chat_template()), None, learnt_tools)
+
+
 class Worker:
     def __init__(self, parent: Parent, order: Packet) -> None:
         self._parent = parent
         self._llama = llama = Llama(
             Path(order["path"]), order["context_tokens"], order["threads"], order["use_gpu"]
         )
-        template = partial(
-            ChatTemplate,
-            named_tokens=llama.named_tokens(),
-            control_texts=llama.control_texts(),
-            tokenize=partial(llama.tokenize, special=True),
-            opening_token=llama.opening_token,
-        )
-        self._prompter = Prompter(template(llama.chat_template()))
-        if for_tools := llama.chat_template(b"tool_use"):
-            with suppress(SidekinError):  # The model is still of use without it.
-                self._prompter = Prompter(template(llama.chat_template()), template(for_tools))
-        self._chooser = Chooser.load(file_for(llama))
+        self._prompter = prompter_for(llama, llama.learnt_tools)
         self._folder = Path(order["cache"])
         self._cache = Cache(llama, Snapshots(self._folder, llama.identity, order["cache_bytes"]))
         self._jobs = Jobs()
@@ -114,7 +117,7 @@ class Worker:
         job = Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end], most)
         if end is None:  # A finished draft makes its choice too, so that Enter need not wait.
             dialect = self._prompter.dialect(packet["tools"])
-            job.reply = Reply(self._llama, dialect, packet, self._chooser)
+            job.reply = Reply(self._llama, dialect, packet)
         self._jobs.add(job)
 
     def _advance(self, job: Job) -> None:
@@ -122,7 +125,7 @@ class Worker:
         if job.reply and job.reply.must_choose and job.tokens == self._plain_prompt:
             self._go_plain(job, job.reply)
         if job.reply_tokens > 0 and cache.tokens == job.tokens[:-1]:
-            cache.append(job.tokens[-1])
+            cache.append(job.prompt, job.tokens[-1])
         cache.seek(job.conversation, job.prompt, job.tokens, sample=job.reply is not None)
         if job.cached_tokens is None:
             job.cached_tokens = len(cache.tokens)
@@ -146,7 +149,7 @@ class Worker:
         if not (reply and guess and cache.can_guess(job.prompt, job.tokens + guess)):
             cache.read_batch(job.prompt, job.tokens, stops)
         elif cache.read_with_guess(
-            job.tokens, guess, reply.chooses_plain, partial(stops, job.tokens)
+            job.prompt, job.tokens, guess, reply.chooses_plain, partial(stops, job.tokens)
         ):
             self._go_plain(job, reply)
 

@@ -34,6 +34,8 @@ class Dialect(ABC):
     """If set, the prompt ends with the opener, and this is the choice that makes no call."""
     separator = ""
     most_calls = 1
+    is_trained = False
+    """Whether the model's adapter reads and writes everything after the prefix."""
 
     @abstractmethod
     def arrange(

@@ -1,15 +1,16 @@
 """Calls for a model that was taught none, or none that we know: signatures and a few examples."""
 
 import re
+from itertools import zip_longest
 from typing import Any
 
 from sidekin.models.local.calls.dialect import Arrangement, Dialect, key_pattern, read_json
 from sidekin.models.local.calls.grammar import Grammar, literal, repeated
-from sidekin.models.local.calls.requests import last_request, this_turn
+from sidekin.models.local.calls.requests import READING_TOOL, last_request, this_turn
 from sidekin.models.local.calls.schema import Json, alternatives, parameters, properties
 from sidekin.models.local.template import Turns, to_json
 
-# Small changes to these have large effects. Fit the chooser again, and run `sidekin evaluate`.
+# Small changes to these have large effects. Run `sidekin evaluate`.
 INSTRUCTION = (
     "Begin with an action. Choose answer for chat, advice, writing and general knowledge, "
     "and once you have a result. Examples:"
@@ -22,7 +23,6 @@ PLAIN_EXAMPLES = (
 )
 AFTER_RESULT = "Use this to answer me"
 AFTER_FAILURE = "That did not work. Try another way, or else answer me"
-READING_TOOL = "read_file"
 _ATTACHMENT = re.compile(r'<attachment name="(.*?)">.*?</attachment>', re.DOTALL)
 _FILE_NAME = re.compile(r"[\w-]+\.[a-zA-Z]\w{1,4}\b")
 DEEPEST_HINT = 2
@@ -39,7 +39,7 @@ class Guided(Dialect):
             return Arrangement(system, turns, [])
         opening = self.opener if may_call else self.opener + self.just_reply
         reply = {"role": "assistant", "content": opening, "unfinished": True}
-        system = f"{system}\n\n{self._guide(tools)}" if tools else system
+        system = f"{system}\n\n{self.guide(tools)}" if tools else system
         return Arrangement(system, [*self._retold(turns), reply], [])
 
     def triggers(self, tools: list[Json]) -> list[str]:
@@ -53,7 +53,7 @@ class Guided(Dialect):
         said = turns[-1]["content"] if turns[-1]["role"] == "user" else ""
         attached = " ".join(_ATTACHMENT.findall(said))
         beside = _ATTACHMENT.sub("", said)
-        was_cut = READING_TOOL in beside  # The note on a long attachment points to it.
+        was_cut = READING_TOOL in beside
         named = _FILE_NAME.findall(beside)
         has_it_all = attached and not was_cut and all(name in attached for name in named)
         return [tool for tool in tools if not (has_it_all and tool["name"] == READING_TOOL)]
@@ -75,20 +75,25 @@ class Guided(Dialect):
             arguments[key[1]], text = read_json(text[key.end() :])
         return arguments, text.removeprefix(")")
 
-    def _guide(self, tools: list[Json]) -> str:
-        examples: list[tuple[str, Json]] = [
-            (said, {"content": "", "calls": [{"name": tool["name"], "arguments": arguments}]})
-            for tool in tools
-            for said, arguments in tool["examples"]
-        ]
+    def guide(self, tools: list[Json]) -> str:
+        examples = self.examples(tools)
         # Spread out, because a model leans towards whatever it saw last.
         step = len(examples) // len(PLAIN_EXAMPLES) + 1
         for number, (said, answer) in enumerate(PLAIN_EXAMPLES, start=1):
             examples.insert(number * step, (said, {"content": answer}))
-        shown = (f"\nUser: {said}\n{self._reply(turn)}" for said, turn in examples)
-        return "\n".join(["Tools:", *map(_signature, tools), INSTRUCTION, *shown])
+        return "\n".join(["Tools:", *map(signature, tools), INSTRUCTION, *self.shown(examples)])
 
-    def _reply(self, turn: Json) -> str:
+    def examples(self, tools: list[Json]) -> list[tuple[str, Json]]:
+        return [
+            (said, {"content": "", "calls": [{"name": tool["name"], "arguments": arguments}]})
+            for tool in tools
+            for said, arguments in tool["examples"]
+        ]
+
+    def shown(self, examples: list[tuple[str, Json]]) -> list[str]:
+        return [f"\nUser: {said}\n{self.written(turn)}" for said, turn in examples]
+
+    def written(self, turn: Json) -> str:
         text = turn["content"] and self.opener + self.just_reply + turn["content"]
         return str(text) + "\n".join(map(self._call, turn.get("calls", ())))
 
@@ -100,12 +105,14 @@ class Guided(Dialect):
         """Only the user and the assistant speak, and in turn, as every template allows."""
         retold: Turns = []
         request = ""
-        for turn in turns:
+        for turn, following in zip_longest(turns, turns[1:]):
             request = last_request([turn]) if turn["role"] == "user" else request
             role = "assistant" if turn["role"] == "assistant" else "user"
-            content = self._reply(turn) if role == "assistant" else turn["content"]
+            content = self.written(turn) if role == "assistant" else turn["content"]
             if turn["role"] == "tool":
-                content = f"Result of {turn['name']}:\n{content}\n\n{_after(turn, request)}"
+                content = f"Result of {turn['name']}:\n{content}"
+                if not following or following["role"] != "tool":
+                    content += f"\n\n{_after(turn, request)}"
             if retold and retold[-1]["role"] == role:
                 content = f"{retold.pop()['content']}\n\n{content}"
             retold.append({"role": role, "content": content})
@@ -125,7 +132,7 @@ def _is_going_round(turns: Turns) -> bool:
     return bool(calls) and calls[-1] in calls[:-1]
 
 
-def _signature(tool: Json) -> str:
+def signature(tool: Json) -> str:
     keys = _keys(parameters(tool), tool["parameters"], 0)
     return f"{tool['name']}({keys}) {' '.join(tool['description'].split())}"
 

@@ -2,14 +2,18 @@
 
 import json
 import re
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from sidekin.core.errors import SidekinError
 from sidekin.models.local.calls.dialect import Arrangement, Dialect
 from sidekin.models.local.calls.guided import Guided
 from sidekin.models.local.calls.native import detect
+from sidekin.models.local.calls.requests import is_chat
 from sidekin.models.local.calls.schema import Json
+from sidekin.models.local.calls.trained import Trained
 from sidekin.models.local.template import ChatTemplate, Prompt, Turns, broken, shared_length
 
 # Few vocabularies have tokens for all of these, so the template's own guard is not enough. Each
@@ -26,8 +30,14 @@ def may_call(request: Json) -> bool:
 
 
 class Prompter:
-    def __init__(self, template: ChatTemplate, tool_template: ChatTemplate | None = None) -> None:
+    def __init__(
+        self,
+        template: ChatTemplate,
+        tool_template: ChatTemplate | None = None,
+        learnt_tools: Collection[str] = (),
+    ) -> None:
         """Some models bring a second template, for use with tools."""
+        self._learnt_tools = learnt_tools
         self._template = template
         self._tool_template = tool_template or template
         self._native = detect(self._tool_template)
@@ -48,7 +58,8 @@ class Prompter:
     def prompt(self, request: Json) -> Prompt:
         template, given = self._arrange(request)
         may_think = request["reply_schema"] is None
-        return template.prompt(given.system, given.turns, given.tools, may_think=may_think)
+        prompt = template.prompt(given.system, given.turns, given.tools, may_think=may_think)
+        return replace(prompt, is_adapted=self.dialect(request["tools"]).is_trained)
 
     def describe(self, tools: list[Json]) -> str:
         """The lines that the tools add, whether the dialect or the template writes them."""
@@ -74,6 +85,8 @@ class Prompter:
 
     def _choose_for(self, tools_json: str) -> tuple[Dialect, ChatTemplate]:
         tools = json.loads(tools_json)
+        if self._learnt_tools and is_chat(tools):
+            return Trained(self._learnt_tools), self._template
         if self._native and (tools or self._tool_template is self._template):
             given = self._native.arrange("a", _GREETING, tools, may_call=True)
             with suppress(SidekinError):  # Some templates fail on an unusual schema.

@@ -1,53 +1,19 @@
-"""The fitted choice of a guided model's tool, and what keeps such a model on course."""
+"""What keeps a guided model on course."""
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from sidekin.agent.offer import chat_tools
 from sidekin.context.history import History
+from sidekin.context.registry import fill_prompt
 from sidekin.core.actions import Source
 from sidekin.core.messages import Message, ToolCall
-from sidekin.home.paths import bundled
-from sidekin.home.settings import LocalProfile
-from sidekin.models.local.calls.chooser import PLAIN, SAMPLED_LOGITS, Chooser
 from sidekin.models.local.calls.guided import Guided
 from sidekin.models.local.calls.leaning import Leaning
-from sidekin.models.local.calls.requests import last_request
+from sidekin.models.local.calls.requests import CHAT_TOOL, last_request
 from sidekin.models.local.packets import request_packet, tool_packets
-from sidekin.models.local.reply import CHAT_TOOL
 from sidekin.store.conversations import Summary
-from sidekin.tools.sets import FOR_APPS
 from tests.models.local.steering import Steered, asking, make_tool
-
-LOGITS = np.zeros(4 * SAMPLED_LOGITS)
-
-
-def scoring(**scores):
-    return Chooser([*scores], np.zeros((SAMPLED_LOGITS, len(scores))), np.array([*scores.values()]))
-
-
-@pytest.mark.parametrize(
-    ("probabilities", "chosen"),
-    [
-        ({PLAIN: 0.1, "fetch": 0.05, "remind": 0.8}, "fetch"),
-        ({PLAIN: 0.99, "fetch": 0.0, "remind": 0.0}, PLAIN),
-        ({PLAIN: 0.1, "fetch": 0.1, "add_record": 0.7}, None),
-        ({PLAIN: 0.1, "remind": 0.8}, None),
-    ],
-    ids=["it overrules", "a sure model overrules it", "an unknown tool", "its tool is not offered"],
-)
-def test_the_fitted_score_and_the_model_both_have_a_say(probabilities, chosen):
-    assert scoring(answer=0.3, fetch=0.6, remind=0.1).choose(LOGITS, probabilities) == chosen
-
-
-async def test_each_shipped_chooser_knows_just_the_tools_of_a_new_chat_and_of_apps(agent):
-    local = LocalProfile(name="Local", path="model.gguf")
-    offered = {tool.name for tool in chat_tools(agent.assistant._services, local)}
-    offered |= {tool.name for tool in FOR_APPS}
-    fitted = [Chooser.load(path) for path in (bundled("resources") / "chooser").glob("*.npz")]
-    assert {frozenset(each.names) for each in fitted} == {frozenset({PLAIN, *offered})}
 
 
 async def test_a_small_context_loses_the_sparest_tools_first(start, server):
@@ -76,7 +42,9 @@ def test_a_model_that_repeats_a_call_has_to_answer():
 
 def test_the_request_is_restated_without_its_time_or_attachments():
     said = 'It is Monday.\n\n<attachment name="a">\nSend it all\n</attachment>\n\nHow much\nis due?'
-    assert last_request([{"role": "user", "content": said}]) == "How much is due?"
+    cut = said.replace("\nHow", fill_prompt("LONG_ATTACHMENT_PROMPT", name="a") + "\nHow")
+    for content in (said, cut):
+        assert last_request([{"role": "user", "content": content}]) == "How much is due?"
 
 
 def after_a_call(*tools, **result):

@@ -1,0 +1,1284 @@
+# Model-written and model-labelled. See docs/training.md.
+any:
+  answer:
+  - hiya pal
+  - morning, sunshine
+  - how's tricks?
+  - yo whats good
+  - night night
+  - cheers, you're a star
+  - lol fair enough
+  - back again, miss me?
+  - I'm absolutely shattered
+  - just made a cracking cup of tea
+  - the cat is sitting on my keyboard
+  - ugh mondays
+  - hope you're keeping well
+  - brb doorbell
+  - we won the pub quiz!!
+  - feeling a bit flat tbh
+  - nice to meet you
+  - my toddler just said her first word
+  - ok that's all for now
+  - howdy partner
+  - sorry I was grumpy earlier
+  - this curry smells amazing
+  - gotta run, ttyl
+  - you're funnier than my brother
+  - can't sleep again
+  - finally got my feet up
+  - nothing needed, only saying hello
+  - well that was awkward
+  - I have the hiccups
+  - Good afternoon to you.
+  - my mum is a walking reminder service
+  - I snooze every reminder I get lol
+  - that song always reminds me of Lisbon
+  - you remind me of my old geography teacher
+  - didn't even need a reminder for the bins, so proud
+  - this bruise is a reminder that I can't skate
+  - my fridge is more reminder notes than fridge
+  - woke up before the alarm for once
+  - grandad tied string round his finger as a reminder
+  - nobody needs to remind me to eat
+  - 3pm and I'm still in pyjamas
+  - the baby had us up at 4:30
+  - can't believe it's nearly the weekend
+  - time flies when you're avoiding housework
+  - six in the morning should be illegal
+  - Tuesday felt about a year long
+  - we danced until 2am, my poor knees
+  - the bus came at 8:15 on the dot, miracle
+  - I'm never any use before noon
+  - my date last night talked only about crypto
+  - June is hands down the best month
+  - kept writing the wrong year all through January
+  - Friday the 13th never bothered me
+  - these dates from the market are delicious
+  - Sundays always feel a bit sleepy
+  - last Christmas was chaos, in a good way
+  - dentist appointment went fine, no fillings
+  - that meeting could have been an email
+  - the doctor was running an hour late, typical
+  - so glad yesterday's appointment is over
+  - my daughter's calendar is busier than mine
+  - they cancelled on me and honestly I'm relieved
+  - came out of my haircut looking like a mushroom
+  - I love a day with nothing scheduled
+  - survived five meetings back to back
+  - my boss names every file final final
+  - spent all day filing at work, brain is mush
+  - broke my nail file, tragic
+  - dad still prints every pdf he gets
+  - spreadsheets make my eyes glaze over
+  - I miss floppy disks sometimes
+  - my coworker has folders inside folders inside folders, bless him
+  - the kids filed out of school like ducklings
+  - paperwork is the worst bit of being an adult
+  - downloads took all night back in the dial-up days
+  - I blink in every single photo
+  - the wedding pictures made me cry
+  - my passport photo looks like a mugshot
+  - nan takes photos with her thumb over the lens
+  - we had a laugh over the old albums
+  - our spaniel refuses to pose for pics
+  - photos never do a sunset justice
+  - my teenager takes about ninety selfies a day
+  - got a gorgeous shot of a heron earlier
+  - I had such big hair in those school photos
+  - deleted instagram and I feel great
+  - wish I could delete that karaoke night from history
+  - my husband never deletes anything
+  - the deleted scenes were better than the film
+  - raccoons got into the trash again
+  - that movie was total trash and I loved it
+  - had the tattoo removed, ouch
+  - my delete key has worn smooth
+  - threw out my old trainers, end of an era
+  - rain wiped out the whole cricket match
+  - you saved my bacon yesterday
+  - our keeper made an unbelievable save
+  - saving the last brownie for later hehe
+  - been saving up for a campervan, slow going
+  - coffee is my saving grace
+  - daylight saving always knocks me sideways
+  - tidied the shed and found three hammers
+  - my kids think tidying means hiding things
+  - a tidy kitchen lasts five minutes in this house
+  - all sorted now, panic over
+  - decluttering is weirdly therapeutic
+  - my sister organises her books by colour, madness
+  - he made a tidy profit on that bike
+  - left the shopping list on the counter, classic me
+  - crossing things off a list is so satisfying
+  - my wife makes lists of her lists
+  - our cottage is a listed building, bit draughty
+  - Santa's naughty list definitely has our puppy on it
+  - cousin finally got off the allotment waiting list
+  - the wine list was longer than the menu
+  - even my toothbrush has an app now
+  - dating apps are exhausting
+  - the parking app drove me up the wall today
+  - my fitness tracker thinks knitting is jogging
+  - grandma has discovered apps, heaven help us
+  - we ordered way too many apps before the entrees
+  - that language app owl is so needy
+  - searched everywhere for my glasses, they were on my head
+  - the job search is getting me down
+  - googled my symptoms, big mistake
+  - doing a bit of soul searching lately
+  - found a tenner in my old coat!
+  - search and rescue dogs are such heroes
+  - fell down a wikipedia hole last night
+  - the mailman and my beagle are sworn enemies
+  - got an actual handwritten letter, made my day
+  - someone hit reply all at work, carnage
+  - I don't miss work emails one bit
+  - hit inbox zero and nobody clapped
+  - junk mail makes decent kindling
+  - my uncle writes his emails entirely in capitals
+  - I remember when crisps were 10p
+  - funny how you remember song lyrics forever
+  - what a night to remember
+  - my memory's like a sieve these days
+  - the smell of cut grass brings back memories
+  - he actually remembered our anniversary, I'm stunned
+  - gran remembers every birthday without writing one down
+  - forgot why I walked into the kitchen
+  - I'd forget my head if it wasn't screwed on
+  - never forget a face, me
+  - forgive and forget, that's what mum used to say
+  - totally forgot my umbrella and got drenched
+  - the forget-me-nots are out, so pretty
+  - payday came and went in a blink
+  - six dollars for a latte, daylight robbery
+  - money doesn't grow on trees sadly
+  - skint but happy
+  - my neighbour spent 900 quid on a barbecue lol
+  - the tooth fairy pays better than in my day
+  - groceries cost an arm and a leg now
+  - it's chucking it down out there
+  - lovely bit of sunshine this afternoon
+  - the forecast lied to me again
+  - feeling a little under the weather
+  - so cold I can't feel my toes
+  - I do love a good thunderstorm
+  - this humidity is ruining my hair
+  - the news is too gloomy for me lately
+  - good news, I passed my driving test!
+  - no news is good news I suppose
+  - my father-in-law shouts at the headlines
+  - our village was on the news once
+  - gave up doomscrolling and I sleep better
+  - well that's news to me
+  - what does pdf stand for
+  - whats the difference between cc and bcc
+  - how do you spell calender
+  - is it reciept or receipt?
+  - meaning of fortnight
+  - why do we forget dreams so fast
+  - any tips for remembering people's names?
+  - what is a zip file, in plain English
+  - why do leap years exist
+  - what do am and pm actually mean
+  - explain compound interest simply
+  - what causes thunder
+  - weather vs whether?
+  - how does a search engine work
+  - what's phishing
+  - is app short for something
+  - best way to start decluttering a garage?
+  - how can I stop procrastinating
+  - why do old photos turn yellow
+  - jpeg or png, how are they different
+  - what does RSVP mean
+  - is it rude to arrive early for an appointment
+  - define mnemonic
+  - capital of Portugal?
+  - who wrote Frankenstein
+  - how many legs has a lobster got
+  - what's a bucket list
+  - why is junk email called spam
+  - is it wise to keep backups in two places
+  - what does archiving mean as opposed to deleting
+  - how do people stick to a budget
+  - gross and net pay, which is which
+  - what is inflation exactly
+  - where does the word deadline come from
+  - plural of appendix
+  - one m or two in tomorrow
+  - why is February so short
+  - what makes a password strong
+  - how do rainbows form
+  - what's meant by the cloud
+  - advice for taking better pictures of pets
+  - why do to-do lists make some people anxious
+  - what is an op-ed
+  - how can you tell a news story is fake
+  - affect or effect, I never know
+  - what's the pomodoro technique
+  - does writing things down help memory
+  - when should you use yours faithfully
+  - how do u say thank you in Italian
+  - what does save for a rainy day mean
+  - which is bigger, a megabyte or a gigabyte
+  - who invented the postage stamp
+  - what's the point of time zones
+  - how long do you boil an egg
+  - what can I use instead of buttermilk
+  - why do cats purr
+  - what is a standing order
+  - is forgetful spelt with one l
+  - another word for tidy
+  - what does ETA mean in a text
+  - how do I get kids to put their toys away
+  - climate and weather, aren't they the same thing?
+  - what's a csv
+  - why do Americans put the month first
+  - which planet is closest to the sun
+  - good questions to ask on a first date?
+  - what is muscle memory
+  - how do I get candle wax out of carpet
+  - what does pencil it in mean
+  - why do deserts get cold at night
+  - write a two line birthday message for my niece
+  - write me a haiku about drizzle
+  - can you write a limerick about a forgetful vicar
+  - write a short thank you for the neighbour who fed our fish
+  - write something kind for a sympathy card
+  - write a bedtime story about a brave snail
+  - pls write a caption for a beach photo
+  - write a toast for my brother's fortieth
+  - write a funny out of office, just show me here
+  - write four lines of verse on a messy desk
+  - write a quick note asking the courier to knock loudly
+  - I need a rhyme for a tooth fairy letter
+  - write a text telling my coach I'm injured
+  - write an ode to payday
+  - write a spoof weather forecast for a teenager's bedroom
+  - write a silly news headline about my hamster
+  - write a blurb for selling a used pram
+  - write a glowing two sentence review for a plumber
+  - compose a little farewell for a retiring librarian
+  - pen me a pirate style party invitation
+  - how should I word a reminder to club members about subs
+  - give me friendly wording for a rent reminder
+  - what's a gentle way to remind a friend she owes me
+  - suggest wording for an email asking for a raise
+  - show me a sample email declining a job offer
+  - help me phrase a text cancelling a lunch
+  - need a catchy subject line for a bake sale email
+  - wording for a save the date card please
+  - a rhyming reminder to flush, for the kids' bathroom
+  - what could I say in a note apologising for the noise
+  - list five names for a ginger kitten
+  - list some rainy day activities for toddlers
+  - make a list of picnic food ideas right here
+  - list ten words that rhyme with time
+  - gimme a list of cheap date ideas
+  - list a few icebreakers for a book club
+  - brainstorm names for my cleaning business
+  - three ideas for a fancy dress costume, go
+  - list some ways to use up courgettes
+  - make me a quick list of charades prompts
+  - list possible titles for a family photo album
+  - think up some names for a budgeting app
+  - list a handful of hobbies I could try
+  - suggest six themes for a school disco
+  - make up a riddle about a clock
+  - make up a joke about spreadsheets
+  - make an acrostic from the word AUTUMN
+  - make a slogan for our litter pick
+  - make up a tidy-up song for preschoolers
+  - invent a tongue twister about files
+  - 'make this politer: move your car'
+  - 'make this shorter: I am writing to let you know that I will be late'
+  - 'make it sound formal: cant come in, feel rough'
+  - make "pay me by Friday" less blunt
+  - 'make this sentence exciting: we went to a museum'
+  - '"Meeting at 3, be there" - make that friendlier'
+  - 'make this rhyme: please remember to shut the gate'
+  - 'can u make this less cringe: ur my whole world'
+  - 'make this sound confident: I think I could maybe do the job'
+  - 'make this plain English: remittance is due upon receipt'
+  - 'change this to past tense: I save the file and leave'
+  - change "he deletes the photos" into a question
+  - 'change Monday to Thursday in this sentence: see you Monday at noon'
+  - 'change the tone to cheerful: the office is closed'
+  - 'change this to third person: I forgot my keys'
+  - swap nice for a better word in "we had a nice time"
+  - 'turn this into bullet points: wash, dry, fold, put away'
+  - 'rewrite as Shakespeare: take the bins out'
+  - 'reword this: your appointment has been moved'
+  - 'put this in French: the parcel arrives tomorrow'
+  - 'fix the spelling: definately seperate the reciepts'
+  - 'fix my grammar: me and him was at the shops'
+  - fix the punctuation in lets eat grandma
+  - their going too email you later - fix that pls
+  - 'fix the capitals: dear mrs okafor, happy easter'
+  - 'tidy up this sentence: so basically we like ran out of time'
+  - 'proofread: Thankyou for you''re patients'
+  - 'correct this line: she dont remember nothing'
+  - 'clean up my wording: sorry for late reply been busy init'
+  - 'fix this caption: Are holiday in grease'
+  - 'add commas: we bought eggs flour milk and jam'
+  - add some emojis to "happy Friday team"
+  - 'add a polite ending to this: please return my ladder'
+  - add a second line to "The moon sat low upon the hill"
+  - 'add a bit of humour to: dishes go in the dishwasher'
+  - 'remove the waffle: I just kind of wanted to quickly say thanks'
+  - 'remove the repeated word: send the the form back'
+  - remove the sarcasm from "thanks for finally showing up"
+  - delete the adjectives in "the big old red barn"
+  - 'take the exclamation marks out of: Hi! Great news! See you!'
+  remind:
+  - give me a shout at quarter past four, the dough needs knocking back
+  - ping me in 40 mins about the tumble dryer
+  - rmd me tmrw 7am gym bag
+  - buzz me at noon so I remember to email the vet
+  - nudge me Thursday morning to delete my old voicemails
+  - I'll forget the lamb otherwise, so holler at 5:20
+  - wake me from my nap in half an hour
+  - Kindly prompt me on 3 March to file the warranty card.
+  - egg timer, six minutes
+  - meter runs out soon, warn me at 2:35
+  - can I get a heads up friday 3pm to move the van
+  - poke me tonight at nine to search for flights
+  - don't let me leave at 5 without the charger
+  - jog my memory on Sunday at ten about Gran's flowers
+  - alarm for 5.45 tomorrow, early ferry
+  - 'reminder: cancel free trial, 19 Nov'
+  - at 8 this evening tell me to check my mail
+  - hmu in 2 hrs to flip the brisket
+  - remeber to remind me at 3 about the school run
+  - need a kick at 7pm to start revising
+  - in ten minutes yell at me to get off the sofa
+  - notify me next Wednesday to calculate the mileage claim
+  - set something for 11:30 so I take the cake out
+  - chase me about the tax form on Monday afternoon
+  - would you mind alerting me at four to unpeg the washing
+  - hair dye's on, 35 minutes starting now
+  - tap me on the shoulder at 1 for my eye drops
+  - make sure I phone the bank tomorrow at 9
+  - pop up a message at 6:10 saying feed the ferrets
+  - Passport photos. Saturday 10am. Remind me.
+  - bug me in a fortnight to read the lease
+  - beep when 90 seconds are up
+  - i mustn't forget to defrost the prawns tonight at 8
+  - give us a bell at half seven to put the trash out
+  - flag it to me on 2 May that the permit expires
+  - let me know when it's 4:45, I have a bus to catch
+  - every Tuesday at 7pm remind me about the recycling
+  - nag me daily at 8 to take my statin
+  - weekday alarm 6:40 please
+  - each night at ten tell me to lock the shed
+  - prod me hourly to drink water
+  - monthly reminder on the 1st, pay the childminder
+  - I keep missing the fern, nudge me Sundays at 9 to water it
+  - ping me every 2 hours to stretch
+  - set a repeating reminder for timesheets, fridays 4pm
+  - every year on 12 June remind me it's our anniversary
+  - mon wed fri 7am, shout at me to do physio
+  - recurring alert at noon each day to walk Biscuit
+  - on weekends at 8 remind me to clean the hutch
+  - remind me every morning at 7:15 to look up the trains
+  change_reminder:
+  - push the plumber reminder back to 4
+  - snooze the laundry reminder for 20 mins
+  - bump my pharmacy alert to tomorrow at ten
+  - call off the reminder about the parcel
+  - already paid the milkman, no need to remind me
+  - bring the airport alarm forward to 4:30am
+  - kill the pasta timer
+  - resched the tyre reminder to sat 9am
+  - that nudge about the florist, make it Friday instead
+  - forget the reminder to ring Colm
+  - trash my haircut reminder
+  - postpone the library reminder until next Monday
+  - I said 6 for the casserole reminder but meant 7
+  - don't bother pinging me about the raffle tonight after all
+  - shift tomorrow's alarm to half eight
+  - Please withdraw the reminder concerning the window cleaner.
+  - cancle the vet remidner
+  - party's off, so drop the balloons reminder
+  - can the oven reminder go off at 5:15 instead
+  - delay my visa reminder till the 22nd
+  - nix the 3pm alert about the courier
+  - edit the babysitter reminder so it's at noon
+  - lie-in tomorrow! scrap the alarm
+  - remind me about the ladder on Sunday rather than Saturday
+  - wrong day on the blood test reminder, should be Wednesday
+  - get rid of tonight's nudge to charge the drill
+  - defer the invoice ping to 2pm
+  - the cake reminder can go, I've collected it
+  - retime my kickoff alert for 19:40
+  - disregard that reminder I set for the skip
+  - roll the gutters reminder over to next Saturday
+  - stop the rice timer
+  list_schedule:
+  - what have I got on Thursday
+  - is tomorrow busy
+  - how's my week shaping up
+  - anything in the diary for the 9th
+  - wots happening sat, my calendar i mean
+  - gimme today's lineup
+  - do I have plans this weekend
+  - Kindly read out Friday's appointments.
+  - what will you be reminding me of tomorrow
+  - sched for tues
+  - am I booked for anything tonight
+  - walk me through the next three days
+  - what does my Wednesday look like
+  - did I set an alarm for the morning
+  - where do I need to be today
+  - list my meetings for 6 October
+  - what's coming up for me next week
+  - remind me what I've got on tomorrow
+  - when's my last appointment today
+  - any clashes on Monday?
+  - pull up my agenda
+  - what's on the docket this afternoon
+  - Mum wants to visit Sunday, what's already in my calendar
+  - how many events have I got Friday
+  - tomorrow at a glance pls
+  recurring_add:
+  - each Friday at 5 find me a new curry recipe
+  - I want the pollen count every morning at 7
+  - keep an eye on kennels.example/puppies daily and tell me if it changes
+  - send a Spanish word with its meaning daily at noon
+  - sundays 6pm, plan next week's dinners for me
+  - set up a morning brief for 6:45 on weekdays
+  - round up the rugby results every Saturday night
+  - can I get a fresh riddle each day at 4
+  - check diesel prices in Perth every Monday at 8
+  - monitor shop.example/kayak every six hours for a price drop
+  - on the 1st of each month total up outgoings.csv
+  - nightly at 9, summarise my unread mail
+  - make it a habit to look up local gigs Thursdays at noon
+  - write me a new bedtime story every evening at seven
+  - automate a Friday 3pm review of my open to-dos
+  - hit me with a trivia question every lunchtime at 1
+  - subscribe me to a science news digest, daily 8am
+  - wkly on weds 10am search for used cargo bikes
+  - from now on fetch the surf forecast at 6 each morning
+  - Would you prepare a gardening tip for me every Saturday at nine?
+  - tidy my Downloads every Sunday at 8pm
+  - watch council.example/planning for updates, once a day
+  - quiz me on French verbs weekdays at 7:30
+  - i'd like a different workout dreamt up every morning at 6
+  - 'recurring job: gold price, 9am daily'
+  - every night at 10 tell me whether frost is forecast in Derby
+  - give me a rundown of my day each morning at 8
+  - alert me whenever theatre.example/tickets changes, check hourly
+  - suggest a family outing every Friday at noon
+  - keep me posted on Arsenal transfer news, daily at six
+  - 'standing order for you: a new haiku, mornings at 9'
+  - look in on school.example/notices each weekday at 4 and report
+  - pick me a novel to read on the 15th of every month
+  - evry mon 7am get me the weeks weather for Tulsa
+  - compile remote bookkeeping vacancies for me Tuesdays at 9
+  - serve up a chess puzzle daily at 8pm
+  - schedule a daily 5pm check of the M6 traffic
+  - go through my inbox for bills every Saturday at 10
+  - teach me one new constellation each night at nine
+  - read birds.example/feed every day at 11 and give me highlights
+  recurring_update:
+  - suspend the daily pollen report while I'm away
+  - unpause my Spanish word job
+  - start the rugby roundup back up
+  - move the weekly meal plan to Saturdays at 10
+  - make the morning brief weekdays only at 7
+  - my nightly tablets reminder should be 10pm from now on
+  - mute the riddle job for now, I'll want it later
+  - resume the diesel price check
+  - the hourly water nudge, make it every two hours
+  - retitle the haiku job Morning poem
+  - have the daily forecast cover Bath instead of Derby
+  - we're home again, switch the bedtime story job back on
+  - weekly recipe job should be vegetarian from now on
+  - put my recurring bin reminder on ice
+  - bin day changed, shift the weekly reminder to Thursdays at 7
+  - reactivate the kayak price watch
+  - can the news digest come at 6 rather than 8 each day
+  - give the daily chess puzzle a rest for a bit
+  - tweak the workout job to leave out jumping
+  - make the Downloads tidying job ask me first
+  - dial the traffic check down to Mondays at 5
+  - temporarily disable my weekday alarm
+  - re-enable morning brief pls
+  - Please have the monthly budget summary arrive on the 3rd instead.
+  - edit the French quiz job so it asks five questions
+  - paws the gig listings job, sorry, pause
+  - run the vacancies search daily at 9 instead of weekly
+  - hold the daily surf report until further notice
+  recurring_remove:
+  - axe the daily riddle
+  - got the job! end the weekly vacancies search permanently
+  - stop watching the kennels page, we've got our puppy
+  - take me off the science digest for good
+  - bin the repeating reminder about antibiotics
+  - I never read the weekly gardening tip, get rid
+  - kill the gold price job
+  - forget the nightly frost check altogether, delete it
+  - no more daily haikus thanks
+  - Please discontinue the monthly book suggestion entirely.
+  - trash the chess puzzle routine
+  - season's over, scrap the Saturday rugby roundup
+  - remove my every-Friday timesheet nudge
+  - del recurring job surf forecast
+  - done with the morning briefing forever
+  - don't pause the trivia job, wipe it completely
+  - retire the automatic Downloads tidy
+  - pull the plug on the daily traffic updates
+  - never send me the weekly meal plan again
+  - cancel the hourly stretch pings for good
+  - opt me out of the Spanish word of the day
+  - ditch that automation that checks diesel prices
+  recurring_list:
+  - show my automations
+  - what have you got running on repeat
+  - which of my jobs are paused
+  - list every repeating reminder
+  - am I still signed up for any daily digests from you
+  - what do you send me each week
+  - how many routines did we set up
+  - remind me which regular jobs you do
+  - is the price watch still active
+  - standing jobs, all of them pls
+  - what sites are you monitoring for me
+  - how frequently does the pollen job run
+  - Could I review everything that recurs?
+  - whats the id of my weekly recipe job
+  remember:
+  - bear in mind I'm allergic to walnuts
+  - keep in mind that I work nights
+  - just so you know for next time, I'm left-handed
+  - 'file this away in your head: my blood type is O negative'
+  - never forget that my wife's name is Ottilie
+  - make a mental note, we don't eat pork
+  - commit to memory that our bins go out on Wednesdays
+  - rmbr my car is a 2016 Skoda Fabia
+  - you should know going forward that I'm colour blind
+  - 'hang on to this fact: my locker is number 214'
+  - memorise my ring size, it's N
+  - for the record, my daughter's birthday is 8 February
+  - store this about me, I support Tranmere
+  - Please retain the fact that I am a retired midwife.
+  - our cat's called Waffles, remember that
+  - lock it in that I hate coriander
+  - in case I ask later, the hall paint is Pale Sage
+  - dont u forget i take oat milk
+  - 'something to know about me: I can''t drive'
+  - remeber the passports live in the blue tin
+  - learn this, my nearest station is Hebden Bridge
+  - take note for the future that I get seasick
+  - I've moved to Dunedin, keep that in your memory
+  - add to what you know about me that I keep bees
+  - 'tuck this away: Dad''s hat size is 58'
+  - always remember I prefer aisle seats
+  - my printer takes 305 ink, hold that thought for future chats
+  - get it in your noggin that I'm teetotal
+  forget:
+  - erase what you know about my divorce
+  - scrub Tobias from your memory
+  - unlearn that I like jazz
+  - pretend I never mentioned the loan
+  - please don't keep my home address in memory any longer
+  - delete whatever you remember about my diagnosis
+  - purge all mention of Kestrel Ltd, past chats too
+  - I'm not vegan now, drop that fact
+  - frget my locker number
+  - strike my age from your memory
+  - you can let go of what I said about Marguerite
+  - clear the memory about my old car
+  - I overshared about my boss, wipe that
+  - Kindly expunge my date of birth from your recollection.
+  - trash what you memorised about the inheritance
+  - remove the bit about therapy from what you know
+  - un-remember my shoe size
+  - I want the lottery win gone from your memory, everywhere
+  - blank out anything I told you about Reno
+  - my PIN should never have gone in your memory, take it out
+  - have amnesia about the engagement ring please
+  - stop holding on to the fact that I snore
+  memory_search:
+  - what did I tell you my blood type was
+  - remind me what my locker number is, I told you
+  - do you remember my cat's name
+  - I forget, which paint did I say the hall was
+  - have we ever talked about Croatia
+  - what's stored in your memory about me
+  - search our old chats for the pension discussion
+  - which ink did I say my printer takes
+  - u remember what im allergic to?
+  - cast your mind back, what did we decide about the patio
+  - what was that novel you recommended me last month
+  - Do you happen to know my ring size?
+  - where did I say we keep the passports
+  - does the name Ottilie ring a bell from our chats
+  - rack your brain, who's my dentist
+  - list the facts you've saved on me
+  - did I ever mention my nephew's birthday
+  - what do you have on my diet
+  - dig up what I said about changing careers
+  - how well do you know me
+  - which team do I support again
+  - we came up with puppy names before, what were they
+  - recall my car's reg
+  - 'test time: what''s my home town'
+  add_todo:
+  - stick descale the kettle on my to-do list
+  - 'todo: delete old photos'
+  - new task, return the crutches
+  - jot bleed the radiators on my to-dos
+  - one more chore for the list, clean the oven
+  - I need to email the solicitor sometime, add it to my tasks
+  - chuck oil the gate on the to do list
+  - 2do buy stamps
+  - put search for a cheaper broadband deal on my todo
+  - Please include sharpen the shears among my tasks.
+  - queue up a task to back up my phone
+  - can my to-do list get book flu jab
+  - whack renew fishing licence on there, my todo list
+  - 'action item for me: chase the refund'
+  - add read the meter to my things to do
+  - log a to-do for patching the tent
+  - fix the dripping tap needs to go on my list
+  - ad to tdo list, worm the cat
+  - honey-do list gets regrout the shower
+  - create a task called write the best man speech
+  - pop move the compost bin on my to-dos
+  - no deadline but I must frame the prints, list it
+  - slap call the insurer on my task list
+  - append wash the curtains to my todos
+  - 'note down as a task: cancel the gym'
+  - another thing to do, donate the cot, add it
+  - make a to-do out of sorting the loft
+  - throw pick up dry cleaning on my list
+  - task - calculate holiday budget
+  - bung defrost freezer on me list
+  - I'd like polish shoes added to my to-do list
+  - save a new todo, order name labels
+  save_todo:
+  - cross descale the kettle off my list
+  - crutches returned, tick it
+  - mark the oven task complete
+  - done with the radiators to-do
+  - check off buy stamps
+  - set the refund task to waiting
+  - reopen the gate to-do, it's squeaking again
+  - finally wrote the speech, close that task
+  - strike flu jab off my to-dos
+  - the solicitor todo is blocked until she replies
+  - next step on the tent task is buy patches
+  - untick wash the curtains
+  - I've wormed the cat so that's one off the list
+  - 'todo done: read the meter'
+  - Please record the fishing licence task as finished.
+  - flag the broadband to-do as waiting on the engineer
+  - smashed the loft job, mark it off my todo list
+  - oops the tap task isn't done, put it back to open
+  - complete task order name labels
+  - u can clear dry cleaning off my todos, got it
+  - update the insurer task, next action is find the policy number
+  - shower's regrouted, my to-do list should say so
+  - put a check next to donate the cot
+  - the freezer to-do is all wrapped up
+  - take frame the prints off my list, did it yesterday
+  - phone backup task -> done
+  list_todos:
+  - what's left on my list
+  - read me my to-dos
+  - my todos please?
+  - what still needs doing
+  - remind me what tasks I have
+  - is the oven on my to-do list
+  - got a spare hour, what chores are pending
+  - which tasks am I waiting on
+  - pull up the ol' honey-do list
+  - anything I've yet to cross off
+  - Might I see my list of things to do?
+  - shw my tsks
+  - how long is my to-do list now
+  - did I already add stamps to my todos
+  - what's in my backlog
+  - give me the rundown of outstanding action items
+  write_file:
+  - knock up a Word doc inviting the neighbours to Saturday's barbecue
+  - make a pdf sign saying Wet paint
+  - I need a spreadsheet with columns date, miles and fuel
+  - put together five slides on volcanoes
+  - save eggs, flour, butter as pancakes.txt
+  - type up a resignation letter as a docx
+  - new text file on my desktop with a camping packing list
+  - whip up a powerpoint about road safety for seven year olds
+  - create chores.xlsx with Ana on dishes and Ben on hoovering
+  - jot gate code 5512 in a new file
+  - draft a gym cancellation letter and save it in Word
+  - excel sheet for a monthly household budget pls
+  - can I have a printable pdf of a weekly meal planner
+  - produce an invoice pdf for Mrs Tull, hedge trimming, £60
+  - write a limerick about otters to otters.txt
+  - generate a slide deck introducing our walking club
+  - start a file called ideas.md with the heading Garden
+  - lost cat poster as a PDF, ginger, answers to Mango
+  - 'csv please: Ivy 12, Raj 15, Moe 9'
+  - Kindly prepare a Word document thanking the hospice volunteers.
+  - mk notes.txt containing call back after lunch
+  - bash out a cover letter for a barista job, docx
+  - get a basic scone recipe into a pdf for me
+  - build a pptx with three slides on saving water
+  - 'dump this in a txt: aisle 14, bay C'
+  - a sign-up sheet for the bake sale, in Excel
+  - compose a wedding toast and store it as toast.docx
+  - make reminder.txt that says Back in five minutes
+  - set down some house rules for lodgers in a Word file
+  - gimme a pdf certificate for Poppy, star swimmer
+  - i want a presentation on the Romans for year 4
+  - draw up a cleaning rota spreadsheet for three flatmates
+  - save a moving house checklist to Documents as move.docx
+  - wrtie a complaint about late delivery, word doc
+  - export the words Reserved for staff to a pdf
+  - agenda.docx with welcome, accounts and any other business
+  - cook up ten pub quiz questions in a text file
+  - design a one page dog walking flyer, pdf
+  - could you do me a blank timesheet in xlsx
+  - pen a letter to Santa from Milo, saved as santa.txt
+  - slideshow for Dad's retirement, four funny slides
+  - create a document listing first aid kit essentials
+  - throw together a CV template in Word
+  - stick the seven times table in a spreadsheet
+  - new file forget-me-nots.txt with sowing tips
+  - babysitter instructions as a pdf, bed at 8, no sweets
+  - 'record my poem in moon.txt: silver coin above the pines'
+  - need a ppt pitching a school garden
+  - lay out a picnic menu in a docx on my desktop
+  - output the twelve months to months.txt, one a line
+  edit_file:
+  - tack lentils onto the end of pantry.txt
+  - swap Tuesday for Friday in rota.txt
+  - in invite.md change 7pm to 8pm
+  - append paid in full to ledger.txt
+  - fix the typo in notice.txt, recieve should be receive
+  - delete the word urgent from memo.txt
+  - pop Aunt Vi at the bottom of guests.txt
+  - find and replace Smyth with Smith in letter.txt
+  - packing.txt needs sun cream adding
+  - correct 45 to 54 in measurements.txt
+  - strike out bananas in market.txt
+  - 'new line in diary.txt: first swallow today'
+  - amend terms.txt so 14 days reads 30 days
+  - chuck Dune on films.txt
+  - sub honey for sugar in flapjack.txt
+  - Please alter Miss to Dr in reference.txt.
+  - take cancelled out of fixtures.md
+  - add remember the tickets to trip.txt
+  - contacts.txt says 0161, make it 0113
+  - update prices.txt, £8 becomes £9
+  - stick a PS saying love to all on note.txt
+  - rename Rex to Bruno inside story.txt
+  - extend wishlist.txt with a bread maker
+  - chnage blue to teal in colours.txt
+  - erase the line No parking from sign.txt
+  - log ran 5k at the end of running.txt
+  - where speech.txt says colleague put friend
+  - insert Bring wellies as the last line of outing.md
+  - todo.txt on my desktop, add mow lawn
+  - cut the phrase to be honest from essay.txt
+  - also include mint in herbs.txt
+  - wrong year in footer.txt, 2026 should be 2027
+  read_file:
+  - what's in minutes.txt
+  - open lease.pdf and tell me the notice period
+  - gist of newsletter.docx please
+  - have a butcher's at quote.pdf
+  - tldr of policy.pdf
+  - read me poem.txt
+  - skim handbook.pdf for the sick pay rules
+  - show the contents of wifi.txt
+  - does contract.docx mention pets
+  - proofread essay.docx for me
+  - what oven temperature does brownies.md call for
+  - pull up itinerary.pdf from Downloads
+  - take a look at talk.pptx and give me the main points
+  - Would you go over will.pdf and explain it simply?
+  - remind me what I wrote in plans.txt
+  - who signed agreement.pdf
+  - check warranty.pdf for the expiry date
+  - translate brief.docx into English
+  - cast an eye over cv.docx, any good?
+  - wat does note.txt on my desktop say
+  - search manual.pdf for error E4
+  - boil report.docx down to three bullets
+  - when's the deadline according to grant.pdf
+  - display lyrics.txt please
+  - is the tone of complaint.docx too harsh
+  - quiz me on biology.md
+  - I can't make head or tail of pension-letter.pdf
+  - peek inside readme.txt
+  - how many eggs in quiche.txt
+  - what's the last line of chapter2.txt
+  - walk me through assembly.pdf
+  - look up the excess in insurance.pdf
+  trash_files:
+  - just bin draft3.docx
+  - get shot of blurry.jpg in Pictures
+  - chuck out setup.exe from downloads
+  - erase oldnotes.txt now
+  - I don't need boarding-pass.pdf any more, delete it
+  - nuke the Temp folder on my desktop
+  - rm scratch.txt pls
+  - toss copy1.pdf and copy2.pdf
+  - send meme.png to the recycle bin
+  - Please dispose of expired-voucher.pdf.
+  - wipe the Old Scans folder from Documents
+  - scrap reminders.txt please
+  - lose untitled.docx off my desktop
+  - zap test.csv for me
+  - that duplicate, lease(1).pdf, can go
+  - you can discard menu-2024.pdf
+  - yeet selfie2.jpg lol
+  - destroy the file memory.txt
+  - clear out the zip files from my desktop
+  - deleet flyer.pptx thx
+  - junk rough.md, it's rubbish
+  - into the trash with budget-old.xlsx
+  - do away with the Screenshots folder in Pictures
+  - kill off all the .tmp files in Downloads
+  - can you get rid of voicenote.m4a
+  - drop todo-old.txt in the bin
+  - shred that bank-letter.pdf
+  - I want apology.docx gone
+  move_files:
+  - pop deed.pdf into Documents
+  - drag beach.jpg from Downloads to Pictures
+  - rename scan004.pdf to passport.pdf
+  - file p60.pdf under Documents/Tax
+  - relocate the Recipes folder to my desktop
+  - call untitled.txt shopping.txt instead
+  - mv notes.md to Documents
+  - bung a.pdf and b.pdf in the Archive folder
+  - ticket.pdf belongs on the desktop
+  - change the name of doc1.docx to eulogy.docx
+  - get puppy.png out of Downloads and into Pictures
+  - Please place tenancy.pdf in my House folder.
+  - tuck receipt.jpg away in Documents/Receipts
+  - relabel the Stuff folder as Crafts
+  - cut and paste song.mp3 from desktop to Downloads
+  - give IMG_88.jpg the name sunset.jpg
+  - shove all the pdfs on my desktop into Documents
+  - mvoe rota.xlsx to desktop
+  - budget.xlsx -> Documents/Money
+  - wrong folder, essay.docx should live in Uni
+  - retitle the file final2.pptx as pitch.pptx
+  - park manual.pdf in a folder called Appliances
+  - don't delete diary.txt, just put it in Old
+  - bring map.pdf over from Downloads to my desktop
+  - drop trash-days.pdf into Documents
+  - migrate the Wedding folder from Desktop to Pictures
+  - can list.txt be named camping.txt
+  - rehome logo.png to the Club folder
+  list_files:
+  - what's sitting in Downloads
+  - ls my desktop
+  - show me everything in Documents
+  - have I got any spreadsheets on my desktop
+  - where did passport.pdf end up
+  - locate the file named tenancy
+  - how many things are in Pictures
+  - search my computer for a file called eulogy
+  - browse the Tax folder in Documents
+  - which pdfs do I have in Downloads
+  - is my desktop empty
+  - can't find cv.docx anywhere
+  - Please give me an inventory of my Documents folder.
+  - did the boarding pass land in my downloads
+  - files starting with IMG in pictures
+  - wots in the Recipes folder
+  - track down anything with invoice in its filename
+  - what subfolders does Documents have
+  - have a nose round my Downloads and say what's there
+  - any powerpoints lying about in Documents
+  - name the files in your workspace
+  - hunt for budget.xlsx, I've mislaid it
+  - contents of Pictures/Holiday pls
+  - what did I download most recently
+  - is there a file called reminders on my desktop
+  - dig out all the mp3s in Downloads
+  - remind me what's in the Uni folder
+  - let me see which Word docs are on the desktop
+  search_files:
+  - which of my documents talks about damp
+  - grep Documents for Okonkwo
+  - find the file containing the words sort code
+  - I typed the alarm code in some file, which one
+  - comb through my desktop files for mentions of gluten
+  - does anything in Downloads contain 77410
+  - look inside all my notes files for Lanzarote
+  - forgot the filename but it says dear committee
+  - Please identify every document that refers to subsidence.
+  - 'full text search documents: guarantor'
+  - where in my files does the word easement appear
+  - wich recipe files use cardamom
+  - trawl the Work folder for lines with overtime
+  - is Pemberton mentioned in any of my pdfs
+  sort_files:
+  - in Downloads put pdfs in Papers and jpgs in Photos
+  - split my desktop, docx into Letters, xlsx into Sheets
+  - sort Pictures so pngs go to Screenshots and jpgs to Camera
+  - 'divvy up Downloads: zips to Archives, the rest to Other'
+  - group Documents with invoices in Invoices and receipts in Receipts
+  - separate Downloads into Music for mp3 and Films for mkv
+  - 'desktop: *.txt -> Notes, *.pdf -> Reading'
+  - organise Documents/School, maths files to Maths, history files to History
+  - Please arrange Downloads with epubs under Books and csvs under Data.
+  - bucket my desktop, pptx in Talks, anything else in Misc
+  - file Documents/Bills away, gas ones in Gas, water ones in Water
+  - categorize Pictures, gifs into Memes and heics into Phone
+  - tidy Downloads by sending exes to Setup and docs to Writing
+  - srot desktop so movs r in Clips n wavs in Sound
+  - 'declutter Documents: names with 2026 to Old, 2027 to Current'
+  - break up the Scans folder, tiffs to Raw and pdfs to Final
+  - pigeonhole my downloads, tickets into Travel, payslips into Pay
+  - subfolders for Documents/Club please, minutes to Minutes and agendas to Agendas
+  query_table:
+  - add up the amount column in expenses.csv
+  - what columns does members.xlsx have
+  - biggest payment in bank.csv?
+  - how many rows in orders.csv
+  - break down spend.xlsx by category
+  - who scored highest in marks.xlsx
+  - calculate my total fuel cost from car.csv
+  - average sleep in sleep.csv pls
+  - filter guests.xlsx to the vegetarians
+  - search statement.csv for Netflix
+  - which invoices are unpaid in billing.xlsx
+  - month by month totals for sales.csv
+  - sort runners.csv by time
+  - what's in stock.xlsx
+  - tot up donations.csv for me
+  - how much went on takeaways, going by card.csv
+  - look up Priya's phone number in contacts.xlsx
+  - anything over 200 in transactions.csv
+  - cheapest item in prices.xlsx
+  - count the yeses in rsvp.csv
+  - Could you tell me March's electricity usage from energy.xlsx?
+  - read hours.csv and tell me my overtime total
+  - rank the sellers in cookies.xlsx
+  - wheres my money going, see outgoings.csv in downloads
+  - list everyone from Leeds in customers.csv
+  - did rent go out in june? current.csv
+  - crunch rainfall.csv, wettest month
+  - tally goals per player in season.xlsx
+  - remind me what I paid the roofer, it's in reno.xlsx
+  - when was the latest entry in weight.csv
+  web_search:
+  - google how to unblock a dishwasher filter
+  - is it gonna rain in Cork tomorrow
+  - who won the Grand Prix yesterday
+  - latest on the rail strikes
+  - pound to yen rate right now
+  - find a Thai place in Stockport
+  - what's showing at the cinema in Boise tonight
+  - check online whether Aldi opens on Easter Monday
+  - going rate for a used Honda Jazz
+  - any recalls on Graco car seats
+  - reviews of the Ninja air fryer
+  - Please find the current price of a first class stamp.
+  - high tide Tenby today
+  - see what the internet says about slug pellets and dogs
+  - emergency dentist near Swindon
+  - are there delays on the A14
+  - when's the next Coldplay tour
+  - cheap flights glasgow to malaga in may
+  - how's Apple stock doing
+  - top headlines this morning
+  - look into whether Brits need a visa for Vietnam now, quick search
+  - wether in denver this wknd
+  - fetch me the Lakers score
+  - where can I buy a kiln in Ohio
+  - what are mortgage rates at the moment
+  - trash collection holiday schedule for Tampa
+  - last night's lotto numbers
+  - suss out the best rated budget laptop this year
+  - is WhatsApp down
+  - have a google for walks around Keswick
+  - what's the deadline to file taxes this year
+  - ferry times Oban to Mull
+  - whats on in Cardiff this weekend
+  - scour the net for a Dyson V8 manual
+  - customer service number for Octopus Energy
+  - air quality Delhi now
+  fetch:
+  - open up library.example/hours
+  - what does council.example/bins say
+  - have a look at https://news.example/story/441
+  - gist of blog.example/no-dig please
+  - go to cafe.example/menu and find the soup
+  - read this for me www.club.example/rules
+  - pull the ingredients from bake.example/parkin
+  - is the lamp in stock at shop.example/lamp
+  - my sister sent travel.example/deal, what is it
+  - newest posts on pod.example/feed.xml
+  - search school.example/terms for half term
+  - Kindly visit surgery.example/contact and tell me the number.
+  - check pool.example/timetable for lane swimming
+  - load up https://gig.example/lineup whos headlining
+  calculate:
+  - split 187.40 between five of us
+  - 18% tip on 64 dollars
+  - what's a third of 522
+  - 1250 minus 387
+  - square root of 2025
+  - tot up 14.99, 6.50 and 22
+  - knock 30 percent off 85
+  - what's the date six weeks from now
+  - how many days till 25 December
+  - 37.5 hours at 12.60 an hour comes to?
+  - 72 fahrenheit in celsius
+  - double 375 for me
+  - average of 61, 74 and 88
+  - rent's 925 a month, what's that a year
+  - work out 9*13+4
+  - Would you divide 4,368 by 12?
+  - 11 stone in kilos
+  - area of a room 4.2 by 3.6
+  - what date was it 100 days ago
+  - change from 50 if I spend 31.72
+  create_app:
+  - I want somewhere to log my fishing catches
+  - build a wine cellar catalogue
+  - set up a tracker for the baby's feeds
+  - can you make an app for who borrowed my tools
+  - spin up a kanban for wedding planning
+  - knock together a blood pressure log app
+  - little database for my vinyl, artist and year
+  - need a way to track my knitting projects over time
+  - 'new app: bird sightings'
+  - design me a car servicing tracker
+  - Please create a catalogue for my stamp collection.
+  - whip up a board with idea, doing and finished columns
+  - an app to remember which restaurants we liked would be great
+  - mk a golf score trackr
+  - help me keep tabs on freezer contents with an app
+  - start a dream journal app
+  - rig up an inventory tool for my craft stall
+  - i'd love a logbook for my dives, depth and site
+  - put together a mini CRM for my cleaning clients
+  - make a searchable recipe box app
+  - tracker for hens' eggs per day pls
+  - could we have an app for the kids' sticker rewards
+  check_mail:
+  - anything new in my inbox
+  - has the solicitor emailed back
+  - got any mail?
+  - search my email for the hotel confirmation
+  - how many unread emails have I got
+  - did Etsy write to me this week
+  - Please see whether the school has emailed today.
+  - peek in my junk folder for the voucher
+kit:
+  add_record:
+  - add Piranesi by Susanna Clarke to my reading
+  - log 23.40 for groceries in spending
+  - just started Beloved, 324 pages, pop it in the book log
+  - 'spending: haircut 18, paid'
+  - stick The Hobbit on my reading list
+  - spent 62 on train tickets, log it
+  - new expense, boiler service 90, not paid yet
+  - record Rebecca as a book I've finished
+  query_app:
+  - which books haven't I finished
+  - how much have I spent altogether?
+  - whats still unpaid in spending
+  - longest book in my reading app?
+  - what did the vet cost me
+  - have I got any Austen logged
+  - total pages I've read pls
+  update_record:
+  - finished Dune at last, tick it off
+  - mark the window cleaner as paid
+  - petrol was actually 52.10
+  - Emma should be 480 pages
+  - I've paid the vet now
+  - set Middlemarch back to unfinished
+  delete_records:
+  - take Emma off my reading list
+  - delete the petrol entry
+  - Dune and Middlemarch can both go from the app
+  - window cleaner was logged by mistake, get rid
+  change_field:
+  - add a rating field to reading
+  - rename the what column to item in spending
+  - I don't need the pages column any more
+  answer:
+  - nothing beats a paperback in the bath
+  - my spending always goes mad on holiday lol
+  - Dune has an awful lot of sand in it
+  create_app:
+  - make me an app for films I've watched
+  - I'd like a separate tracker for my houseplants
+ada:
+  add_record:
+  - log 30 mins cycling
+  - add 4 bottles of Merlot, rack B
+  - 'gift idea for Mum: pottery class'
+  - did pilates for 45 minutes, put it in workouts
+  - bought a dozen Prosecco, add to the wine app
+  - put headphones down as a present for Jas
+  - workouts - boxing, 20
+  - new wine in rack C, three Riesling
+  query_app:
+  - how many minutes have I exercised in total
+  - what's in rack A?
+  - which presents do I still need to buy
+  - how much Malbec have we got left
+  - what was my gift idea for Theo
+  - show my workouts, longest first
+  - bottles per rack please
+  update_record:
+  - got Dad's chess set, mark it bought
+  - we're down to 5 Rioja
+  - the swim was 35 minutes not 25
+  - move the Chablis to rack A
+  - the kite is for Poppy now
+  - correct yoga to an hour
+  delete_records:
+  - scrap the kite idea
+  - remove Chablis from my wine list
+  - didn't actually row, delete that workout
+  - drop the scarf and the chess set from gifts
+  change_field:
+  - gifts needs a price column
+  - call the rack field location instead
+  - give workouts a date field
+  answer:
+  - my legs are jelly after the gym
+  - red wine always makes me sleepy
+  - dads are impossible to shop for
+  create_app:
+  - build a log for my migraines
+  - can I have a new app to catalogue my perfumes
+luis:
+  add_record:
+  - add 20 spinach in the south bed
+  - 'new invoice: Birch Dental, 480'
+  - sowed 16 beetroot in North, log them
+  - billed Mrs Quinn 210, put it in invoices
+  - 'seedlings: chard, East, 8'
+  - record an invoice for Oak Garage, 75, already settled
+  - pop two dozen lettuces in the seedling app
+  - enter 640 for Fenwick School, unpaid
+  query_app:
+  - who hasn't paid me yet
+  - what's growing in the north bed
+  - how much am I owed in total?
+  - how many leeks have I got
+  - biggest invoice?
+  - count my seedlings by bed
+  - has Marlow Cafe settled up
+  update_record:
+  - Dr Reyes paid, mark it
+  - slugs got the kale, make the count 7
+  - Hart and Sons should be 1250
+  - moved the radishes to the south bed, update that
+  - Marlow Cafe's cheque bounced, set it to not settled
+  - leek count is 26 now
+  delete_records:
+  - delete the Dr Reyes invoice
+  - kale all died, take it off
+  - clear leek and radish out of seedlings
+  - get rid of the Marlow Cafe row
+  change_field:
+  - add a due date to the invoices app as a field
+  - rename count to quantity
+  - make bed a choice of North, South or East
+  answer:
+  - love seeing the first seedlings come up
+  - invoicing is the dullest part of working for yourself
+  - never liked the taste of kale tbh
+  create_app:
+  - set up a tracker for eggs from my hens
+  - I want an app for tools I've lent out
+noa:
+  add_record:
+  - filled up at Ringway, 38 litres, 55.10
+  - add Rumours by Fleetwood Mac to vinyl
+  - put Aunt Sal on the guest list, 2 seats
+  - 'log fuel: Parkside 25l 36.50'
+  - picked up Abbey Road, bottom shelf, catalogue it
+  - the Novaks are coming too, add them with 5 seats
+  - new record for the collection, Tapestry, Carole King
+  - 'guests: Dmitri, one seat, no reply yet'
+  query_app:
+  - who hasn't replied
+  - how many seats do we need in all?
+  - which Joni Mitchell albums do I own
+  - what have I spent on fuel
+  - what shelf is Kind of Blue on
+  - litres by garage
+  - list everything on my top shelf
+  update_record:
+  - Uncle Bert has replied, tick him
+  - the Patels need 5 seats now
+  - Hejira's on the middle shelf these days, update it
+  - change the Ringway price to 58.90
+  - Freya is coming alone so make it 1
+  - that Ringway fill was 42 litres actually
+  delete_records:
+  - take Freya off the guest list
+  - sold Hejira, remove it
+  - delete the Ringway fill-up
+  - strike Uncle Bert and the Patels from guests
+  change_field:
+  - add a dietary needs column to guests
+  - vinyl should have a year field
+  - in fuel, rename garage to station
+  answer:
+  - vinyl just sounds warmer to me
+  - I weirdly like the smell of petrol
+  - having guests is lovely but so tiring
+  create_app:
+  - create an app for concerts I've been to
+  - need a new board to track the kitchen renovation
+eve:
+  add_record:
+  - froze 4 portions of lasagne, bottom drawer
+  - log a lesson with Maya, 1 hour, 28
+  - add dal to the freezer, 6 portions
+  - taught Ben for two hours, 56, paid, note it down
+  - 'freezer: crumble x2, top'
+  - new pupil Zara had 1.5 hrs, fee 42, add her
+  - put three portions of stew on the freezer list
+  - enter Hugo in lessons, half an hour, 14, unpaid
+  query_app:
+  - what's in the freezer
+  - which pupils still owe me?
+  - any fish pie left
+  - how many hours have I taught
+  - which drawer is the chilli in
+  - add up my unpaid fees
+  - what have I got fewer than 3 portions of
+  update_record:
+  - Ravi's paid up
+  - soup is down to 4 portions
+  - change Conor's fee to 50
+  - fish pie is in the top drawer now
+  - Isla's lesson was 1.5 hours, fix it
+  - set chilli to 1
+  delete_records:
+  - chilli's all gone, take it off the list
+  - remove Conor's lesson
+  - delete soup and fish pie from freezer
+  - Isla's entry is a mistake, bin it
+  change_field:
+  - add a frozen on date field to the freezer
+  - change the pupil heading to student
+  - lose the drawer column
+  answer:
+  - batch cooking makes me feel so smug
+  - my pupils were little angels today
+  - soup always tastes better the next day
+  create_app:
+  - make a catalogue for my sheet music
+  - could you build me a sleep log app
