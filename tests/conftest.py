@@ -23,6 +23,7 @@ from tests.support.mail_servers import MailServers
 from tests.support.obedient import Obedient
 from tests.support.provider_server import ProviderServer
 from tests.support.scratch_home import use_scratch_home
+from tests.support.site_server import SiteServer
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # No test may reach the desktop, or the keyring, of whoever runs it.
@@ -118,3 +119,9 @@ def small_model():
     installing = install_model(find_entry("smollm2-135m"), folder, lambda waiting: None)
     with ThreadPoolExecutor() as elsewhere:  # This thread's event loop is pytest's to manage.
         return elsewhere.submit(asyncio.run, installing).result()
+
+
+@pytest.fixture
+def site():
+    with SiteServer() as site:
+        yield site

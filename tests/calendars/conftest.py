@@ -3,7 +3,6 @@
 import pytest
 
 from tests.support.calendar_server import radicale
-from tests.support.site_server import SiteServer
 
 
 @pytest.fixture(autouse=True)
@@ -11,12 +10,6 @@ def no_bundle_of_certificates(monkeypatch):
     """One that the environment names would be read again for each connection."""
     for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.delenv(name, raising=False)
-
-
-@pytest.fixture
-def site():
-    with SiteServer() as site:
-        yield site
 
 
 @pytest.fixture

@@ -6,15 +6,9 @@ from sidekin.home.settings import LocalProfile
 from sidekin.schedule.permits import Permit
 from sidekin.upkeep.brief.layout import as_plain
 from sidekin.upkeep.jobs.conditions import condition_in, may_keep_quiet
-from tests.support.site_server import RSS, Reply, SiteServer
+from tests.support.site_server import RSS, Reply
 
 SCORES = ("impact", "risk", "cost", "urgency", "confidence")
-
-
-@pytest.fixture
-def site():
-    with SiteServer() as site:
-        yield site
 
 
 def watch(diary, site, page="<p>Price: 40</p><p>In stock</p>", asks="Tell me the price.", **keys):

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from sidekin.agent.attachments import make_attachment
+from sidekin.documents.tables import query_table
 from tests.support.obedient import tree
 
 
@@ -97,8 +98,11 @@ async def test_a_jobs_time_is_mended_from_the_users_words_too(agent, given):
 
 
 @pytest.mark.parametrize(("wish", "is_watch"), [("if it changes", True), ("what is there", False)])
-async def test_a_job_that_should_speak_on_a_change_becomes_a_watch(agent, wish, is_watch):
-    job = {"title": "Seats", "instruction": "Check example.org/seats", "when": "every hour"}
+@pytest.mark.parametrize("instruction", ["Check example.org/seats", "Check the seats"])
+async def test_a_job_that_should_speak_on_a_change_becomes_a_watch(
+    agent, instruction, wish, is_watch
+):
+    job = {"title": "Seats", "instruction": instruction, "when": "every hour"}
     call = ("use_tool", {"name": "recurring_add", "arguments": job})
     await agent.chat(call, say=f"Every hour look at example.org/seats and tell me {wish}")
     assert ("has changed: example.org/seats" in agent.cards()[0]) == is_watch
@@ -109,3 +113,26 @@ async def test_a_rule_by_year_may_be_the_wrong_way_round(agent):
     sorting = {"folder": "Scans", "rules": ["Year -> Scans"]}
     await agent.chat(("use_tool", {"name": "sort_files", "arguments": sorting}))
     assert "Scans/2020/a.txt" in tree(agent.workspace)
+
+
+@pytest.mark.parametrize(("given", "is_read"), [("aria", True), ("ria", False), ("both", False)])
+async def test_an_address_clipped_to_its_last_word_is_the_one_that_was_typed(
+    agent, site, given, is_read
+):
+    links = [site.page(path, "<p>It costs 39.</p>") for path in ("/aria", "/a/both", "/b/both")]
+    (result,) = await agent.chat(("fetch", {"url": given}), say=f"Compare {', '.join(links)}.")
+    assert ("It costs 39" in result) == is_read
+
+
+@pytest.mark.parametrize(
+    ("table", "last_line"),
+    [
+        ("Kind,Cost\ntea,1.10\njam,5\ntea,2.20\n", "Total Cost of these: 3.30"),
+        ("Kind,Cost,Stock\ntea,1,7\ntea,2,8\n", "3 | tea | 2 | 8"),
+        ("Kind,Cost\ntea,£1\ntea,$2\n", "3 | tea | $2"),
+    ],
+    ids=["one column of numbers", "two", "two currencies"],
+)
+def test_matching_rows_come_with_their_sum_where_it_is_clear(table, last_line):
+    answer = query_table("costs.csv", table.encode(), where=["Kind = tea"])
+    assert answer.splitlines()[-1] == last_line

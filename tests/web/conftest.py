@@ -29,12 +29,6 @@ def names(monkeypatch):
 
 
 @pytest.fixture
-def site():
-    with SiteServer() as site:
-        yield site
-
-
-@pytest.fixture
 def other_site():
     with SiteServer() as site:
         yield site

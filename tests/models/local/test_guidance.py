@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from sidekin.agent.attachments import make_attachment
 from sidekin.context.history import History
 from sidekin.context.registry import fill_prompt
 from sidekin.core.actions import Source
@@ -12,6 +13,7 @@ from sidekin.models.local.calls.guided import Guided
 from sidekin.models.local.calls.leaning import Leaning
 from sidekin.models.local.calls.requests import CHAT_TOOL, last_request
 from sidekin.models.local.packets import request_packet, tool_packets
+from sidekin.models.protocol import Limits
 from sidekin.store.conversations import Summary
 from tests.models.local.steering import Steered, asking, make_tool
 
@@ -91,3 +93,21 @@ def test_a_change_is_not_made_again_in_other_words(tmp_path, small_model, title,
     request = after_a_call(add, make_tool(CHAT_TOOL), stands="for good")
     outcome = Steered(tmp_path, path=small_model).reply(request, f'Action: add(title="{title}")')
     assert (outcome.text, len(outcome.completed.tool_calls)) == (text, calls)
+
+
+@pytest.mark.parametrize(("is_local", "has_tools"), [(True, True), (True, False), (False, True)])
+async def test_a_local_model_that_can_look_things_up_skims_a_long_file(
+    start, server, monkeypatch, is_local, has_tools
+):
+    async def limits():
+        return Limits(8192, counts_are_exact=False, sees_images=False, is_local=is_local)
+
+    profile = server.profile()
+    engine = await (await start(profile)).assistant._services.selection.engine(profile)
+    monkeypatch.setattr(engine.model, "limits", limits)
+    files = [make_attachment(name, b"word " * words) for name, words in (("a", 400), ("b", 9000))]
+    said = History(Summary(), [Message("user", "When?", attachments=tuple(files))])
+    context = await engine.build("chat", said, (make_tool("read_file"),) * has_tools)
+    short, long, _ = context.request.messages[0].text.split("</attachment>")
+    assert short.count("word") == 400
+    assert (long.count("word") < 200) == (is_local and has_tools)

@@ -2,13 +2,12 @@
 
 from datetime import time
 
-import pytest
 from PySide6.QtCore import QPoint
 
 from sidekin.ui.settings.accounts.calendars import calendars_section
 from tests.support.calendar_page import january
 from tests.support.calendar_server import PASSWORD, at, event, ics, radicale, subscribe
-from tests.support.site_server import Reply, SiteServer
+from tests.support.site_server import Reply
 
 FEED = ics(
     event("Workshop", *at(5, "09:00", "12:00"), "LOCATION:<b>Hall</b>", "DESCRIPTION:Bring\\npens"),
@@ -17,12 +16,6 @@ FEED = ics(
     event("Night train", ":20270108T220000Z", ":20270109T070000Z"),
     *(event(f"Talk {number}", *at(7, "14:00", "15:00")) for number in range(5)),
 )
-
-
-@pytest.fixture
-def site():
-    with SiteServer() as site:
-        yield site
 
 
 def test_events_stand_beside_reminders_in_every_view_and_are_only_read(user, site):
