@@ -85,15 +85,17 @@ def column_totals(name: str, data: bytes) -> str:
 
 
 def _extremes(table: Table, column: Column, rows: list[int]) -> str:
-    """Each by its row's name. A tie has no one row to name."""
-    names = next((each for each in table.columns if each.kind == "text"), table.columns[0])
+    """Each by the words that best tell its row apart. A tie has no one row to name."""
+    names = max(
+        table.columns, key=lambda c: (c.kind != "number", c.kind == "text", len({*c.cells}))
+    )
     filled, found = [row for row in rows if column.amount(row)], []
     for end, descending in (("Highest", True), ("Lowest", False)):
         ordered = sort_rows(filled, column, descending)
         best = {amount.value for row in ordered[:2] if (amount := column.amount(row))}
         if len(ordered) > 2 and len(best) == 2:
-            name = "" if names is column else f"{shorten(names.cells[ordered[0]])}, "
-            found.append(f"{end} {column.name}: {name}{column.cells[ordered[0]]}")
+            name = "" if names is column else shorten(names.cells[ordered[0]])
+            found.append(f"{end} {column.name}: {name and f'{name}, '}{column.cells[ordered[0]]}")
     return f"[{'; '.join(found)}]" if found else ""
 
 

@@ -21,7 +21,7 @@ AFTER_RECEIPTS = "Done."
 
 
 class Reply:
-    def __init__(self, llama: Llama, dialect: Dialect, request: Json) -> None:
+    def __init__(self, llama: Llama, dialect: Dialect, request: Json, *, is_retry: bool) -> None:
         self.ended = False
         self.must_choose = bool(dialect.just_reply) and may_call(request)
         """Whether the prompt ends at a choice between a call and a plain reply."""
@@ -41,6 +41,8 @@ class Reply:
         known = self._tools or [call for turn in request["turns"] for call in turn.get("calls", ())]
         self._triggers = dialect.triggers(known) if known and self._schema is None else []
         self._sampler = Sampler(llama)
+        if dialect.is_trained and not is_retry:  # Its likeliest words are its most accurate.
+            self._sampler.take_care()
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._held = ""
         """What may be the start of a call, or else all of the calls so far."""

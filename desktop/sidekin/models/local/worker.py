@@ -57,6 +57,8 @@ class Worker:
         self._jobs = Jobs()
         self._plain_prompt: list[int] = []
         """The last prompt at which the model chose to just reply."""
+        self._asked: list[int] = []
+        """The last prompt that a reply was asked for."""
         self.context_tokens = llama.context_tokens
         self.uses_tools = (
             self._prompter.knows_tools or llama.parameters >= FEWEST_PARAMETERS_TO_GUIDE
@@ -117,7 +119,9 @@ class Worker:
         job = Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end], most)
         if end is None:  # A finished draft makes its choice too, so that Enter need not wait.
             dialect = self._prompter.dialect(packet["tools"])
-            job.reply = Reply(self._llama, dialect, packet)
+            job.reply = Reply(self._llama, dialect, packet, is_retry=prompt.tokens == self._asked)
+        if most:
+            self._asked = prompt.tokens
         self._jobs.add(job)
 
     def _advance(self, job: Job) -> None:
