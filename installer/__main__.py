@@ -59,8 +59,7 @@ def prepare_libraries(config: Table, requirements: list[str]) -> Path:
     """The bundle's app_packages. It is slow to make, so it is kept until an input changes."""
     python = debian.python_release() if IS_LINUX else sys.version
     recipe = [path for path in sorted(INSTALLER.iterdir()) if path.name != "__pycache__"]
-    inputs = (repr(config), python, *locales.used_locales())
-    done = STAGE / f"made-from-{fingerprint(*inputs, icons.SOURCE, *recipe)}"
+    done = STAGE / f"made-from-{fingerprint(repr(config), python, icons.SOURCE, *recipe)}"
     if not done.exists():
         shutil.rmtree(STAGE, ignore_errors=True)
         STAGE.mkdir(parents=True)

@@ -2,19 +2,11 @@
 
 from pathlib import Path
 
-from babel.core import get_global
-
-from sidekin.documents.table_dates import LANGUAGES
-
-
-def used_locales() -> list[str]:
-    """With those that they inherit from."""
-    parents = get_global("parent_exceptions")
-    return sorted({"en", "root", *LANGUAGES, *(parents.get(each, "root") for each in LANGUAGES)})
+# The languages of dates in tables, English, and those that they inherit from.
+USED = "da de en es fr it nb nl no pl pt root ru sv tr"
 
 
 def remove_unused_locales(packages: Path) -> None:
-    used = used_locales()
     for path in [*(packages / "babel" / "locale-data").glob("*.dat")]:
-        if path.stem not in used:
+        if path.stem not in USED.split():
             path.unlink()
