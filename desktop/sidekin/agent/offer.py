@@ -4,12 +4,15 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sidekin.agent.services import Services
 from sidekin.core.cards import Task
 from sidekin.core.tools import Tool
 from sidekin.home.settings import LocalProfile, Profile
-from sidekin.living_ui.spec import Spec
+
+if TYPE_CHECKING:
+    from sidekin.living_ui.spec import Spec
 
 SERVER_SET_PREFIX = "mcp:"
 LONGEST_LIST_OF_NAMES = 160
@@ -86,7 +89,7 @@ def _signature(tool: Tool) -> str:
     return f"{tool.name}({','.join(names[: len(tool.parameters.get('required', ())) or 1])})"
 
 
-def _apps_hint(specs: Mapping[str, Spec]) -> str:
+def _apps_hint(specs: Mapping[str, "Spec"]) -> str:
     """Each list with its fields, or with many apps their names alone."""
     lists = ", ".join(
         f"{name}{f'/{each.name}' if number else ''}({','.join(f.name for f in each.fields)})"
@@ -96,7 +99,7 @@ def _apps_hint(specs: Mapping[str, Spec]) -> str:
     return f" Apps: {lists}" if 0 < len(lists) <= LONGEST_LIST_OF_APPS else _hint("Apps", [*specs])
 
 
-def _held_to_fields(specs: Mapping[str, Spec], adding: Tool) -> Tool:
+def _held_to_fields(specs: Mapping[str, "Spec"], adding: Tool) -> Tool:
     """A local model's grammar then keeps it from making up a field, or leaving a record unnamed."""
     shapes = [
         {"properties": dict.fromkeys(names, ANY_VALUE), "required": names[:1]}

@@ -52,14 +52,14 @@ class Prompter:
 
     def text(self, request: Json) -> str:
         """The request has `system`, `turns`, `tools` and `reply_schema`."""
-        template, given = self._arrange(request)
+        _, template, given = self._arrange(request)
         return template.text(given.system, given.turns, given.tools)
 
     def prompt(self, request: Json) -> Prompt:
-        template, given = self._arrange(request)
+        dialect, template, given = self._arrange(request)
         may_think = request["reply_schema"] is None
         prompt = template.prompt(given.system, given.turns, given.tools, may_think=may_think)
-        return replace(prompt, is_adapted=self.dialect(request["tools"]).is_trained)
+        return replace(prompt, is_adapted=dialect.is_trained)
 
     def describe(self, tools: list[Json]) -> str:
         """The lines that the tools add, whether the dialect or the template writes them."""
@@ -76,12 +76,12 @@ class Prompter:
                 del added[-1 - added[::-1].index(line)]
         return "\n".join(added).strip().removesuffix(Guided.opener).strip()
 
-    def _arrange(self, request: Json) -> tuple[ChatTemplate, Arrangement]:
+    def _arrange(self, request: Json) -> tuple[Dialect, ChatTemplate, Arrangement]:
         dialect, template = self._choose(json.dumps(request["tools"]))
         system, turns, tools = (
             broken(request[part], _CALL_SYNTAX) for part in ("system", "turns", "tools")
         )
-        return template, dialect.arrange(system, turns, tools, may_call(request))
+        return dialect, template, dialect.arrange(system, turns, tools, may_call(request))
 
     def _choose_for(self, tools_json: str) -> tuple[Dialect, ChatTemplate]:
         tools = json.loads(tools_json)
