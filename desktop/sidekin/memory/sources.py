@@ -48,6 +48,8 @@ class Source(NamedTuple):
     path: str
     stamp: str
     """Differs once the file has been written to. Empty if it is too soon to tell."""
+    modified: float
+    size: int
 
     @property
     def is_log(self) -> bool:
@@ -78,7 +80,8 @@ def list_sources(root: Path) -> list[Source]:
         if stat.S_ISREG(status.st_mode):
             stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
             is_fresh = abs(time.time() - status.st_mtime) < CLOCK_TICK_SECONDS
-            sources.append(Source(name, kind, path, "" if is_fresh else str(stamp)))
+            known = "" if is_fresh else str(stamp)
+            sources.append(Source(name, kind, path, known, status.st_mtime, status.st_size))
     return sources
 
 

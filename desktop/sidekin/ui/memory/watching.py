@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Collection
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -73,24 +72,18 @@ def _survey(kinds: Collection[Kind], root: Path) -> tuple[set[Source], set[str]]
     """The sources, and the paths to watch: the folders first, and then the newest files."""
     sources = {source for source in list_sources(root) if source.kind in kinds}
     notes = root / NOTES_FOLDER
-    folders = [root, notes, *notes.glob("*/"), *(root / Path(s.name).parent for s in sources)]
-    files = sorted(sources, key=lambda each: ("/" in each.name, -_age_and_size(each)[0]))
+    parents = {source.name.rpartition("/")[0] for source in sources}
+    folders = [root, notes, *notes.glob("*/"), *(root / parent for parent in parents)]
+    files = sorted(sources, key=lambda each: ("/" in each.name, -each.modified))[:MOST_WATCHED]
     paths = [*filter(Path.is_dir, dict.fromkeys(folders)), *(root / each.name for each in files)]
     return sources, {*map(str, paths[:MOST_WATCHED])}
 
 
 def _holds_anything(root: Path) -> bool:
     def has_grown(source: Source) -> bool:
-        return _age_and_size(source)[1] != (bundled("templates") / source.name).stat().st_size
+        return source.size != (bundled("templates") / source.name).stat().st_size
 
     return any(
         has_grown(source) if source.kind in _GROWING else source.kind in _KEPT_BY_HAND
         for source in list_sources(root)
     )
-
-
-def _age_and_size(source: Source) -> tuple[float, int]:
-    with suppress(OSError):
-        found = Path(source.path).stat()
-        return found.st_mtime, found.st_size
-    return 0, 0
