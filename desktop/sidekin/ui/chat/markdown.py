@@ -2,6 +2,7 @@
 
 import html
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,10 +17,11 @@ if TYPE_CHECKING:
 BLOCK_CHARACTERS = 1500
 # Lists and tables are cut later, since text can be selected only within a block.
 LIST_CHARACTERS = 2500
-TABLE_ROWS = 30
+TABLE_ROWS = 20
 # The parser's first rules find the blocks. The others read the text in them, at far more cost.
 _BLOCK_RULES = 2
 _OPENING_FENCE = re.compile(r"(`{3,}|~{3,})[^\n]*\n")
+_LOADING = threading.Lock()
 _TASK_MARKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
@@ -89,9 +91,14 @@ def _inline(renderer: Any, tokens: Sequence["Token"], options: Any, env: Any) ->
     return "".join(output)
 
 
-@cache
 def load_parser() -> "MarkdownIt":
     """It takes 2 MiB, which an app that has only been in the tray does without."""
+    with _LOADING:  # A second thread would find mdurl's tables half filled, and fail.
+        return _parser()
+
+
+@cache
+def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("js-default", {"html": False, "breaks": True, "linkify": True})
