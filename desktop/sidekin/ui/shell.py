@@ -63,7 +63,7 @@ class Shell(QObject):
         bridge.call(self, lambda assistant: _take_charge(assistant, clipboard))
         keep_index_fresh(bridge, self)
 
-    def request(self, what: str) -> None:
+    def request(self, what: str, *, just_fetched: bool = False) -> None:
         if what == "quit":
             QApplication.exit(0)
         elif what == "stop":
@@ -78,8 +78,8 @@ class Shell(QObject):
             if (raised := self._stage.show(what)) and what == "hotkey":
                 self._hotkey.give_focus(raised)
             self._tray.set_needs_you(False)
-            # The command line may have been used meanwhile.
-            QTimer.singleShot(_DRAWING_MILLISECONDS, self, self._session.refresh)
+            if not just_fetched:  # The command line may have been used meanwhile.
+                QTimer.singleShot(_DRAWING_MILLISECONDS, self, self._session.refresh)
 
     def close(self) -> None:
         self._stage.remember()
@@ -90,7 +90,7 @@ class Shell(QObject):
         if first := self._waiting_request:
             self._waiting_request = None
             PrefixKeeper(self._session, self._paths)
-            self.request(first)
+            self.request(first, just_fetched=True)
             QTimer.singleShot(_DRAWING_MILLISECONDS, self, lambda: self._stage.popup.warm_up())
 
     def _show_need(self) -> None:
