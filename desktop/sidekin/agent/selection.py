@@ -48,7 +48,9 @@ class ModelSelection:
         allowed = agreed or conversation.may_leave_machine
         if isinstance(profile, RemoteProfile) and leaves and not allowed:
             raise ConsentNeededError(profile)
-        self._store.save(replace(conversation, profile=name, may_leave_machine=leaves))
+        switched = replace(conversation, profile=name, may_leave_machine=leaves)
+        if switched != conversation:
+            self._store.save(switched)
         return profile
 
     async def engine(self, profile: Profile) -> ContextEngine:

@@ -4,6 +4,7 @@ import logging
 import platform
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal
 
 from sidekin.context.registry import fill_prompt
@@ -65,7 +66,7 @@ async def system_prompt(
         if fitted[name] != whole[name]
     ]
 
-    agent_name = read_soul(Markdown(whole.get(SOUL_FILE, ""))).name
+    agent_name = _agent_name(whole.get(SOUL_FILE, ""))
     language = user_in(whole.get(USER_FILE, "")).language
     # What changes least comes first, so that an edit to a file leaves the most in the cache.
     sections = {
@@ -88,6 +89,11 @@ async def system_prompt(
         "Action": fill_prompt(action_prompt),
     }
     return SystemPrompt({name: text for name, text in sections.items() if text}, notices)
+
+
+@lru_cache(maxsize=1)
+def _agent_name(soul: str) -> str:
+    return read_soul(Markdown(soul)).name
 
 
 def local_time(files: AgentFiles, now: datetime) -> datetime:

@@ -144,10 +144,11 @@ class AgentFiles:
             old.path.unlink()
 
     def _bytes(self, name: str) -> bytes:
+        path = self.path(name)
         try:
-            if self.path(name).stat().st_size > MAXIMUM_BYTES:
+            if path.stat().st_size > MAXIMUM_BYTES:
                 raise SidekinError(f"{name} is larger than {MAXIMUM_BYTES // 2**20} MB.")
-            return self.path(name).read_bytes()
+            return path.read_bytes()
         except FileNotFoundError:
             return b""
         except OSError as error:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from datetime import time
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -188,6 +189,12 @@ class Settings(Stored):
         return self.profile(name) or self.profile(self.default_profile)
 
 
+@lru_cache(maxsize=1)
+def _settings_in(text: str) -> Settings:
+    """A turn reads the file many times before its request is sent."""
+    return Settings.model_validate_json(text)
+
+
 class SettingsFile:
     """Read afresh each time, because the app and the command line may both be running."""
 
@@ -203,7 +210,7 @@ class SettingsFile:
         except OSError as error:
             raise SidekinError(f"{self._path} cannot be read: {error.strerror}.") from error
         try:
-            settings = Settings.model_validate_json(text)
+            settings = _settings_in(text)
         except ValidationError as error:
             raise SidekinError(
                 f"{self._path} cannot be used. {describe_invalid(error)}. "

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from sidekin.core.errors import SidekinError
@@ -26,8 +26,13 @@ class SkillExistsError(SidekinError):
         self.names = names
 
 
+@cache
+def _built_in() -> dict[str, Skill]:
+    return skills_in(bundled("resources") / SKILLS_FOLDER, built_in=True)
+
+
 class Skills:
-    """Every look at the skills sees the disk as it is now. Changes are made on the core's loop."""
+    """The user's skills are read from the disk at every look. Changes are made on the core's loop."""
 
     def __init__(self, files: AgentFiles, settings: SettingsFile, emit: Emit) -> None:
         self._files = files
@@ -38,8 +43,7 @@ class Skills:
 
     def survey(self) -> list[Skill]:
         """By name, with those that are off or broken."""
-        skills = skills_in(bundled("resources") / SKILLS_FOLDER, built_in=True)
-        skills |= skills_in(self.folder, built_in=False)
+        skills = _built_in() | skills_in(self.folder, built_in=False)
         off = self._settings.read().agent.disabled_skills
         return [replace(skills[name], enabled=name not in off) for name in sorted(skills)]
 

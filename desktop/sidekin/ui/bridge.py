@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # Drawing takes a core from a local model, so text is drawn at reading pace, not the screen's.
 FRAME_MILLISECONDS = 100
+# About one frame of the screen, so it is not seen, and enough to send a request.
+RIGHT_OF_WAY_MILLISECONDS = 20
 CLOSING_SECONDS = 10
 
 T = TypeVar("T")
@@ -71,6 +73,9 @@ class Bridge(QObject):
         self._inbox: deque[Event | Callable[[], object]] = deque()
         self._frame = QTimer(self, singleShot=True, interval=FRAME_MILLISECONDS)
         self._frame.timeout.connect(self._deliver)
+        self._is_giving_way = False
+        self._right_of_way = QTimer(self, singleShot=True, interval=RIGHT_OF_WAY_MILLISECONDS)
+        self._right_of_way.timeout.connect(self._stop_giving_way)
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()
@@ -106,11 +111,23 @@ class Bridge(QObject):
             call.future = asyncio.run_coroutine_threadsafe(run(), self._loop)
         return call
 
+    def give_way(self) -> None:
+        """Draw nothing from the core for a moment, or until a reply begins.
+
+        The threads share the interpreter, so drawing a message would hold up its request.
+        """
+        self._is_giving_way = True
+        self._right_of_way.start()
+
     def post(self, item: Event | Callable[[], object]) -> None:
         """From any thread: an event to announce, or a function to run, on Qt's."""
         self._inbox.append(item)
+        if self._is_giving_way:
+            if _is_text(item):
+                self._is_giving_way = False
+                self._arrived.emit()
         # Text that queues behind other text is fetched by the frame that the other waits for.
-        if not (_is_text(item) and len(self._inbox) > 1):
+        elif not (_is_text(item) and len(self._inbox) > 1):
             self._arrived.emit()
 
     def close(self) -> None:
@@ -132,6 +149,10 @@ class Bridge(QObject):
 
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(until_closed())
+
+    def _stop_giving_way(self) -> None:
+        self._is_giving_way = False
+        self._deliver()
 
     def _deliver(self) -> None:
         """Text is shown at once after a quiet spell, and then at most once a frame."""

@@ -279,6 +279,7 @@ class ChatView(QWidget):
             self.fail(error, then=self._submit)
 
         self.banner.hide()
+        self._bridge.give_way()
         self._bridge.call(self, lambda a: a.chat.send(draft, replacing=replacing), None, refused)
         with QSignalBlocker(self.composer):  # An empty draft would undo the reading ahead.
             self.composer.fill()

@@ -74,10 +74,13 @@ class Scheduler:
         match event:
             case events.ScheduleChanged() | events.SettingsChanged():
                 self.look_again()
-            case (
-                events.RunStarted() | events.ConversationDeleted() | events.CardChanged(Approval())
-            ):
+            case events.ConversationDeleted() | events.CardChanged(Approval()):
                 self.look_again()
+            case events.RunStarted(run_id):
+                # A chat's reply frees no slot until it ends, and a step would delay its request.
+                chat = self._services.records.store.find(run_id)
+                if chat and (chat.parent_id or chat.job_id):
+                    self.look_again()
             case events.RunFinished(_, outcome, usage):
                 if outcome == "completed" and usage.output_tokens:
                     with suppress(DiskFullError):  # Other listeners must still hear of the end.
