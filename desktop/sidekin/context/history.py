@@ -162,11 +162,10 @@ async def _attached(
     images = [each for each in message.attachments if each.is_image]
     files = [each for each in message.attachments if not each.is_image]
     whole = [each.text.replace("</attachment", "<\\/attachment") for each in files]
-    fitted = await counter.fit(whole, int(allowance * ATTACHMENTS_SHARE))
+    room = int(allowance * ATTACHMENTS_SHARE)
+    fitted = await counter.fit(whole, room, SKIMMED_TOKENS if skims else None)
     blocks = [_block(each.name, "An image that you cannot see.") for each in images[images_shown:]]
     for file, before, after in zip(files, whole, fitted, strict=True):
-        if skims and before != after:
-            (after,) = await counter.fit([after], SKIMMED_TOKENS)
         blocks.append(_block(file.name, after))
         if before != after:
             blocks.append(fill_prompt("LONG_ATTACHMENT_PROMPT", name=_quoted(file.name)))

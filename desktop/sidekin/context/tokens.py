@@ -25,8 +25,13 @@ class Counter:
             known.update(zip(map(hash, new), await self._model.count_tokens(new), strict=True))
         return [known[hash(text)] for text in texts]
 
-    async def fit(self, texts: Sequence[str], allowance: int) -> list[str]:
-        """Share an allowance: short texts stay whole, and the long ones lose their middles."""
+    async def fit(
+        self, texts: Sequence[str], allowance: int, most_if_cut: int | None = None
+    ) -> list[str]:
+        """Share an allowance: short texts stay whole, and the long ones lose their middles.
+
+        A text that cannot stay whole keeps no more than `most_if_cut` tokens.
+        """
         longest = max(allowance, 0) * _MOST_CHARACTERS_A_TOKEN
         fitted = [_shorten(text, longest) for text in texts]
         sizes = await self.count(fitted)
@@ -34,11 +39,15 @@ class Counter:
         for done, index in enumerate(shortest_first):
             share = max(allowance, 0) // (len(texts) - done)
             keep, size = len(fitted[index]), sizes[index]
+            unused = 0  # It is not passed on, or a longer text might stay whole.
+            if most_if_cut is not None and (size > share or len(texts[index]) > longest):
+                unused = max(share - most_if_cut, 0)
+                share -= unused
             while size > share and keep:
                 keep = int(keep * share / size * 0.95)
                 fitted[index] = _shorten(texts[index], keep)
                 (size,) = await self.count([fitted[index]])
-            allowance -= size
+            allowance -= size + unused
         return fitted
 
 
