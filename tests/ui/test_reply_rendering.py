@@ -163,14 +163,15 @@ def test_every_icon_draws_in_the_colour_asked_for(qapp):
     ("opening", "line"), [("| a | b |\n|-|-|\n", "| **{}** | x |\n"), ("```python\n", "x = {}\n")]
 )
 def test_a_frame_reads_only_the_end_of_a_long_block(theme, qtbot, monkeypatch, opening, line):
-    view = drawn(qtbot, opening + "".join(line.format(number) for number in range(215)))
+    count = 7 * markdown.TABLE_ROWS + 5
+    view = drawn(qtbot, opening + "".join(line.format(number) for number in range(count)))
     read, state, lines = [], markdown._apply_rules, colouring._lines
     monkeypatch.setattr(markdown, "_apply_rules", lambda *a: read.append(a[1]) or state(*a))
     monkeypatch.setattr(colouring, "_lines", lambda t, n, x: read.append(t[n:]) or lines(t, n, x))
-    view.append(line.format(215))
+    view.append(line.format(count))
     qtbot.waitUntil(lambda: not view._drawing.is_busy)
     assert 0 < "".join(read).count("\n") < 10
-    assert "215" in view.findChildren(TextView)[-1].toPlainText()
+    assert str(count) in view.findChildren(TextView)[-1].toPlainText()
 
 
 def test_a_wide_line_of_code_scrolls_sideways(theme, qtbot):

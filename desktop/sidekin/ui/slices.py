@@ -7,7 +7,7 @@ from typing import ClassVar
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from shiboken6 import isValid
 
-SLICE_SECONDS = 0.008
+SLICE_SECONDS = 0.006
 _DEEPEST_LAYOUT = 12
 
 Steps = Iterator[None]
@@ -28,6 +28,7 @@ class Slices(QObject):
 
     _unfinished: ClassVar[list[tuple["Slices", Steps]]] = []
     _is_stepping = _is_scheduled = False
+    _deadline = _rested_at = 0.0
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -38,15 +39,20 @@ class Slices(QObject):
         return self._steps is not None
 
     def start(self, steps: Steps) -> None:
-        """In place of what it was doing. The first slice is at once, which is often all of it."""
+        """In place of what it was doing. The first slice is at once, which is often all of it.
+
+        On the heels of another slice it has only what that left, or they would be one long stall.
+        """
         self._steps = steps
         self._unfinished.append((self, steps))
         if not Slices._is_stepping:
+            if (now := time.perf_counter()) >= Slices._rested_at:
+                Slices._deadline = now + SLICE_SECONDS
             Slices._run(leaving=len(self._unfinished) - 1)
 
     @staticmethod
     def _run(leaving: int = 0) -> None:
-        unfinished, end = Slices._unfinished, time.perf_counter() + SLICE_SECONDS
+        unfinished = Slices._unfinished
         Slices._is_stepping = True
         try:
             while len(unfinished) > leaving:
@@ -55,10 +61,10 @@ class Slices(QObject):
                     unfinished.remove(work)
                     if owner._steps is steps:
                         owner._steps = None
-                if time.perf_counter() >= end:
+                if time.perf_counter() >= Slices._deadline:
                     break
         finally:
-            Slices._is_stepping = False
+            Slices._is_stepping, Slices._rested_at = False, time.perf_counter() + SLICE_SECONDS
             if unfinished and not Slices._is_scheduled:
                 Slices._is_scheduled = True
                 # With 0 it would be a posted event, and a chain of those keeps timers waiting.
@@ -66,6 +72,6 @@ class Slices(QObject):
 
     @staticmethod
     def _resume() -> None:
-        Slices._is_scheduled = False
+        Slices._is_scheduled, Slices._deadline = False, time.perf_counter() + SLICE_SECONDS
         Slices._run()
         settle_layouts()
