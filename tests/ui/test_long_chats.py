@@ -1,14 +1,17 @@
 """A chat is drawn in slices, and nothing is seen of that."""
 
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint
+from PySide6.QtTest import QSignalSpy
 from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
 from sidekin.core import events
 from sidekin.core.messages import Message
 from sidekin.ui import slices
-from sidekin.ui.chat import message_list, row_column
+from sidekin.ui.chat import gaps, row_column
 from sidekin.ui.chat.message_list import MessageList
 from sidekin.ui.chat.rows import ReplyRow
 from sidekin.ui.chat.text import TextView
@@ -89,7 +92,7 @@ def test_earlier_pages_and_a_reply_do_not_move_what_is_being_read(screen, chat):
     finish(screen, chat)
     assert "Message 101" in before
     assert [each for each in (*paintings.seen, paintings.now()) if each != before] == []
-    rows = [widget.mapTo(chat, QPoint()).y() for _, widget in chat._rows]
+    rows = [widget.mapTo(chat, QPoint()).y() for _, widget in chat.rows]
     assert len(rows) == 18
     assert rows == sorted(set(rows))
 
@@ -109,7 +112,7 @@ def test_events_count_while_a_chat_is_still_being_opened(screen, chat):
 def test_a_growing_chat_lets_go_of_its_oldest_rows_and_fetches_them_again(
     screen, chat, monkeypatch
 ):
-    monkeypatch.setattr(message_list, "MOST_KEPT", 12)
+    monkeypatch.setattr(gaps, "MOST_KEPT", 12)
     wanted, bar = [], chat.verticalScrollBar()
     chat.earlier_wanted.connect(wanted.append)
     for message in page(107, 14):
@@ -145,6 +148,40 @@ def test_work_that_a_step_starts_ends_first_and_none_outlives_its_owner(screen, 
     assert done == ["replaced0", "outer0", "doomed0", "inner0", "inner1", "outer1"]
 
 
+def test_work_that_starts_on_the_heels_of_a_slice_gets_only_what_that_left(screen, monkeypatch):
+    done, owner = [], QWidget()
+    monkeypatch.setattr(slices, "time", SimpleNamespace(perf_counter=lambda: len(done)))
+    monkeypatch.setattr(slices, "SLICE_SECONDS", 5)
+    for name in ("_deadline", "_rested_at"):
+        monkeypatch.setattr(Slices, name, 0)
+
+    def steps(name, count):
+        for _ in range(count):
+            done.append(name)
+            yield
+
+    Slices(owner).start(steps("first", 3))
+    Slices(owner).start(steps("second", 9))
+    assert done == ["first"] * 3 + ["second"] * 2
+    screen.until(lambda: len(done) == 12)
+
+
+@pytest.mark.parametrize("does_reply_begin", [True, False])
+def test_drawing_gives_way_to_a_request_only_briefly(screen, does_reply_begin):
+    bridge, heard = screen.session.bridge, []
+    bridge.happened.connect(heard.append)
+    bridge._right_of_way.setInterval(60_000 if does_reply_begin else 100)
+    posted = [events.MessageAdded("chat", page(1)[0]), events.RunStarted("chat", "")]
+    bridge.give_way()
+    for event in posted:
+        bridge.post(event)
+    assert not QSignalSpy(bridge.happened).wait(10)
+    if does_reply_begin:
+        posted.append(events.TextDelta("chat", "Hello"))
+        bridge.post(posted[-1])
+    screen.until(lambda: heard == posted)
+
+
 def test_two_conversations_that_write_at_once_share_a_frame(screen):
     bridge, heard = screen.session.bridge, []
     bridge.happened.connect(heard.append)
@@ -159,8 +196,8 @@ def test_two_conversations_that_write_at_once_share_a_frame(screen):
 
 
 def test_rows_far_from_the_view_leave_gaps_and_come_back_unseen(screen, chat, monkeypatch):
-    monkeypatch.setattr(message_list, "MOST_KEPT", 12)
-    monkeypatch.setattr(message_list, "_SCREENS_KEPT", 1)
+    monkeypatch.setattr(gaps, "MOST_KEPT", 12)
+    monkeypatch.setattr(gaps, "_SCREENS_KEPT", 1)
     bar, paintings = chat.verticalScrollBar(), Paintings(chat)
     at_end = paintings.now()
     chat.prepend(page(77, 24))
@@ -168,7 +205,7 @@ def test_rows_far_from_the_view_leave_gaps_and_come_back_unseen(screen, chat, mo
     height = bar.maximum()
     bar.triggerAction(bar.SliderAction.SliderToMinimum)
     screen.until(lambda: "Message 77" in paintings.now() and len(chat.findChildren(ReplyRow)) < 6)
-    assert isinstance(chat._rows[-1][1], row_column.Gap)
+    assert isinstance(chat.rows[-1][1], gaps.Gap)
     assert (bar.value(), bar.maximum()) == (0, height)
     bar.triggerAction(bar.SliderAction.SliderToMaximum)
     screen.until(lambda: paintings.now() == at_end)
@@ -176,8 +213,8 @@ def test_rows_far_from_the_view_leave_gaps_and_come_back_unseen(screen, chat, mo
 
 @pytest.fixture
 def long_chat(screen, chat, monkeypatch):
-    monkeypatch.setattr(message_list, "MOST_KEPT", 12)
-    monkeypatch.setattr(message_list, "_SCREENS_KEPT", 1)
+    monkeypatch.setattr(gaps, "MOST_KEPT", 12)
+    monkeypatch.setattr(gaps, "_SCREENS_KEPT", 1)
     chat.prepend(page(77, 24))
     finish(screen, chat)
     return chat
@@ -186,15 +223,15 @@ def long_chat(screen, chat, monkeypatch):
 def scroll_to_top(screen, chat):
     bar = chat.verticalScrollBar()
     bar.triggerAction(bar.SliderAction.SliderToMinimum)
-    screen.until(lambda: not chat._trade_soon.isActive() and not chat._trading.is_busy)
+    screen.until(lambda: not chat._gaps.is_busy)
 
 
 def test_a_row_with_the_focus_or_a_selection_stays_however_far_it_is(screen, long_chat):
-    selected, focused = (long_chat._rows[index][1].findChild(TextView) for index in (-3, -1))
+    selected, focused = (long_chat.rows[index][1].findChild(TextView) for index in (-3, -1))
     selected.selectAll()
     focused.setFocus()
     scroll_to_top(screen, long_chat)
-    assert isinstance(long_chat._rows[-2][1], row_column.Gap)
+    assert isinstance(long_chat.rows[-2][1], gaps.Gap)
     assert long_chat.verticalScrollBar().value() == 0
     assert focused.hasFocus()
     assert selected.textCursor().hasSelection()
@@ -202,7 +239,7 @@ def test_a_row_with_the_focus_or_a_selection_stays_however_far_it_is(screen, lon
 
 def test_gaps_are_filled_when_a_taller_window_brings_them_into_view(screen, long_chat):
     scroll_to_top(screen, long_chat)
-    assert isinstance(long_chat._rows[8][1], row_column.Gap)
+    assert isinstance(long_chat.rows[8][1], gaps.Gap)
     long_chat.resize(600, 1500)
     paintings = Paintings(long_chat)
     screen.until(lambda: "Message 85" in paintings.now())

@@ -6,7 +6,6 @@ from itertools import takewhile
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
-from shiboken6 import isValid
 
 from sidekin.core import events
 from sidekin.core.cards import Approval, Task
@@ -14,30 +13,17 @@ from sidekin.core.errors import Remedy
 from sidekin.core.messages import Message
 from sidekin.ui.banner import Banner, ProgressBar
 from sidekin.ui.cards.approval import ApprovalCard
+from sidekin.ui.chat.gaps import Entry, Gaps
 from sidekin.ui.chat.row_choice import make_row
-from sidekin.ui.chat.row_column import SPACING, Gap, RowColumn, park
-from sidekin.ui.chat.rows import ReplyRow, UserRow
-from sidekin.ui.chat.text import TextView
+from sidekin.ui.chat.row_column import LAYOUT_MILLISECONDS, SPACING, RowColumn, park
+from sidekin.ui.chat.rows import ReplyRow
 from sidekin.ui.session import Session
 from sidekin.ui.slices import Slices, Steps, settle_layouts
 from sidekin.ui.tabs import PAGE_WIDTH
-from sidekin.ui.widgets import (
-    STRETCH,
-    Action,
-    ElidedLabel,
-    centred,
-    column,
-    discard,
-    frame,
-    row,
-)
+from sidekin.ui.widgets import STRETCH, Action, ElidedLabel, centred, column, frame, row
 
 READING_WIDTH = 760
-# While the end is in view, rows beyond these are let go, if they are some screens above it.
-MOST_KEPT = 120
-_SCREENS_KEPT = 3
 _NEAR = 24
-_LAYOUT_MILLISECONDS = 40
 _REMEDIES = {Remedy.ENTER_KEY: "Enter key", Remedy.CHOOSE_MODEL: "Choose a model"}
 
 
@@ -53,37 +39,34 @@ class MessageList(QScrollArea):
         self._of_task = of_task
         self.setAccessibleName("Conversation")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._rows: list[tuple[Message, QWidget | None]] = []
+        self.rows: list[Entry] = []
         self._live: ReplyRow | None = None
         self._running = False
         self._may_have_earlier = self._is_fetching = False
         self.is_at_end = True
         """Then the view follows what is added. Otherwise it stays where it is."""
-        self._column = self._column_in_view = RowColumn()
+        self.column = self._column_in_view = RowColumn()
         """They differ while a conversation is being made ready, out of sight."""
         self._work = Slices(self)
         self._status, self._progress = ElidedLabel(kind="muted"), ProgressBar()
         self._progress.setFixedWidth(72)
         self._waiting = frame(row(self._progress, self._status, spacing=12))
-        self._layout = column(self._column, self._waiting, STRETCH, spacing=SPACING)
+        self._layout = column(self.column, self._waiting, STRETCH, spacing=SPACING)
         self._content = content = frame(self._layout)
         self._waiting.hide()
         self.setWidget(centred(content, PAGE_WIDTH if of_task else READING_WIDTH, margins=(16, 16)))
         self.verticalScrollBar().rangeChanged.connect(self._hold_position)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
-        self._trading, self._traded_at = Slices(self), 0
-        self._trade_soon = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)
-        self._trade_soon.timeout.connect(self._trade)
-        self.verticalScrollBar().valueChanged.connect(self._moved)
+        self._gaps = Gaps(self)
 
     @property
     def messages(self) -> list[Message]:
-        return [message for message, _ in self._rows]
+        return [message for message, _ in self.rows]
 
     def focus_waiting_card(self) -> None:
         self.is_at_end = True
         self._hold_position()
-        for _, widget in self._rows:
+        for _, widget in self.rows:
             if isinstance(widget, ApprovalCard) and widget.card.state == "waiting":
                 widget.setFocus()
                 self.ensureWidgetVisible(widget)
@@ -91,11 +74,11 @@ class MessageList(QScrollArea):
 
     def show_messages(self, messages: list[Message]) -> None:
         """What was in view stays there until all of these can take its place."""
-        if self._column is not self._column_in_view:
-            self._column.retire()
-        self._column = RowColumn()
-        park(self._column, self._content, self._content.width())
-        self._rows, self._live, self._running = [], None, False
+        if self.column is not self._column_in_view:
+            self.column.retire()
+        self.column = RowColumn()
+        park(self.column, self._content, self._content.width())
+        self.rows, self._live, self._running = [], None, False
         self._waiting.hide()
         self.prepend(messages)
 
@@ -103,21 +86,21 @@ class MessageList(QScrollArea):
         self._may_have_earlier = self._is_fetching = False
         # A card must follow events from now on. The other rows can be made by degrees.
         earlier = [(each, self._prepared(each) if each.card else None) for each in messages]
-        self._rows[:0] = earlier
+        self.rows[:0] = earlier
         self._work.start(self._make_first_rows(messages))
 
     def _prepared(self, message: Message) -> QWidget | None:
-        if widget := self._make_row(message):
-            self._column.prepare(widget)
+        if widget := self.make_row(message):
+            self.column.prepare(widget)
         return widget
 
     def _make_first_rows(self, messages: list[Message]) -> Steps:
-        def still_there() -> list[tuple[Message, QWidget | None]]:
-            return [each for each in self._rows[: len(messages)] if each[0] in messages]
+        def still_there() -> list[Entry]:
+            return [each for each in self.rows[: len(messages)] if each[0] in messages]
 
         for message in messages:
             if not message.card and (message, None) in (rows := still_there()):
-                self._rows[rows.index((message, None))] = (message, self._prepared(message))
+                self.rows[rows.index((message, None))] = (message, self._prepared(message))
                 yield
         later = takewhile(
             lambda each: each.role != "assistant", self.messages[len(still_there()) :]
@@ -129,94 +112,40 @@ class MessageList(QScrollArea):
         yield
         self._reveal([widget for _, widget in still_there() if widget])
         self._may_have_earlier = bool(messages)
-        self._trade_soon.start()
-        QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
+        self._gaps.trade_soon()
+        QTimer.singleShot(LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
 
     def _reveal(self, rows: list[QWidget]) -> None:
         """In one go with the scrolling that makes up for them, so that nothing is seen to move."""
         settle_layouts()
         bar = self.verticalScrollBar()
         from_bottom = bar.maximum() - bar.value()
-        self._column.prepend(rows)
-        if self._column is not self._column_in_view:
-            self._layout.replaceWidget(self._column_in_view, self._column)
+        self.column.prepend(rows)
+        if self.column is not self._column_in_view:
+            self._layout.replaceWidget(self._column_in_view, self.column)
             self._column_in_view.retire()
-            self._column_in_view, self.is_at_end = self._column, True
+            self._column_in_view, self.is_at_end = self.column, True
         settle_layouts()
         bar.setValue(bar.maximum() - (0 if self.is_at_end else from_bottom))
 
     def _let_go_of_oldest(self) -> Steps:
-        while self.is_at_end and not self._is_fetching and len(self._rows) > MOST_KEPT:
-            message, widget = self._rows[0]
-            bottom = widget.mapTo(self, widget.rect().bottomLeft()).y() if widget else None
-            is_near = bottom is not None and bottom > -_SCREENS_KEPT * self.height()
-            if is_near or self._needs_user(message):
+        while self.is_at_end and not self._is_fetching and self._gaps.has_too_many_rows:
+            message, widget = self.rows[0]
+            if (widget and not self._gaps.is_far_above(widget)) or self._needs_user(message):
                 return
-            del self._rows[0]
+            del self.rows[0]
             self._may_have_earlier = True
             if widget:
-                self._column.remove(widget)
+                self.column.remove(widget)
                 settle_layouts()
                 yield
 
-    def _moved(self) -> None:
-        has_gone_far = abs(self.verticalScrollBar().value() - self._traded_at) > self.height()
-        if has_gone_far and not self._trade_soon.isActive():
-            self._trade_soon.start()
-
-    def _trade(self) -> None:
-        if self._trading.is_busy:
-            self._trade_soon.start()
-        else:
-            self._trading.start(self._trade_rows_and_gaps())
-
-    def _trade_rows_and_gaps(self) -> Steps:
-        """Rows that are far from the view cost memory, and time whenever the theme changes."""
-        rows, self._traded_at = [*self._rows], self.verticalScrollBar().value()
-        for index, entry in reversed([*enumerate(rows)]):
-            message, widget = entry
-            if not widget or not self._is_placed(index, entry):
-                continue
-            top = widget.mapTo(self, widget.rect().topLeft()).y()
-            screens_away = max(top - self.height(), -top - widget.height()) / max(self.height(), 1)
-            if isinstance(widget, Gap):
-                if screens_away < _SCREENS_KEPT and (made := self._make_row(message)):
-                    park(made, widget.parentWidget() or self._column, widget.width())
-                    yield
-                    if self._is_placed(index, entry):
-                        self._fill_gap(index, widget, made)
-                    elif isValid(made):
-                        discard(made)
-            elif (
-                screens_away > 2 * _SCREENS_KEPT
-                and len(self._rows) > MOST_KEPT
-                and isinstance(widget, UserRow | ReplyRow)
-                and not _is_in_use(widget)
-            ):
-                self._rows[index] = (message, gap := Gap(widget.height()))
-                self._column.replace(widget, gap)
-            yield
-        if len(rows) != len(self._rows):  # Those that changed places were passed over.
-            self._trade_soon.start()
-
-    def _is_placed(self, index: int, entry: tuple[Message, QWidget | None]) -> bool:
-        is_there = index < len(self._rows) and self._rows[index] is entry
-        return is_there and entry[1] is not None and self._column.has_placed(entry[1])
-
-    def _fill_gap(self, index: int, gap: Gap, made: QWidget) -> None:
-        """The row's height may have changed with the width, which must not move what is read."""
-        self._rows[index] = (self._rows[index][0], made)
+    def restore_row(self, index: int, made: QWidget) -> None:
+        """Give a row that was made again its results and its buttons."""
+        self.rows[index] = (self.rows[index][0], made)
         for message in takewhile(lambda each: each.role != "assistant", self.messages[index + 1 :]):
             self._attach_result(message)
         self._offer_redo()
-        settle_layouts()
-        bar = self.verticalScrollBar()
-        from_bottom = bar.maximum() - bar.value()
-        is_above = gap.mapTo(self, gap.rect().topLeft()).y() < 0
-        self._column.replace(gap, made)
-        settle_layouts()
-        if is_above:
-            bar.setValue(bar.maximum() - from_bottom)
 
     def _needs_user(self, message: Message) -> bool:
         card, session = message.card, self._session
@@ -263,12 +192,12 @@ class MessageList(QScrollArea):
     def _live_reply(self) -> ReplyRow:
         if not self._live:
             self._live = ReplyRow(self._remedy(Remedy.RETRY))
-            self._column.append(self._live)
+            self.column.append(self._live)
         return self._live
 
     def _drop_live_reply(self) -> None:
         if self._live:
-            self._column.remove(self._live)
+            self.column.remove(self._live)
             self._live = None
 
     def _add(self, message: Message) -> None:
@@ -276,9 +205,9 @@ class MessageList(QScrollArea):
         if message.role == "assistant" and self._live:
             self._live.finish(message)
             widget, self._live = self._live, None
-        elif widget := self._make_row(message):
-            self._column.append(widget)
-        self._rows.append((message, widget))
+        elif widget := self.make_row(message):
+            self.column.append(widget)
+        self.rows.append((message, widget))
         self._attach_result(message)
         if isinstance(message.card, Approval) and (self._of_task or not message.card.task_id):
             self._waiting.hide()
@@ -286,16 +215,16 @@ class MessageList(QScrollArea):
         if message.role == "user":
             self.is_at_end = True
             self._hold_position()
-        if len(self._rows) > MOST_KEPT and not self._work.is_busy:
+        if self._gaps.has_too_many_rows and not self._work.is_busy:
             self._work.start(self._let_go_of_oldest())
 
-    def _make_row(self, message: Message) -> QWidget | None:
+    def make_row(self, message: Message) -> QWidget | None:
         edit, retry = partial(self.edit_wanted.emit, message), self._remedy(Remedy.RETRY)
         return make_row(self._session, message, edit=edit, retry=retry, of_task=self._of_task)
 
     def _attach_result(self, result: Message) -> None:
         if result.role == "tool":
-            for message, widget in reversed(self._rows):
+            for message, widget in reversed(self.rows):
                 if message.role == "assistant" and message.id < result.id:
                     tools = widget.tools if isinstance(widget, ReplyRow) else {}
                     if line := tools.pop(result.answers_call, None):
@@ -306,7 +235,7 @@ class MessageList(QScrollArea):
         """Only the end of a conversation can be tried again."""
         later_messages = self._running or self._of_task
         reply: ReplyRow | None = None
-        for message, widget in reversed(self._rows):
+        for message, widget in reversed(self.rows):
             if reply and message.role == "user" and not self._of_task:
                 reply.mark_as_words_only()
             if isinstance(widget, ReplyRow):
@@ -325,18 +254,18 @@ class MessageList(QScrollArea):
         return lambda: self.remedy_wanted.emit(remedy)
 
     def _remove(self, message_ids: set[int]) -> None:
-        for message, widget in self._rows:
+        for message, widget in self.rows:
             if widget and message.id in message_ids:
-                self._column.remove(widget)
-        self._rows = [each for each in self._rows if each[0].id not in message_ids]
+                self.column.remove(widget)
+        self.rows = [each for each in self.rows if each[0].id not in message_ids]
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
+        QTimer.singleShot(LAYOUT_MILLISECONDS, self, self._fetch_if_near_top)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._trade_soon.start()
+        self._gaps.trade_soon()
 
     def _hold_position(self) -> None:
         bar = self.verticalScrollBar()
@@ -351,13 +280,6 @@ class MessageList(QScrollArea):
 
     def _fetch_if_near_top(self) -> None:
         near_top = self.verticalScrollBar().sliderPosition() < self.height()
-        if near_top and self.isVisible() and self._may_have_earlier and self._rows:
+        if near_top and self.isVisible() and self._may_have_earlier and self.rows:
             self._may_have_earlier, self._is_fetching = False, True
-            self.earlier_wanted.emit(self._rows[0][0].id)
-
-
-def _is_in_use(widget: QWidget) -> bool:
-    """If the focus went with it, Qt would pass that on to the next row, and scroll there."""
-    focused = widget.window().focusWidget()
-    has_selection = (each.textCursor().hasSelection() for each in widget.findChildren(TextView))
-    return (focused is not None and widget.isAncestorOf(focused)) or any(has_selection)
+            self.earlier_wanted.emit(self.rows[0][0].id)

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QWidget
 from sidekin.ui.widgets import column, discard
 
 SPACING = 12
+# By then Qt has laid out what was added, shown or resized.
+LAYOUT_MILLISECONDS = 40
 # Qt goes over every row of a layout when one of them changes, so they are kept in groups.
 GROUP_ROWS = 30
 _DELETED_AT_ONCE = 4
@@ -17,14 +19,6 @@ def park(widget: QWidget, parent: QWidget, width: int) -> None:
     widget.setParent(parent)
     widget.setGeometry(0, _OUT_OF_SIGHT, width, 1000)
     widget.show()
-
-
-class Gap(QWidget):
-    """Keeps the place of a row that is far out of view."""
-
-    def __init__(self, height: int) -> None:
-        super().__init__()
-        self.setFixedHeight(height)
 
 
 class _Group(QWidget):
