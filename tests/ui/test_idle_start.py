@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+import sidekin.ui
+
 # Each is imported by the feature that needs it.
 LEFT_FOR_LATER = {
     *("anthropic", "openai", "httpx", "mcp", "jsonschema", "keyring", "psutil"),
@@ -48,4 +50,5 @@ def test_heavy_libraries_and_unseen_windows_are_not_loaded(idle):
 
 
 def test_no_modules_source_is_kept_in_memory(idle):
-    assert idle["sources"] == []
+    """But for the package that removes PySide's hook, whose own import had begun under it."""
+    assert set(idle["sources"]) <= {sidekin.ui.__file__}
