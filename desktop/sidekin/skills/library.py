@@ -32,7 +32,7 @@ def _built_in() -> dict[str, Skill]:
 
 
 class Skills:
-    """The user's skills are read from the disk at every look. Changes are made on the core's loop."""
+    """The user's skills are read afresh at every look. Changes are made on the core's loop."""
 
     def __init__(self, files: AgentFiles, settings: SettingsFile, emit: Emit) -> None:
         self._files = files
