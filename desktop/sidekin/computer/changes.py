@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -66,6 +67,25 @@ class Changes:
                 raise SidekinError(f"{self._shown(source)} cannot be moved into itself.")
             self._make_folders(target.parent)
             self._make(Move(source, target), lambda: relocate(source, target))
+
+    def copy(self, source: Path, target: Path, *, as_written: bool = False) -> None:
+        """One file, link or bare folder. `as_written` counts it among what the agent wrote."""
+        with self._changing(source, "copied") as source:
+            target, status = self._unlinked(target), source.lstat()
+            if status_at(target):
+                raise SidekinError(f"{self._shown(target)} already exists. Use another name.")
+            self._make_folders(target.parent)
+            if kind_of(status) == "folder":
+                # It stays as private as it was, but has to take what is copied into it.
+                make = partial(target.mkdir, stat.S_IMODE(status.st_mode) | stat.S_IRWXU)
+                self._make(Swap(target, None, State("folder")), make)
+                return
+            with draft_in(target.parent) as draft:
+                states.copy_durably(str(source), str(draft))
+                after = describe(draft, draft.lstat())
+                if as_written:
+                    self._ledger.note_written([after.content])
+                self._make(Swap(target, None, after), lambda: relocate(draft, target))
 
     def trash(self, path: Path) -> None:
         with self._changing(path, "put in the trash, and was left alone") as path:

@@ -141,9 +141,9 @@ def relocate(source: Path, target: Path) -> None:
 def _carry(source: Path, target: Path) -> None:
     with draft_in(target.parent) as copy, draft_in(source.parent) as leftover:
         if kind_of(source.lstat()) == "folder":
-            shutil.copytree(source, copy, symlinks=True, copy_function=_copy_durably)
+            shutil.copytree(source, copy, symlinks=True, copy_function=copy_durably)
         else:
-            _copy_durably(str(source), str(copy))
+            copy_durably(str(source), str(copy))
         relocate(copy, target)
         try:
             flush_folder(target.parent)
@@ -153,7 +153,7 @@ def _carry(source: Path, target: Path) -> None:
             raise
 
 
-def _copy_durably(source: str, target: str) -> None:
+def copy_durably(source: str, target: str) -> None:
     kind = kind_of(os.lstat(source))
     if kind == "other":
         raise OSError(errno.EINVAL, "It holds a device or a pipe")

@@ -1,4 +1,4 @@
-"""Tools that move files, and put them in the trash."""
+"""Tools that move and copy files, and put them in the trash."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from sidekin.agent.scope import Scope
+from sidekin.computer.copies import plan_copies
 from sidekin.computer.finding import MOST_EXPANDED, NoMatchError, expand, split_wildcards
 from sidekin.computer.moves import outermost, plan_moves
 from sidekin.computer.reach import Place, Reach, Zone
@@ -17,7 +18,7 @@ from sidekin.computer.zones import SCRATCH_FOLDER, is_within
 from sidekin.core.actions import Action, Effect, Kind, Result
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
-from sidekin.core.wording import counted, shorten, visible
+from sidekin.core.wording import counted, shorten, size_in_words, visible
 from sidekin.tools.places import Texts, as_meant, changing, discreetly, folder_name, in_home
 
 _MOST_COUNTED = 10_000
@@ -37,15 +38,35 @@ def move_files(scope: Scope, paths: Texts, destination: str) -> Action:
 
     def plan() -> Action:
         sources = _relocatable(scope, paths)
-        # "report.pdf to Archive" means a folder, though there is none of that name yet.
-        first = sources[0].path
-        loses_ending = bool(first.suffix) and not target.path.suffix and first.is_file()
-        into = loses_ending or destination.endswith(("/", "\\")) or "*" in "".join(paths)
+        into = _means_folder(paths, destination, sources[0], target)
         return _moving(
             scope, plan_moves(sources, target, into=into), f"to {folder_name(target.shown)}"
         )
 
     return discreetly(scope, [*_starts(scope, paths), target], plan)
+
+
+@tool(
+    Effect.UNDOABLE,
+    ("Copy scan.pdf to ~/Backup", {"paths": ["scan.pdf"], "destination": "~/Backup"}),
+)
+def copy_files(scope: Scope, paths: Texts, destination: str) -> Action:
+    """Copy files into a folder, or one under a new name."""
+    reach = scope.services.reach
+    paths = [as_meant(scope, path) for path in paths]
+    starts = _starts(scope, paths, copying=True)
+    if len(paths) == 1 and destination.strip() in ("", Path(paths[0].strip()).name):
+        destination = str(reach.typed(paths[0]).parent)  # "Make a copy of it" names no place.
+    target = _destination(scope, _renamed(paths, destination) or in_home(scope, destination))
+
+    def plan() -> Action:
+        sources = outermost([each for path in paths for each in expand(reach, path, follow=True)])
+        for source in sources:
+            _check_zone(source)
+        into = _means_folder(paths, destination, sources[0], target)
+        return _copying(scope, plan_moves(sources, target, into=into, copying=True))
+
+    return discreetly(scope, [*starts, target], plan)
 
 
 @tool(
@@ -126,6 +147,12 @@ def _renamed(paths: list[str], name: str) -> str | None:
     return str(old.parent / new) if is_new_name else None
 
 
+def _means_folder(paths: list[str], destination: str, first: Place, target: Place) -> bool:
+    """To send "report.pdf to Archive" means a folder, though there is none of that name yet."""
+    loses_ending = bool(first.path.suffix) and not target.path.suffix and first.path.is_file()
+    return loses_ending or destination.endswith(("/", "\\")) or "*" in "".join(paths)
+
+
 def _is_sortable(path: Path, pattern: str) -> bool:
     """Moving a download that is still arriving would break it, so a rule has to name its kind."""
     suffix = path.suffix.lower()
@@ -153,12 +180,17 @@ def _writable(scope: Scope, place: Place) -> Place:
     return place
 
 
-def _moving(scope: Scope, moves: list[tuple[Path, Path]], where: str) -> Action:
+def _placed(scope: Scope, moves: list[tuple[Path, Path]]) -> list[tuple[Place, Place]]:
     reach = scope.services.reach
     starts = reach.places((source for source, _ in moves), follow=False)
     # A target can be in a stricter zone than its folder, by taking a guarded name.
     ends = [_writable(scope, end) for end in reach.places((to for _, to in moves), follow=False)]
-    pairs = [*zip(starts, ends, strict=True)]
+    return [*zip(starts, ends, strict=True)]
+
+
+def _moving(scope: Scope, moves: list[tuple[Path, Path]], where: str) -> Action:
+    reach = scope.services.reach
+    pairs = _placed(scope, moves)
     scratch = reach.locate(SCRATCH_FOLDER).path
     if any(is_within(end.path, scratch) > is_within(start.path, scratch) for start, end in pairs):
         raise SidekinError(f"Nothing can be moved into {SCRATCH_FOLDER}, because that is emptied.")
@@ -172,10 +204,38 @@ def _moving(scope: Scope, moves: list[tuple[Path, Path]], where: str) -> Action:
     return Action(
         f"Move {items} {where}",
         perform,
-        changing([*starts, *ends]),
+        changing(chain(*pairs)),
         _list_moves(reach, pairs),
         "list",
         _exposed(pairs),
+        kinds=(Kind.FILES,),
+    )
+
+
+def _copying(scope: Scope, tops: list[tuple[Path, Path]]) -> Action:
+    reach, journal = scope.services.reach, scope.services.journal
+    pairs, copies = _placed(scope, tops), plan_copies(reach, tops)
+    start, end = pairs[0]
+    what = counted(len(pairs), "item")
+    what += f" to {folder_name(reach.shown(end.path.parent))}"
+    if len(pairs) == 1 and start.path.name != end.path.name:
+        what += f" as {visible(end.path.name)}"
+    left_out = f" Left out: {counted(copies.left_out, 'hidden or private item')}."
+    left_out *= bool(copies.left_out)
+    opens_up = end.zone is Zone.WORKSPACE and any(s.zone is Zone.OUTSIDE for s, _ in pairs)
+
+    def perform() -> str:
+        for source, to in copies.pairs:
+            scope.changes.copy(source, to, as_written=journal.touched(source))
+        return f"Copied {what}.{left_out}"
+
+    return Action(
+        f"Copy {what}",
+        perform,
+        changing(chain(*pairs)),
+        f"{_list_moves(reach, pairs)}\n{size_in_words(copies.size)} in all.{left_out}",
+        "list",
+        "It can read what is copied into the workspace without asking again." * opens_up,
         kinds=(Kind.FILES,),
     )
 
@@ -211,14 +271,14 @@ def _list_moves(reach: Reach, moves: Iterable[tuple[Place, Place]]) -> str:
     return "\n".join(lines)
 
 
-def _starts(scope: Scope, paths: list[str]) -> list[Place]:
+def _starts(scope: Scope, paths: list[str], *, copying: bool = False) -> list[Place]:
     """Where each path leads, found without looking at what is there."""
     if not 0 < len(paths) <= MOST_EXPANDED:
         raise SidekinError(f"Name from 1 to {MOST_EXPANDED:,} paths.")
-    found = [split_wildcards(scope.services.reach, path) for path in paths]
+    found = [split_wildcards(scope.services.reach, path, follow=copying) for path in paths]
     for place, wildcards in found:
         _check_zone(place)
-        if not wildcards:
+        if not wildcards and not copying:
             scope.services.reach.may_relocate(place)
     return [place for place, _ in found]
 
@@ -235,7 +295,9 @@ def _relocatable(scope: Scope, paths: list[str]) -> list[Place]:
 def _check_zone(place: Place) -> None:
     """A card for a move shows no content, so instructions may not arrive or leave that way."""
     if place.zone is Zone.INSTRUCTIONS:
-        raise SidekinError("The assistant's own files can be edited, but not moved or trashed.")
+        raise SidekinError(
+            "The assistant's own files can be edited, but not moved, copied or trashed."
+        )
 
 
 def _inside(place: Place) -> list[Path]:

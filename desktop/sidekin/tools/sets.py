@@ -22,7 +22,7 @@ from sidekin.tools.events import add_event, find_free_time, move_event
 from sidekin.tools.finders import find_tools, use_tool
 from sidekin.tools.mail import check_mail, draft_mail, read_mail, send_mail
 from sidekin.tools.memory import forget, memory_search, remember
-from sidekin.tools.moving import move_files, sort_files, trash_files
+from sidekin.tools.moving import copy_files, move_files, sort_files, trash_files
 from sidekin.tools.notes import add_todo, list_todos, save_mission, save_todo, update_handoff
 from sidekin.tools.reading import list_files, query_table, read_file, read_skill_file, search_files
 from sidekin.tools.recurring import (
@@ -41,6 +41,7 @@ EVERYDAY = (read_file, write_file, edit_file, web_search, fetch, remind, remembe
 OCCASIONAL = (
     list_files,
     move_files,
+    copy_files,
     trash_files,
     calculate,
     add_todo,
@@ -60,7 +61,7 @@ FOR_APPS = (add_record, query_app, update_record, delete_records, change_field)
 
 ACTION_SETS = {
     "files": ActionSet(
-        "read, write, edit, find, move, sort or delete files and folders",
+        "read, write, edit, find, move, copy, sort or delete files and folders",
         (
             read_file,
             write_file,
@@ -68,6 +69,7 @@ ACTION_SETS = {
             list_files,
             search_files,
             move_files,
+            copy_files,
             sort_files,
             trash_files,
         ),
