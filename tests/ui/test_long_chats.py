@@ -1,9 +1,10 @@
 """A chat is drawn in slices, and nothing is seen of that."""
 
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, QPoint
+from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtTest import QSignalSpy
 from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
@@ -153,7 +154,7 @@ def test_work_that_starts_on_the_heels_of_a_slice_gets_only_what_that_left(scree
     monkeypatch.setattr(slices, "time", SimpleNamespace(perf_counter=lambda: len(done)))
     monkeypatch.setattr(slices, "SLICE_SECONDS", 5)
     for name in ("_deadline", "_rested_at"):
-        monkeypatch.setattr(Slices, name, 0)
+        monkeypatch.setattr(slices, name, 0)
 
     def steps(name, count):
         for _ in range(count):
@@ -180,6 +181,16 @@ def test_drawing_gives_way_to_a_request_only_briefly(screen, does_reply_begin):
         posted.append(events.TextDelta("chat", "Hello"))
         bridge.post(posted[-1])
     screen.until(lambda: heard == posted)
+
+
+def test_the_window_answers_in_the_middle_of_a_backlog(screen, monkeypatch):
+    monkeypatch.setattr(slices, "SLICE_SECONDS", 0)
+    done = []
+    screen.session.bridge.post(lambda: QTimer.singleShot(0, lambda: done.append("a click")))
+    for number in range(5):
+        screen.session.bridge.post(partial(done.append, number))
+    screen.until(lambda: len(done) == 6)
+    assert done == ["a click", *range(5)]
 
 
 def test_two_conversations_that_write_at_once_share_a_frame(screen):

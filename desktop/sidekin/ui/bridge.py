@@ -20,6 +20,7 @@ from shiboken6 import isValid
 from sidekin.core.errors import SidekinError, unexpected
 from sidekin.core.events import Event, ReasoningDelta, TextDelta
 from sidekin.ui.garbage import collect_on_this_thread
+from sidekin.ui.slices import is_slice_over, pause_before, time_slice
 
 if TYPE_CHECKING:
     from sidekin.assistant import Assistant
@@ -73,6 +74,7 @@ class Bridge(QObject):
         self._inbox: deque[Event | Callable[[], object]] = deque()
         self._frame = QTimer(self, singleShot=True, interval=FRAME_MILLISECONDS)
         self._frame.timeout.connect(self._deliver)
+        self._pause = pause_before(self._deliver_a_slice, self)
         self._is_giving_way = False
         self._right_of_way = QTimer(self, singleShot=True, interval=RIGHT_OF_WAY_MILLISECONDS)
         self._right_of_way.timeout.connect(self._stop_giving_way)
@@ -155,25 +157,39 @@ class Bridge(QObject):
         self._deliver()
 
     def _deliver(self) -> None:
-        """Text is shown at once after a quiet spell, and then at most once a frame."""
+        if not self._pause.isActive():
+            self._deliver_a_slice(after_a_pause=False)
+
+    def _deliver_a_slice(self, *, after_a_pause: bool = True) -> None:
         if _is_in_mid_click():  # A redraw would replace the button, and the click would be lost.
             self._frame.start()
             return
-        while self._inbox and not self._closing.is_set():
-            if (
-                self._frame.isActive()
-                and _is_text(self._inbox[0])
-                and all(map(_is_text, list(self._inbox)))
-            ):
-                return
-            if _is_text(self._inbox[0]):
-                self._frame.start()
-                for text in self._texts():
-                    self.happened.emit(text)
-            elif callable(item := self._inbox.popleft()):
-                item()
-            else:
-                self.happened.emit(item)
+        try:
+            with time_slice(after_a_pause=after_a_pause):
+                while self._has_any_due():
+                    self._deliver_next()
+                    if is_slice_over():
+                        break
+        finally:  # A handler that fails must not strand the rest.
+            if self._has_any_due():
+                self._pause.start()
+
+    def _has_any_due(self) -> bool:
+        """Text is shown at once after a quiet spell, and then at most once a frame."""
+        if not self._inbox or self._closing.is_set():
+            return False
+        is_between_frames = self._frame.isActive() and _is_text(self._inbox[0])
+        return not (is_between_frames and all(map(_is_text, list(self._inbox))))
+
+    def _deliver_next(self) -> None:
+        if _is_text(self._inbox[0]):
+            self._frame.start()
+            for text in self._texts():
+                self.happened.emit(text)
+        elif callable(item := self._inbox.popleft()):
+            item()
+        else:
+            self.happened.emit(item)
 
     def _texts(self) -> list[_Text]:
         """All that heads the inbox, joined for each conversation, since several may be writing."""

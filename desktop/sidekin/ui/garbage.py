@@ -15,6 +15,8 @@ from functools import cache
 from PySide6.QtCore import QAbstractEventDispatcher, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from sidekin.ui.slices import pause_before
+
 YOUNG_OBJECTS = 5000
 COLLECTIONS_BETWEEN_FREEZES = 2
 # By how many blocks memory may grow before the frozen are gone over: unseen, and in any case.
@@ -30,7 +32,13 @@ def collect_on_this_thread() -> None:
     """From now on, and between events, so that no object goes while Qt is using it."""
     gc.disable()
     dispatcher = QAbstractEventDispatcher.instance()
-    dispatcher.aboutToBlock.connect(collect_if_due)
+    soon = pause_before(collect_if_due, dispatcher)  # Or it would lengthen the frame just drawn.
+
+    def plan() -> None:
+        if gc.get_count()[0] > YOUNG_OBJECTS and not soon.isActive():
+            soon.start()
+
+    dispatcher.aboutToBlock.connect(plan)
     timer = QTimer(dispatcher, timerType=Qt.TimerType.VeryCoarseTimer)
     timer.timeout.connect(collect_if_unseen)
     timer.start(LONGEST_WAIT_MILLISECONDS)

@@ -1,7 +1,10 @@
 """Long work on Qt's thread, in slices between which the window answers and is painted."""
 
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import ClassVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
@@ -12,6 +15,35 @@ _DEEPEST_LAYOUT = 12
 
 Steps = Iterator[None]
 """A generator that yields wherever it can pause."""
+
+_deadline = _rested_at = 0.0
+
+
+@contextmanager
+def time_slice(*, after_a_pause: bool = False) -> Iterator[None]:
+    """Inside another, or on its heels, it has only what that left. They would be one stall."""
+    global _deadline, _rested_at
+    begun = time.perf_counter()
+    if after_a_pause or begun >= _rested_at:
+        _deadline = begun + SLICE_SECONDS
+    _rested_at = math.inf
+    try:
+        yield
+    finally:
+        ended = time.perf_counter()
+        _rested_at = ended + min(ended - begun, SLICE_SECONDS)
+
+
+def is_slice_over() -> bool:
+    return time.perf_counter() >= _deadline
+
+
+def pause_before(work: Callable[[], object], parent: QObject | None) -> QTimer:
+    """Once started, it lets the window answer and be painted, and then calls `work`."""
+    # With 0 it would be a posted event, and a chain of those keeps timers waiting.
+    timer = QTimer(parent, singleShot=True, interval=1)
+    timer.timeout.connect(work)
+    return timer
 
 
 def settle_layouts() -> None:
@@ -27,8 +59,7 @@ class Slices(QObject):
     """
 
     _unfinished: ClassVar[list[tuple["Slices", Steps]]] = []
-    _is_stepping = _is_scheduled = False
-    _deadline = _rested_at = 0.0
+    _is_stepping = False
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -39,21 +70,16 @@ class Slices(QObject):
         return self._steps is not None
 
     def start(self, steps: Steps) -> None:
-        """In place of what it was doing. The first slice is at once, which is often all of it.
-
-        On the heels of another slice it has only what that left, or they would be one long stall.
-        """
+        """In place of what it was doing. The first slice is at once, which is often all of it."""
         self._steps = steps
         self._unfinished.append((self, steps))
         if not Slices._is_stepping:
-            if (now := time.perf_counter()) >= Slices._rested_at:
-                Slices._deadline = now + SLICE_SECONDS
-            Slices._run(leaving=len(self._unfinished) - 1)
+            with time_slice():
+                Slices._run(leaving=len(self._unfinished) - 1)
 
     @staticmethod
     def _run(leaving: int = 0) -> None:
-        unfinished = Slices._unfinished
-        Slices._is_stepping = True
+        unfinished, Slices._is_stepping = Slices._unfinished, True
         try:
             while len(unfinished) > leaving:
                 owner, steps = work = unfinished[-1]
@@ -61,17 +87,20 @@ class Slices(QObject):
                     unfinished.remove(work)
                     if owner._steps is steps:
                         owner._steps = None
-                if time.perf_counter() >= Slices._deadline:
+                if is_slice_over():
                     break
         finally:
-            Slices._is_stepping, Slices._rested_at = False, time.perf_counter() + SLICE_SECONDS
-            if unfinished and not Slices._is_scheduled:
-                Slices._is_scheduled = True
-                # With 0 it would be a posted event, and a chain of those keeps timers waiting.
-                QTimer.singleShot(1, Slices._resume)
+            Slices._is_stepping = False
+            if unfinished:
+                Slices._pause().start()  # Afresh, so that no slice follows this one at once.
+
+    @staticmethod
+    @cache
+    def _pause() -> QTimer:
+        return pause_before(Slices._resume, QCoreApplication.instance())
 
     @staticmethod
     def _resume() -> None:
-        Slices._is_scheduled, Slices._deadline = False, time.perf_counter() + SLICE_SECONDS
-        Slices._run()
-        settle_layouts()
+        with time_slice(after_a_pause=True):
+            Slices._run()
+            settle_layouts()
