@@ -11,13 +11,13 @@ from sidekin.store.database import Database
 _BOOKKEEPING = re.compile(r"\W*|version: \d+")
 
 
+def line_digest(line: str) -> str:
+    return hashlib.sha256(line.strip(" \t,").encode()).hexdigest()[:16]
+
+
 def _digests(text: str) -> set[str]:
     lines = (line.strip(" \t,") for line in text.splitlines())
-    return {
-        hashlib.sha256(line.encode()).hexdigest()[:16]
-        for line in lines
-        if not _BOOKKEEPING.fullmatch(line)
-    }
+    return {line_digest(line) for line in lines if not _BOOKKEEPING.fullmatch(line)}
 
 
 class Marks:

@@ -1,4 +1,4 @@
-"""Export: the whole home in one zip, which an import restores. Keys are never in the home."""
+"""Export: the whole home in one zip, which an import restores. No key travels with it."""
 
 import json
 import os
@@ -16,6 +16,7 @@ from sidekin.home.files import AgentFiles, templates
 from sidekin.home.paths import Paths
 from sidekin.living_ui.layout import DATA_FILE
 from sidekin.upkeep.backup import snapshot_database
+from sidekin.upkeep.export_keys import KeyFilter
 
 MANIFEST = "sidekin-export.json"
 EXPORT_VERSION = 1
@@ -31,14 +32,28 @@ class Exported:
     files: int
     size: int
     left_out: tuple[str, ...]
+    watches: tuple[str, ...]
+    """The titles of those whose address was blanked out."""
+    lacks_backups: bool
 
     def __str__(self) -> str:
-        done = f"Exported {counted(self.files, 'file')} ({size_in_words(self.size)}) to {self.path}"
-        if not self.left_out:
-            return done
-        more = f" and {len(self.left_out) - 5:,} more" if len(self.left_out) > 5 else ""
-        names = ", ".join(map(visible, self.left_out[:5]))
-        return f"{done}\nLeft out, as links or not ordinary files: {names}{more}"
+        size = size_in_words(self.size)
+        lines = [f"Exported {counted(self.files, 'file')} ({size}) to {self.path}"]
+        if self.left_out:
+            lines.append(f"Left out, as links or not ordinary files: {_some(self.left_out)}")
+        if self.watches:
+            lines.append(
+                "What looks like a key in a watched page's address was left out. After an import, "
+                f"enter the address again for: {_some(self.watches)}"
+            )
+        if self.lacks_backups:
+            lines.append("Backups were left out, since they may hold the key of a watched page.")
+        return "\n".join(lines)
+
+
+def _some(names: tuple[str, ...]) -> str:
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return ", ".join(map(visible, names[:5])) + more
 
 
 def is_plain_content(name: str) -> bool:
@@ -58,40 +73,52 @@ def export_home(
     if not target.parent.is_dir():
         raise SidekinError(f"There is no folder at {target.parent}.")
     left_out: list[str] = []
+    lacks_backups = False
     try:
-        with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=target.parent) as scratch:
+        with (
+            tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=target.parent) as scratch,
+            tempfile.TemporaryDirectory(dir=paths.cache) as private,
+        ):
+            database = Path(private, paths.database.name)
             draft = Path(scratch, "export.zip")
             draft.touch(0o600)
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zip:
-                _add_living_files(zip, paths, files, now)
+                keys = _add_living_files(zip, paths, files, database, now)
                 added = set(zip.namelist())
                 for path, name in _contents(paths, paths.home, left_out):
                     checkpoint()
                     if path.match(f"{_APP_DATA}-journal") or name in added:
                         continue
+                    if keys.holds_back(path):
+                        lacks_backups = True
+                        continue
                     if path.match(_APP_DATA):
                         path = _whole_copy(path, Path(scratch, DATA_FILE))
-                    _add(zip, path, name, left_out)
+                    _add(zip, path, name, keys, left_out)
+                keys.clean_database(database)
+                zip.write(database, database.name)
                 total = sum(not member.is_dir() for member in zip.infolist())
             with draft.open("r+b") as written:
                 os.fsync(written.fileno())
             draft.replace(target)
     except (OSError, sqlite3.Error) as error:
         raise SidekinError(f"Nothing was exported: {error}") from error
-    return Exported(target, total, target.stat().st_size, tuple(left_out))
+    size = target.stat().st_size
+    return Exported(target, total, size, tuple(left_out), keys.watches, lacks_backups)
 
 
-def _add_living_files(zip: zipfile.ZipFile, paths: Paths, files: AgentFiles, now: datetime) -> None:
-    """Those that a running app writes to, taken together so that they agree."""
+def _add_living_files(
+    zip: zipfile.ZipFile, paths: Paths, files: AgentFiles, database: Path, now: datetime
+) -> KeyFilter:
+    """Those that a running app writes to, taken with a copy of the database so that they agree."""
     manifest = {"version": EXPORT_VERSION, "created": now.isoformat(), "home": str(paths.home)}
     zip.writestr(MANIFEST, json.dumps(manifest, indent=2))
-    with tempfile.TemporaryDirectory(dir=paths.cache) as scratch:
-        with files.lock:
-            copy = snapshot_database(paths.database, Path(scratch, paths.database.name))
-            for path in (files.path(template.name) for template in templates()):
-                if path.is_file():
-                    zip.write(path, path.relative_to(paths.home).as_posix())
-        zip.write(copy, copy.name)
+    with files.lock:
+        keys = KeyFilter(paths, files, snapshot_database(paths.database, database))
+        for path in (files.path(template.name) for template in templates()):
+            if path.is_file():
+                _add(zip, path, path.relative_to(paths.home).as_posix(), keys, [])
+    return keys
 
 
 def _whole_copy(database: Path, copy: Path) -> Path:
@@ -124,10 +151,14 @@ def _contents(paths: Paths, folder: Path, left_out: list[str]) -> Iterator[tuple
             left_out.append(name)
 
 
-def _add(zip: zipfile.ZipFile, path: Path, name: str, left_out: list[str]) -> None:
+def _add(zip: zipfile.ZipFile, path: Path, name: str, keys: KeyFilter, left_out: list[str]) -> None:
     try:
         name.encode()
-        zip.write(path, name)
+        if path.is_file() and (cleaned := keys.cleaned(path)) is not None:
+            member = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
+            zip.writestr(member, cleaned, zip.compression)
+        else:
+            zip.write(path, name)
     except UnicodeEncodeError:
         left_out.append(name)
     except FileNotFoundError:  # A running task has removed it since it was listed.

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from sidekin.assistant import Assistant
 from sidekin.core.errors import SidekinError
+from sidekin.core.masking import HIDDEN
 from sidekin.core.wording import shorten, visible
 from sidekin.home.proactive.editing import LONGEST_TITLE
 from sidekin.home.proactive.job import Job, Timing
@@ -47,6 +48,7 @@ _VOID = (
     "Read its instruction. Saving approves it again."
 )
 _NEVER = "With these times and conditions it would never run."
+_LACKS_KEY = "An export left its key out. Enter the whole address again."
 _PASSED = "That time has passed."
 
 
@@ -200,6 +202,8 @@ class JobForm(QDialog):
         if len(title) > LONGEST_TITLE:
             raise FieldError(self._title_field, f"Keep it to {LONGEST_TITLE} characters.")
         address = self._address.text().strip() if self._kind == WATCH else ""
+        if HIDDEN in address:
+            raise FieldError(self._address_field, _LACKS_KEY)
         if self._kind == WATCH:
             try:
                 parse_address(address)

@@ -4,10 +4,12 @@ import re
 from dataclasses import replace
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.masking import HIDDEN
 from sidekin.home.proactive.editing import job_source, with_goal, with_job, with_job_source
 from sidekin.home.proactive.job import PROACTIVE_FILE, Job, Timing, new_job_id
 from sidekin.home.proactive.layout import read_layout
 from sidekin.home.proactive.reading import Proactive, read_proactive
+from sidekin.schedule.watch_keys import ENTER_AGAIN
 from sidekin.upkeep.importing.blocks import is_placeholder
 from sidekin.upkeep.importing.plan import Plan, template_text
 from sidekin.upkeep.importing.source import Node
@@ -69,6 +71,7 @@ def add_job(plan: Plan, job: Job, source: str = "") -> None:
             text = with_job(text, replace(job, enabled=False))
         plan.write(PROACTIVE_FILE, text)
         plan.tell("Switched off", label, SWITCH_ON)
+        _tell_of_address(plan, job)
 
 
 def all_switched_off(plan: Plan, text: str) -> str:
@@ -78,9 +81,15 @@ def all_switched_off(plan: Plan, text: str) -> str:
         if job.enabled:
             text = with_job(text, replace(job, enabled=False))
             plan.tell("Switched off", f"Job “{job.title}”", SWITCH_ON)
+        _tell_of_address(plan, job)
     for broken in theirs.broken:
         text = text.replace(broken.source, _mended_off(broken.source))
     return text
+
+
+def _tell_of_address(plan: Plan, job: Job) -> None:
+    if HIDDEN in job.watch:
+        plan.tell("Left out", f"The key in the address of “{job.title}”", ENTER_AGAIN)
 
 
 def _read_whole(text: str) -> Proactive:

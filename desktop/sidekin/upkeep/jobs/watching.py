@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sidekin.core.errors import SidekinError
+from sidekin.core.masking import HIDDEN
 from sidekin.core.wording import one_line
 from sidekin.home.proactive.job import Job
 from sidekin.schedule.ledger import Ledger, Slot, extra_key
 from sidekin.schedule.parts import Schedule
+from sidekin.schedule.watch_keys import LACKS_KEY
 from sidekin.upkeep.jobs.change import Change
 from sidekin.web.addresses import normal_address, parse_address
 from sidekin.web.fetch import fetch
@@ -40,6 +42,8 @@ def queue_first_looks(ledger: Ledger, jobs: Iterable[Job], now: datetime) -> Non
 
 async def look(schedule: Schedule, job: Job) -> Look:
     ledger = schedule.ledger
+    if HIDDEN in job.watch:
+        raise BrokenWatchError(LACKS_KEY)
     try:
         page = await fetch(job.watch, {normal_address(job.watch)}, fresh=True)
     except SidekinError as error:
