@@ -128,3 +128,18 @@ async def test_a_reminders_words_cannot_forge_a_job(diary):
     await diary.agent.chat(remind("every day at noon", forged))
     (job,) = (await diary.calendar.overview()).written.jobs
     assert (job.action, job.instruction.strip()) == ("injection", forged)
+
+
+async def test_a_fortnightly_reminder_keeps_its_weeks_through_edits_and_clock_changes(diary):
+    await diary.agent.chat(remind("every other Tuesday at 7pm", "Are the bins out?"))
+    (receipt,) = await headlines(diary)
+    assert receipt.startswith("Reminder set: Are the bins out? Every other Tuesday at 19:00. Next")
+    for moment in ("05T19:00", "05T18:00", "05T19:01", "12T19:00"):
+        await diary.wake_at(f"2027-01-{moment}")
+    assert [each.at.day for each in diary.rung()] == [5]
+
+    diary.edit("starting: 2027-01-05", "starting: 22 Dec 2026  # blue bin")
+    for moment in ("19T19:00", "19T19:02", "26T19:00"):
+        await diary.wake_at(f"2027-01-{moment}")
+    assert [each.at.day for each in diary.rung()] == [5, 19]
+    assert "22 Dec 2026  # blue bin" in diary.file.read_text()

@@ -92,8 +92,8 @@ def test_a_shift_into_the_past_is_refused():
     ],
 )
 def test_a_repeat_that_is_moved_keeps_what_is_left_unsaid(words, meant):
-    whole = moved_repeat(words, MONDAY, Timing("weekly", time(18), 4))
-    assert resolve_when(whole, MONDAY) == resolve_when(meant, MONDAY)
+    moved = moved_repeat(words, MONDAY, Timing("weekly", time(18), 4))
+    assert (moved or resolve_when(words, MONDAY)) == resolve_when(meant, MONDAY)
 
 
 @pytest.mark.parametrize(("words", "day"), [("the 14th", 14), ("tmrw", 5), ("the 4th", 4)])
@@ -110,8 +110,8 @@ async def test_a_morning_job_at_a_bare_hour_is_not_asked_about(agent):
 
 
 def test_a_repeat_with_two_times_keeps_both_on_its_new_days():
-    whole = moved_repeat("Fridays", MONDAY, Timing(cron="0 8,20 * * *"))
-    assert resolve_when(whole, MONDAY) == Timing(cron="0 8,20 * * 5")
+    moved = moved_repeat("Fridays", MONDAY, Timing(cron="0 8,20 * * *"))
+    assert moved == Timing(cron="0 8,20 * * 5")
 
 
 @pytest.mark.parametrize(

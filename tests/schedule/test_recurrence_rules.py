@@ -8,7 +8,8 @@ import pytest
 
 from sidekin.core.errors import SidekinError
 from sidekin.home.proactive.job import Timing
-from sidekin.schedule.describing import describe, in_words, moved
+from sidekin.schedule.describing import describe, in_words
+from sidekin.schedule.dragging import moved
 from sidekin.schedule.recurrence import (
     clocks_by_day,
     last_until,

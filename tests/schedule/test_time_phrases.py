@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -147,7 +147,7 @@ def test_hours_really_pass_and_days_keep_the_clock():
         ("last day of every month at 5", Timing("monthly", time(17), 31)),
         ("the 1st and 15th of each month", Timing(cron="0 9 1,15 * *")),
         ("every second Tuesday of the month", Timing(cron="0 9 * * 2#2")),
-        ("quarterly", Timing(cron="0 9 1 1,4,7,10 *")),
+        ("quarterly", Timing("monthly", time(9), 4, every=3, starting=date(2027, 4, 4))),
         ("every year on 3 March", Timing(cron="0 9 3 3 *")),
         ("30 7 * * 1-5", Timing(cron="30 7 * * 1-5")),
     ],
@@ -203,7 +203,7 @@ def test_a_repeat_at_a_bare_eight_is_asked_about():
         ("tomorrow in 2 hours", "two different times"),
         ("Monday and Thursday", "more than one time"),
         ("every 90 minutes", "fit evenly"),
-        ("every other Monday", "cannot count"),
+        ("every 2 working days", "cannot count"),
         ("every day at 8pm until Friday", "no end date"),
         ("every day at 9:15 and 17:30", "different minutes"),
         ("every day at 9am Tokyo time", "your own time zone"),

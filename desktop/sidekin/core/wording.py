@@ -16,6 +16,11 @@ def shorten(text: str, most: int = 60) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
+def sentence(text: str) -> str:
+    """With a full stop, unless it has an ending of its own."""
+    return text if text.endswith(tuple(".?!…。？！")) else f"{text}."
+
+
 def visible(text: str) -> str:
     """One line, with whatever could hide or forge text on a card written as an escape."""
     if text.isprintable():

@@ -1,14 +1,12 @@
-"""A timing or a moment in words, and what dragging one run means for its series."""
+"""A timing or a moment in words."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime
 from itertools import pairwise
 
 from sidekin.arithmetic.moments import MONTHS, WEEKDAYS, write_day
-from sidekin.core.errors import SidekinError
-from sidekin.home.proactive.job import Timing, parse_cron
-from sidekin.schedule.recurrence import DEFAULT_TIME, matches_day, next_after, usual_clocks
+from sidekin.home.proactive.job import INTERVAL_UNITS, Timing, parse_cron
+from sidekin.schedule.recurrence import DEFAULT_TIME, first_day, next_after, usual_day
 
 MOST_TIMES_LISTED = 4
 
@@ -22,6 +20,11 @@ _CONDITIONS = {
 
 
 def describe(timing: Timing) -> str:
+    words = _how_often(timing)
+    return f"{words}, from {write_day(timing.starting)}" if timing.starting else words
+
+
+def _how_often(timing: Timing) -> str:
     conditions = list(timing.conditions)
     clock = timing.time or DEFAULT_TIME
     if timing.cron:
@@ -29,16 +32,33 @@ def describe(timing: Timing) -> str:
     elif timing.frequency == "hourly":
         words = _every_hours(1, clock.minute)
     elif timing.frequency == "weekly":
-        words = f"Every {WEEKDAYS[timing.day or 0]} at {clock:%H:%M}"
+        words = f"Every {WEEKDAYS[usual_day(timing)]} at {clock:%H:%M}"
     elif timing.frequency == "monthly":
-        day = "last day" if timing.day == 31 else _ordinal(timing.day or 1)
+        day = "last day" if usual_day(timing) == 31 else _ordinal(usual_day(timing))
         words = f"Every month on the {day} at {clock:%H:%M}"
     else:
         words = f"Every day at {clock:%H:%M}"
+    if timing.every > 1:
+        words = _with_interval(words, timing)
     if words.startswith("Every day at") and "weekdays_only" in conditions:
         words = words.replace("day", "weekday", 1)
         conditions.remove("weekdays_only")
     return ", ".join([words, *(_CONDITIONS.get(name, name) for name in conditions)])
+
+
+def _with_interval(words: str, timing: Timing) -> str:
+    """`words` are those of the same job with no interval."""
+    unit, rest = INTERVAL_UNITS[timing.frequency], words.removeprefix("Every ")
+    interval = f"other {unit}" if timing.every == 2 else f"{timing.every} {unit}s"
+    if unit == "month" and timing.every % 12 == 0 and timing.starting and not timing.cron:
+        years = "year" if timing.every == 12 else f"{timing.every // 12} years"
+        month = MONTHS[first_day(timing, timing.starting).month - 1]
+        return f"Every {years}{rest.removeprefix(unit).replace(' at ', f' of {month} at ')}"
+    if rest.startswith(f"{unit} "):
+        return f"Every {interval}{rest.removeprefix(unit)}"
+    if unit == "week" and rest.startswith(WEEKDAYS):
+        return f"Every other {rest}" if timing.every == 2 else f"Every {interval} on {rest}"
+    return f"{words}, every {interval}"
 
 
 def in_words(at: datetime, now: datetime) -> str:
@@ -53,74 +73,12 @@ def when_in_words(when: datetime | Timing, now: datetime) -> str:
     if isinstance(when, datetime):
         return in_words(when, now)
     first = next_after(when, now.tzinfo or UTC, now)
-    return f"{describe(when)}. Next: {in_words(first, now) if first else 'never'}"
+    return f"{_how_often(when)}. Next: {in_words(first, now) if first else 'never'}"
 
 
 def listed(words: Iterable[str], last_joint: str = "and") -> str:
     *others, last = words
     return f"{', '.join(others)} {last_joint} {last}" if others else last
-
-
-def moved(timing: Timing, from_at: datetime, to_at: datetime) -> Timing:
-    """The series that has a run at `to_at` in place of the one at `from_at`."""
-    to_at = to_at.astimezone(from_at.tzinfo)
-    old, new = time(from_at.hour, from_at.minute), time(to_at.hour, to_at.minute)
-    if (old, from_at.date()) == (new, to_at.date()):
-        return timing
-    clocks = usual_clocks(timing)
-    if len(clocks) == 1:
-        # A run that a clock change delayed keeps its usual time when only its day is moved.
-        old, new = clocks[0], clocks[0] if old == new else new
-    if timing.cron:
-        changed = replace(timing, cron=_moved_cron(timing, old, new, from_at, to_at))
-    else:
-        changed = _moved_plainly(timing, old, new, to_at)
-    if changed == timing:
-        raise SidekinError(
-            f"This job runs {describe(timing)[0].lower()}{describe(timing)[1:]}, so one run "
-            "cannot be moved there. Open the job to change when it runs."
-        )
-    if not matches_day(changed, to_at.date()) or new not in usual_clocks(changed):
-        raise SidekinError("This job's conditions keep it from running then. Change those first.")
-    return changed
-
-
-def _moved_plainly(timing: Timing, old: time, new: time, to_at: datetime) -> Timing:
-    if timing.frequency == "hourly":
-        return timing if new.minute == old.minute else replace(timing, time=time(0, new.minute))
-    if new != old:
-        timing = replace(timing, time=new)
-    if timing.frequency == "daily" or matches_day(replace(timing, conditions=()), to_at.date()):
-        return timing
-    return replace(timing, day=to_at.weekday() if timing.frequency == "weekly" else to_at.day)
-
-
-def _moved_cron(timing: Timing, old: time, new: time, from_at: datetime, to_at: datetime) -> str:
-    """Unchanged where the move would shift other times of day too, or cannot be written."""
-    minute, hour, day, month, weekday = timing.cron.split()
-    cron = parse_cron(timing.cron)
-    if new != old:
-        is_alone = len(cron.hours) == 1 or hour == "*"
-        if len(cron.minutes) > 1 or (new.minute != old.minute and not is_alone):
-            return timing.cron
-        minute = str(new.minute)
-        if new.hour not in cron.hours:
-            hour = _swapped(cron.hours, old.hour, new.hour)
-    if not matches_day(replace(timing, conditions=()), to_at.date()):
-        if (day, month) == ("*", "*") and all(isinstance(each, int) for each in cron.weekdays):
-            days = {each % 7 for each in cron.weekdays if isinstance(each, int)}
-            weekday = _swapped(days, from_at.isoweekday() % 7, to_at.isoweekday() % 7)
-        elif weekday == "*" and day != "*" and min(cron.days) > 0:
-            day = _swapped(cron.days, from_at.day, to_at.day)
-            if to_at.month not in cron.months:
-                month = _swapped(cron.months, from_at.month, to_at.month)
-        else:
-            return timing.cron
-    return " ".join([minute, hour, day, month, weekday])
-
-
-def _swapped(numbers: set[int], old: int, new: int) -> str:
-    return ",".join(map(str, sorted(numbers - {old} | {new})))
 
 
 def _cron_in_words(text: str) -> str:

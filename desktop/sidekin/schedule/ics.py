@@ -1,7 +1,7 @@
 """Jobs and reminders as an iCalendar file, for other calendars to show."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,14 @@ from uuid import NAMESPACE_URL, uuid5
 
 from sidekin.core.wording import shorten
 from sidekin.home.proactive.job import Job, Timing, parse_cron
-from sidekin.schedule.recurrence import next_after, occurrences, only_on_weekdays, usual_clocks
+from sidekin.schedule.recurrence import (
+    next_after,
+    occurrences,
+    only_on_weekdays,
+    usual_clocks,
+    usual_day,
+)
+from sidekin.schedule.watch_keys import WatchKeys
 
 if TYPE_CHECKING:
     from icalendar import Event
@@ -24,7 +31,7 @@ _NOT_ALLOWED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 def calendar_file(
-    jobs: Iterable[Job],
+    jobs: Sequence[Job],
     reminders: Iterable[tuple[object, str, datetime]],
     zone: tzinfo,
     now: datetime,
@@ -32,19 +39,20 @@ def calendar_file(
     """Each enabled job from its next run on, and each reminder, given as its id, text and time."""
     from icalendar import Calendar
 
-    calendar = Calendar()
+    calendar, hide = Calendar(), WatchKeys(job.watch for job in jobs).hidden_in
     calendar.add("version", "2.0")
     calendar.add("prodid", "-//Sidekin//Calendar//EN")
     for job in jobs:
         if job.enabled and (first := next_after(job.timing, zone, now)):
             start, repeats = _series(job.timing, zone, first)
-            event = _event(f"job/{job.id}", job.title, job.instruction, start, now)
+            event = _event(f"job/{job.id}", hide(job.title), hide(job.instruction), start, now)
             for name, value in repeats.items():
                 event.add(name, value)
             calendar.add_component(event)
     for id, text, at in reminders:
         # In UTC, because a local time cannot say which of two repeated hours it means.
-        calendar.add_component(_event(f"reminder/{id}", text, text, at.astimezone(UTC), now))
+        event = _event(f"reminder/{id}", hide(text), hide(text), at.astimezone(UTC), now)
+        calendar.add_component(event)
     calendar.add_missing_timezones((now - LISTED_FOR).date(), (now + ZONE_RULES_FOR).date())
     return bytes(calendar.to_ical())
 
@@ -67,6 +75,8 @@ def _series(timing: Timing, zone: tzinfo, first: datetime) -> tuple[datetime, di
     clocks = usual_clocks(timing)
     hours, minutes = {clock.hour for clock in clocks}, {clock.minute for clock in clocks}
     rule = _cron_days(timing) if timing.cron else _plain_days(timing)
+    if rule and timing.every > 1:
+        rule = _with_interval(rule, timing)
     if rule is None or len(hours) * len(minutes) != len(clocks):
         runs = occurrences(timing, zone, first, first + LISTED_FOR)
         later = list(islice(runs, 1, MOST_LISTED))
@@ -80,13 +90,21 @@ def _series(timing: Timing, zone: tzinfo, first: datetime) -> tuple[datetime, di
     return start, repeats | {"rdate": [first, *repeats.get("rdate", [])]}
 
 
+def _with_interval(rule: dict[str, Any], timing: Timing) -> dict[str, Any] | None:
+    """A rule counts in its own frequency, and its weeks begin on Monday, as ours do."""
+    is_daily = (timing.frequency, rule["freq"]) == ("daily", "weekly")  # On some weekdays only.
+    if rule["freq"] != timing.frequency and not is_daily:
+        return None
+    return rule | {"freq": timing.frequency, "interval": timing.every}
+
+
 def _plain_days(timing: Timing) -> dict[str, Any] | None:
     weekdays = {"byday": list(_DAYS[:5])} if only_on_weekdays(timing) else {}
     if timing.frequency == "weekly":
-        return {"freq": "weekly", "byday": _DAYS[timing.day or 0]}
+        return {"freq": "weekly", "byday": _DAYS[usual_day(timing)]}
     if timing.frequency != "monthly":
         return {"freq": "weekly" if weekdays else "daily"} | weekdays
-    day = timing.day or 1
+    day = usual_day(timing)
     if day in (29, 30):
         last_of = {"freq": "monthly", "bymonthday": list(range(28, day + 1)), "bysetpos": -1}
         return None if weekdays else last_of

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from typing import TypeVar
 
 from sidekin.core.errors import SidekinError
 from sidekin.home.proactive.job import Timing, parse_cron
@@ -16,6 +17,8 @@ from sidekin.schedule.when.spelling import CRON, ISO, LONGEST_PHRASE, plain_word
 __all__ = ["AmbiguousTime", "find_when", "resolve_when"]
 
 MOST_YEARS = 100
+
+Choice = TypeVar("Choice", bound=datetime | Timing)
 
 
 class AmbiguousTime(SidekinError):  # noqa: N818
@@ -39,6 +42,11 @@ def resolve_when(words: str, now: datetime) -> datetime | Timing:
         years = MOST_YEARS + 1
     if years > MOST_YEARS:
         raise SidekinError(f"Give a time within the next {MOST_YEARS} years.")
+    return the_one(choices, now, is_offer=is_offer)
+
+
+def the_one(choices: tuple[Choice, ...], now: datetime, *, is_offer: bool = False) -> Choice:
+    """Raises the question to ask, where there are several."""
     if len(choices) == 1 and not is_offer:
         return choices[0]
     said = [

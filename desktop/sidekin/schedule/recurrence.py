@@ -8,11 +8,12 @@ by their timestamps.
 from bisect import bisect_left, bisect_right
 from calendar import monthrange
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache, partial
 
 from sidekin.home.proactive.job import Timing, parse_cron
+from sidekin.schedule.periods import period_of
 
 DEFAULT_TIME = time(9)
 MARKET_OPENS, MARKET_CLOSES = time(9, 30), time(16)
@@ -22,6 +23,8 @@ _MINUTE = timedelta(minutes=1)
 # How far to look before deciding that a job never runs. 29 February can take 40 years to fall on
 # a given weekday again.
 _SEARCH_DAYS, _CRON_SEARCH_DAYS = 400, 41 * 366
+# Eight rounds of an interval are enough to meet every weekday that it will ever fall on.
+_SEARCH_DAYS_A_STEP = {"daily": 8, "weekly": 8 * 7, "monthly": 8 * 31}
 
 Clocks = tuple[time, ...]
 
@@ -85,6 +88,28 @@ def usual_clocks(timing: Timing) -> Clocks:
     return _rule(timing).clocks
 
 
+def usual_day(timing: Timing) -> int:
+    """The weekday of a weekly job, or the date of a monthly one, even where it is left out."""
+    if timing.day is not None:
+        return timing.day
+    if timing.frequency == "weekly":
+        return timing.starting.weekday() if timing.starting else 0
+    return timing.starting.day if timing.starting else 1
+
+
+def unbounded(timing: Timing) -> Timing:
+    """The same days and times, with no interval and no first date."""
+    has_day = timing.starting and not timing.cron and timing.frequency in ("weekly", "monthly")
+    return replace(timing, every=1, starting=None, day=usual_day(timing) if has_day else timing.day)
+
+
+def first_day(timing: Timing, earliest: date) -> date:
+    """The first of its days from `earliest` on, whatever its interval and conditions."""
+    matches = _rule(replace(unbounded(timing), conditions=())).matches
+    days = (earliest + number * _DAY for number in range(_CRON_SEARCH_DAYS))
+    return next(filter(matches, days), earliest)
+
+
 def only_on_weekdays(timing: Timing) -> bool:
     return "weekdays_only" in timing.conditions or "market_hours_only" in timing.conditions
 
@@ -115,8 +140,13 @@ def _days_from(
     rule, today = _rule(timing), moment.astimezone(zone).date()
     if not rule.clocks:
         return
-    for number in range(_CRON_SEARCH_DAYS if timing.cron else _SEARCH_DAYS):
+    if timing.starting and step == _DAY:
+        today = max(today, timing.starting)
+    reach = _CRON_SEARCH_DAYS if timing.cron else _SEARCH_DAYS
+    for number in range(max(reach, timing.every * _SEARCH_DAYS_A_STEP.get(timing.frequency, 0))):
         day = today + number * step
+        if timing.starting and day < timing.starting:
+            return
         if clocks := _clocks_on(rule, zone, day):
             key = partial(_timestamp, day, zone)
             yield day, clocks, bisect_right(clocks, moment.timestamp(), key=key)
@@ -163,6 +193,8 @@ def _rule(timing: Timing) -> _Rule:
         matches = lambda day: day.month in cron.months and cron.match_day(day)  # noqa: E731
     elif timing.frequency == "hourly":
         hours = set(range(24))
+    if timing.starting:
+        matches = partial(_is_in_step, timing, first_day(timing, timing.starting), matches)
     clocks = _every(frozenset(hours), frozenset(minutes), "market_hours_only" in timing.conditions)
     if only_on_weekdays(timing):
         return _Rule(clocks, lambda day: day.weekday() < 5 and matches(day))
@@ -177,11 +209,17 @@ def _every(hours: frozenset[int], minutes: frozenset[int], in_market_hours: bool
     )
 
 
+def _is_in_step(timing: Timing, first: date, matches: Callable[[date], bool], day: date) -> bool:
+    """By dates alone, so that no restart, missed run or change of the clocks can shift it."""
+    periods = period_of(day, timing.frequency) - period_of(first, timing.frequency)
+    return day >= first and periods % timing.every == 0 and matches(day)
+
+
 def _is_its_day(timing: Timing, day: date) -> bool:
     if timing.frequency == "weekly":
-        return day.weekday() == (timing.day or 0)
+        return day.weekday() == usual_day(timing)
     if timing.frequency == "monthly":
-        wanted = timing.day or 1
+        wanted = usual_day(timing)
         if 28 <= day.day < wanted:
             return day.day == monthrange(day.year, day.month)[1]
         return day.day == wanted

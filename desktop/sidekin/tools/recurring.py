@@ -11,7 +11,7 @@ from sidekin.agent.scope import Scope
 from sidekin.core.actions import Action, Effect, Kind, Result
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
-from sidekin.core.wording import one_line, shorten
+from sidekin.core.wording import one_line, sentence, shorten
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS
 from sidekin.schedule.describing import describe, when_in_words
@@ -75,8 +75,9 @@ async def recurring_list(scope: Scope) -> Result:
     """All recurring jobs and reminders, with their ids."""
     written = scope.services.schedule.book.read()
     lines = [
-        f"{job.id}: {job.title}. {describe(job.timing)}{'' if job.enabled else ', paused'}. "
-        f"Runs so far: {job.run_count}. {shorten(job.instruction, 200)}"
+        f"{job.id}: {sentence(job.title)} {describe(job.timing)}"
+        f"{'' if job.enabled else ', paused'}. Runs so far: {job.run_count}. "
+        f"{shorten(job.instruction, 200)}"
         for job in written.jobs
     ]
     lines += [f"{each.title} cannot run: {each.problem}" for each in written.broken]
@@ -174,20 +175,22 @@ def _is_brief(job: Job) -> bool:
 def _timing(scope: Scope, when: str, title: str, before: Timing | None = None) -> Timing:
     """Waiting for the user is no part of a time, so a change of time keeps it."""
 
+    def resolve(words: str, now: datetime) -> datetime | Timing:
+        return (before and moved_repeat(words, now, before)) or _as_a_repeat(words, now)
+
     def read(words: str, now: datetime) -> tuple[datetime | Timing]:
-        words = moved_repeat(words, now, before) if before else words
         try:
-            return (_as_a_repeat(words, now),)
+            return (resolve(words, now),)
         except AmbiguousTime:
             if "morning" not in title.casefold():
                 raise
-            return (_as_a_repeat(f"{words} in the morning", now),)
+            return (resolve(f"{words} in the morning", now),)
 
     (timing,) = readings_of(scope, when, read)
     if not isinstance(timing, Timing):
         raise SidekinError('That is one moment. Say how it recurs, as in "every Monday at 9am".')
     kept = [each for each in (before.conditions if before else ()) if each == "user_available"]
-    return replace(timing, conditions=(*timing.conditions, *kept))
+    return replace(timing, conditions=tuple(dict.fromkeys([*timing.conditions, *kept])))
 
 
 def _watched(scope: Scope, instruction: str) -> str:

@@ -11,7 +11,7 @@ from sidekin.core.actions import Action, Effect, Kind, Result, Reversal
 from sidekin.core.alerts import Alert
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
-from sidekin.core.wording import one_line, shorten
+from sidekin.core.wording import one_line, sentence, shorten
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS, new_reminder
 from sidekin.schedule.describing import in_words, when_in_words
@@ -44,7 +44,7 @@ async def remind(scope: Scope, text: str, when: str) -> Action:
         else:
             reversal = schedule.reminder_as_it_is(reminder.id)
             schedule.alerts.put(replace(reminder, at=at))
-        done = f"Reminder set: {one_line(reminder.title)}. {when_in_words(at, scope.now)}"
+        done = f"Reminder set: {sentence(one_line(reminder.title))} {when_in_words(at, scope.now)}"
         return Result(f"{done}.", receipt=done, reversal=reversal)
 
     times = " or\n".join(when_in_words(each, scope.now) for each in readings)
@@ -70,7 +70,7 @@ async def change_reminder(
             done = f"Reminder moved to {in_words(at, scope.now)}"
         sources = scope.services.marks.sources(MARKS, found.title)
         done = f"{done}: {shorten(found.title, 200)}"
-        return Result(f"{done}.", sources, receipt=done, reversal=reversal)
+        return Result(sentence(done), sources, receipt=done, reversal=reversal)
 
     times = [when_in_words(each, scope.now) for each in readings]
     title = f"{'Cancel' if cancel else 'Move'} a reminder"

@@ -14,7 +14,7 @@ from sidekin.core.events import ConversationsChanged
 from sidekin.home.disk import write_atomically
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.home.proactive.reading import Proactive
-from sidekin.schedule.describing import moved
+from sidekin.schedule.dragging import moved
 from sidekin.schedule.entries import Day, Entries, Entry
 from sidekin.schedule.holds import cap_in_words
 from sidekin.schedule.ledger import Slot, extra_key

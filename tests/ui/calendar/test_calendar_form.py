@@ -217,3 +217,22 @@ def test_an_edit_made_elsewhere_while_the_form_is_open_is_kept(user):
     user.shows(january(5), ("Brief", "11:00", "upcoming"))
     user.finish()
     user.shows(january(5), ("Digest", "11:00", "upcoming"))
+
+
+def test_an_interval_is_made_in_the_form_and_shown_again(user):
+    user.open()
+    user.click_at(user.empty_part(january(5)))
+    user.fill("Remind me to", "Bins")
+    user.pick("Repeat", "Every week")
+    user.find("Every").setValue(2)
+    user.find("Starting").setDate(QDate(2027, 1, 12))
+    user.sees("Every other Tuesday at 09:00, from Tuesday 12 January 2027")
+    user.finish()
+    user.shows(january(26), ("Bins", "09:00", "upcoming"))
+    assert user.on(january(5)) == user.on(january(19)) == []
+    user.edit("Bins")
+    assert user.find("Every").text() == "2 weeks"
+    user.find("Every").setValue(3)
+    user.finish()
+    user.until(lambda: "every: 3 weeks" in user.text)
+    assert user.jobs()[0].timing.starting == january(12)

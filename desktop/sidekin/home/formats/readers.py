@@ -130,6 +130,8 @@ class ProactiveReader(TextReader):
             del values["timing"]
             if job.timing.time is not None:
                 values["time"] = f"{job.timing.time:%H:%M}"
+            if job.timing.starting:
+                values["starting"] = job.timing.starting.isoformat()
             if job.timing.frequency == "weekly" and job.timing.day is not None:
                 values["day"] = DAY_NAMES[job.timing.day]
             jobs.append(values)

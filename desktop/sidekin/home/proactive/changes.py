@@ -9,15 +9,16 @@ from typing import Any
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
 from sidekin.home.proactive.entries import Value, read_entries
-from sidekin.home.proactive.job import OUTCOMES_KEPT, Job, Outcome, Timing
-from sidekin.home.proactive.values import DAY_NAMES, read_value
+from sidekin.home.proactive.job import INTERVAL_UNITS, OUTCOMES_KEPT, Job, Outcome, Timing
+from sidekin.home.proactive.values import DAY_NAMES, NO_FIRST_DATE, read_value
 from sidekin.home.proactive.writing import with_items, with_key, with_text, without_key, written
 
 LONGEST_RESULT = 500
 
 _ORDER = (
-    *("id", "frequency", "cron", "time", "day", "conditions", "enabled", "priority"),
-    *("permission_tier", "action", "attached_skills", "watch", "if_missed", "instruction"),
+    *("id", "frequency", "every", "cron", "time", "day", "starting", "conditions", "enabled"),
+    *("priority", "permission_tier", "action", "attached_skills", "watch", "if_missed"),
+    "instruction",
 )
 # Written even when they hold the default, so that whoever opens the file can find them.
 _ALWAYS_SHOWN = ("enabled", "priority", "permission_tier")
@@ -35,6 +36,8 @@ def settings_of(job: Job) -> dict[str, Any]:
         for key in ("id", "frequency", "instruction"):
             if read[key] is None:
                 raise SidekinError(f"It has no {key}.")
+        if job.timing.every > 1 and not job.timing.starting:
+            raise SidekinError(NO_FIRST_DATE)
     except SidekinError as error:
         raise SidekinError(f"The job was not saved. {error}") from None
     return {key: _DEFAULTS[key] if value is None else value for key, value in read.items()}
@@ -57,7 +60,7 @@ def changed_body(body: str, settings: dict[str, Any], frequency_in_heading: str)
     if not typed["frequency"]:
         body = _with_setting(body, "frequency", settings)
     for key in _ORDER:
-        # A day means something else once the frequency has changed.
+        # A day or an interval means something else once the frequency has changed.
         frequencies = {old_frequency, settings["frequency"]}
         if any(_read(key, typed.get(key), each) != settings[key] for each in frequencies):
             body = _with_setting(body, key, settings)
@@ -91,8 +94,10 @@ def _read(key: str, value: Value, frequency: str) -> Any:
 
 def _with_setting(body: str, key: str, settings: dict[str, Any]) -> str:
     value = settings[key]
-    if value is None or value == "":
+    if value is None or value == "" or (key, value) == ("every", 1):
         return without_key(body, key)
+    if key == "every":
+        return with_key(body, key, f"{value} {INTERVAL_UNITS[settings['frequency']]}s")
     if key == "instruction":
         return with_text(body, key, value)
     if isinstance(value, tuple):

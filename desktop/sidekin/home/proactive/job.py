@@ -25,6 +25,9 @@ GOAL_SECTIONS = (
 )
 OUTCOMES_KEPT = 5
 LONGEST_CRON = 400
+LONGEST_INTERVAL = 365
+INTERVAL_UNITS = {"daily": "day", "weekly": "week", "monthly": "month"}
+START_YEARS = range(2000, 2200)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,10 @@ class Timing:
     cron: str = ""
     """Five fields. When given, it stands in for the three above."""
     conditions: tuple[str, ...] = ()
+    every: int = 1
+    """How many days, weeks or months lie between runs. `frequency` says which, even with cron."""
+    starting: datetime.date | None = None
+    """No run is earlier. An interval counts from the first of its days on or after this one."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from sidekin.home.proactive.entries import Entry, TaskError, read_entries
 from sidekin.home.proactive.goals import read_goals
 from sidekin.home.proactive.job import FREQUENCIES, Job, Timing
 from sidekin.home.proactive.layout import MOST_TASKS, TAG, Block, read_layout
-from sidekin.home.proactive.values import KEYS, read_value
+from sidekin.home.proactive.values import KEYS, NO_FIRST_DATE, read_value
 from sidekin.home.problems import Problem
 
 TIMING_KEYS = tuple(each.name for each in fields(Timing))
@@ -131,4 +131,6 @@ def _job(given: dict[str, Any], title: str) -> Job:
         if key not in given:
             raise TaskError(f"It has no {key}. Add one.")
     timing = Timing(**{key: given.pop(key) for key in TIMING_KEYS if key in given})
+    if timing.every > 1 and not timing.starting:
+        raise TaskError(NO_FIRST_DATE)
     return Job(title=title or given["id"], timing=timing, **given)

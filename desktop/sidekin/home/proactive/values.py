@@ -2,20 +2,38 @@
 
 import re
 from collections.abc import Callable
-from datetime import time
+from contextlib import suppress
+from datetime import date, time
 from typing import Any
 
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line, shorten, visible
 from sidekin.home.proactive.entries import CRON_STAR, Value, name_of
-from sidekin.home.proactive.job import CONDITIONS, FREQUENCIES, OUTCOMES_KEPT, Outcome, parse_cron
+from sidekin.home.proactive.job import (
+    CONDITIONS,
+    FREQUENCIES,
+    INTERVAL_UNITS,
+    LONGEST_INTERVAL,
+    OUTCOMES_KEPT,
+    START_YEARS,
+    Outcome,
+    parse_cron,
+)
 
 DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 LONGEST_ID = 100
 LONGEST_INSTRUCTION = 20_000
+NO_FIRST_DATE = "Its interval has no date to count from. Add one, like starting: 2027-03-25."
 
 _CLOCK = re.compile(
     r"(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d)(?::[0-5]\d)?)? ?(?:(?P<half>[ap])\.?m\.?)?"
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# Never 03/04/2027, which is one day in London and another in New York.
+_DATE_FORMS = (
+    r"(?P<year>\d{4}) (?P<month>\d\d?) (?P<day>\d\d?)",
+    r"(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>[a-z]{3,9}) (?P<year>\d{4})",
+    r"(?P<month>[a-z]{3,9}) (?P<day>\d\d?)(?:st|nd|rd|th)? (?P<year>\d{4})",
 )
 _YES = ("true", "yes", "y", "on", "1")
 _NO = ("false", "no", "n", "off", "0")
@@ -26,7 +44,9 @@ def read_value(key: str, value: Value, frequency: str) -> Any:
     if value is None or value == "":
         return None
     try:
-        return _day(value, frequency) if key == "day" else _READERS[key](value)
+        if key in _BY_FREQUENCY:
+            return _BY_FREQUENCY[key](value, frequency)
+        return _READERS[key](value)
     except ValueError as wanted:
         shown = f", not “{visible(shorten(value, 40))}”" if isinstance(value, str) else ""
         raise SidekinError(f"Its {key} must be {wanted}{shown}.") from None
@@ -114,6 +134,32 @@ def _day(value: Value, frequency: str) -> int | None:
     return None
 
 
+def _every(value: Value, frequency: str) -> int:
+    word, unit = _word(value).lower(), INTERVAL_UNITS.get(frequency or "daily")
+    if word == "1":
+        return 1
+    if not unit:
+        raise ValueError("left out of an hourly task (every few hours needs cron)")
+    match = re.fullmatch(rf"(?:(\d{{1,3}})(?:\.0)?|(other))? ?(?:{unit}s?)?", word)
+    count = 0 if not word or not match else 2 if match[2] else int(match[1] or 1)
+    if not 1 <= count <= LONGEST_INTERVAL:
+        raise ValueError(
+            f"from 1 to {LONGEST_INTERVAL} {unit}s, since its frequency is {frequency or 'daily'}"
+        )
+    return count
+
+
+def _starting(value: Value) -> date:
+    words = re.sub(r"[\s,./-]+", " ", _word(value).lower()).strip()
+    if match := next(filter(None, (re.fullmatch(form, words) for form in _DATE_FORMS)), None):
+        month = match["month"]
+        with suppress(ValueError):
+            number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+            if int(match["year"]) in START_YEARS:
+                return date(int(match["year"]), number, int(match["day"]))
+    raise ValueError("a date with its year, like 2027-03-25 or 25 March 2027")
+
+
 def _cron(value: Value) -> str:
     cron = _word(value).replace(CRON_STAR, "*")
     parse_cron(cron)
@@ -171,6 +217,7 @@ _READERS: dict[str, Callable[[Value], Any]] = {
     "frequency": _choice(*FREQUENCIES),
     "time": _time,
     "cron": _cron,
+    "starting": _starting,
     "conditions": _conditions,
     "enabled": _switch,
     "priority": _number(1, 100),
@@ -183,4 +230,5 @@ _READERS: dict[str, Callable[[Value], Any]] = {
     "run_count": _number(0, 10**12 - 1),
     "outcome_history": _outcomes,
 }
-KEYS = (*_READERS, "day")
+_BY_FREQUENCY: dict[str, Callable[[Value, str], int | None]] = {"day": _day, "every": _every}
+KEYS = (*_READERS, *_BY_FREQUENCY)

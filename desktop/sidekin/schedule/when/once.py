@@ -19,7 +19,7 @@ def moments(parts: Parts, now: datetime) -> tuple[list[datetime], bool]:
     """In order and not in the past, and whether they are only offers, for lack of a time of day."""
     _refuse_leftovers(parts)
     has_time = bool(parts.clocks or parts.periods)
-    days = _days(parts, now)
+    days = days_named(parts, now)
     if parts.span is not None:
         at = shifted(now, parts.span, 1)
         if not has_time and not days:
@@ -74,7 +74,7 @@ def _at(day: date, minutes: int, parts: Parts, now: datetime) -> datetime:
     return at_wall_clock(wall.date(), wall.time(), zone)
 
 
-def _days(parts: Parts, now: datetime) -> list[date]:
+def days_named(parts: Parts, now: datetime) -> list[date]:
     """The dates that agree with every mention of a day. Empty if there is no mention."""
     today = now.date()
     if parts.days:

@@ -43,6 +43,10 @@ class Parts:
     repeats: bool = False
     unit: str = ""
     step: int = 1
+    starts: list[date] = field(default_factory=list)
+    """The dates that "starting Monday" may mean."""
+    may_be_nth: bool = False
+    """Whether "every third Monday" was said, which may as well be that of each month."""
     times_a_day: int = 0
     except_weekdays: list[int] = field(default_factory=list)
     hours: tuple[Clock, Clock] | None = None

@@ -14,7 +14,7 @@ NEW_DAY_HOUR = 4
 """Until then, someone who has not slept may call today "tomorrow"."""
 
 _PLACE = r"\d\d?(?:st|nd|rd|th)"
-_OF_THE_MONTH = r"(?:of|in) (?:the|every|a) month"
+OF_THE_MONTH = r"(?:of|in)(?: (?:the|every|a) month|(?= every (?:other|\d+\w*) month))"
 
 
 def read_weekdays(scanner: Scanner) -> tuple[list[int], bool] | None:
@@ -60,12 +60,13 @@ def _weekdays(scanner: Scanner, parts: Parts, now: datetime) -> bool:
 
 
 def _days_of_the_month(scanner: Scanner, parts: Parts, now: datetime) -> bool:
-    if match := scanner.take(rf"([1-5](?:st|nd|rd|th)|last) ({WEEKDAY}) {_OF_THE_MONTH}"):
+    ending = f"(?: {OF_THE_MONTH})" + "?" * (parts.unit == "month")
+    if match := scanner.take(rf"([1-5](?:st|nd|rd|th)|last) ({WEEKDAY}){ending}"):
         parts.nth = LAST if match[1] == "last" else int(match[1][0])
         parts.weekdays.append(_weekday(match[2]))
-    elif scanner.take(rf"last (?:week|work(?:ing)? ?|business )day {_OF_THE_MONTH}"):
+    elif scanner.take(rf"last (?:week|work(?:ing)? ?|business )day {OF_THE_MONTH}"):
         parts.dates.append(LAST_WEEKDAY)
-    elif scanner.take(rf"last(?: day)? {_OF_THE_MONTH}|end of every month"):
+    elif scanner.take(rf"last(?: day)? {OF_THE_MONTH}|end of every month"):
         parts.dates.append(LAST)
     elif scanner.take(r"(?:start|beginning) of every month"):
         parts.dates.append(1)
@@ -74,7 +75,7 @@ def _days_of_the_month(scanner: Scanner, parts: Parts, now: datetime) -> bool:
         return True
     elif match := scanner.take(
         rf"(?:(?P<place>{_PLACE})(?: day)?|day (?P<number>\d\d?)(?![:\d]| ?[ap]m))"
-        rf"(?: (?P<always>{_OF_THE_MONTH})| (?:of )?(?P<which>this|next) month)?"
+        rf"(?: (?P<always>{OF_THE_MONTH})| (?:of )?(?P<which>this|next) month)?"
         rf"(?! (?:of )?(?:{MONTH}|{WEEKDAY})\b| thing| day)"
     ):
         day = int(match["number"] or match["place"][:-2])

@@ -1,19 +1,22 @@
 """The timings that a phrase which repeats may mean. Cron is used only where it is needed."""
 
 from collections.abc import Iterable
-from datetime import datetime, time
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
 from itertools import product
 
 from sidekin.core.errors import SidekinError
-from sidekin.home.proactive.job import Timing
-from sidekin.schedule.recurrence import DEFAULT_TIME
+from sidekin.home.proactive.job import LONGEST_INTERVAL, START_YEARS, Frequency, Timing
+from sidekin.schedule.recurrence import DEFAULT_TIME, next_after, unbounded
 from sidekin.schedule.when.hours import DAY, HOUR, PERIODS, Clock
+from sidekin.schedule.when.once import days_named
 from sidekin.schedule.when.parts import LAST, LAST_WEEKDAY, WITHIN_A_DAY, Parts
 
 MOST_CHOICES = 4
 
 _WORKING_WEEK, _WHOLE_WEEK = [*range(5)], [*range(7)]
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
+_FREQUENCIES: dict[str, Frequency] = {"day": "daily", "week": "weekly", "month": "monthly"}
 
 
 def timings(parts: Parts, now: datetime) -> list[Timing]:
@@ -21,16 +24,15 @@ def timings(parts: Parts, now: datetime) -> list[Timing]:
         raise SidekinError("That is both one time and a repeat. Say which you mean.")
     if parts.zone not in (None, now.tzinfo):
         raise SidekinError("A repeat follows your own time zone. Give the time on your clock.")
+    if any(each.year not in START_YEARS for each in parts.starts):
+        raise SidekinError(f"Give a first date from {START_YEARS[0]} to {START_YEARS[-1]}.")
     if parts.unit in WITHIN_A_DAY:
-        return [_through_the_day(parts)]
-    unit, step = ("week", 1) if (parts.unit, parts.step) == ("day", 7) else (parts.unit, parts.step)
-    if unit in ("fortnight", "business day") or step not in (
-        (1, 2, 3, 4, 6) if unit == "month" else (1,)
-    ):
-        raise SidekinError(
-            "Sidekin cannot count days or weeks between runs. Name the days instead, like "
-            "“Mondays and Thursdays” or “the 1st and 15th of every month”."
-        )
+        return _from_each(parts.starts, _through_the_day(parts))
+    if parts.may_be_nth and len(parts.weekdays) == 1:
+        weekly = replace(parts, may_be_nth=False)
+        monthly = replace(weekly, unit="month", step=1, nth=parts.step)
+        return [*timings(weekly, now), *timings(monthly, now)]
+    parts = _in_plain_units(parts, now)
     if parts.hours or parts.minute is not None:
         raise SidekinError("Give a time of day, or say how often, like “every hour from 9 to 5”.")
     options = _times(parts)
@@ -39,12 +41,66 @@ def timings(parts: Parts, now: datetime) -> list[Timing]:
     choices = [sorted(set(each)) for each in product(*options)]
     if len(choices) > MOST_CHOICES:
         raise SidekinError("Give each time with am or pm, or on the 24-hour clock.")
-    if unit == "year" or parts.days:
-        return [each for times in choices for each in _yearly(parts, times)]
-    if unit == "month" or parts.dates:
-        return [_monthly(parts, times, now) for times in choices]
-    weekdays = _weekdays(parts, [0] if unit == "week" else _WHOLE_WEEK)
-    return [_weekly(weekdays, times) for times in choices]
+    if parts.unit == "year" or parts.days:
+        yearly = [each for times in choices for each in _yearly(parts, times)]
+        return [each for timing in yearly for each in _from_each(parts.starts, timing)]
+    return [
+        _series(parts, times, start, now)
+        for times in choices
+        for start in _starts(parts, times, now)
+    ]
+
+
+def _from_each(starts: list[date], timing: Timing) -> list[Timing]:
+    return [replace(timing, starting=each) for each in starts] or [timing]
+
+
+def _in_plain_units(parts: Parts, now: datetime) -> Parts:
+    """An interval in days, weeks or months. A date that is named with one is its first."""
+    if parts.unit == "business day":
+        raise SidekinError("Sidekin cannot count working days. Name the days instead.")
+    if parts.days and not parts.starts and parts.step > 1:
+        parts = replace(parts, starts=days_named(parts, now), days=[], weekdays=[], dates=[])
+    if parts.unit == "year" and not parts.days and (parts.starts or parts.step > 1):
+        parts = replace(parts, unit="month", step=parts.step * 12)
+    elif parts.unit == "day" and parts.step and parts.step % 7 == 0:
+        starts = parts.starts or ([] if parts.weekdays else [now.date()])
+        parts = replace(parts, unit="week", step=parts.step // 7, starts=starts)
+    if not 1 <= parts.step <= LONGEST_INTERVAL:
+        raise SidekinError(f"Give an interval of 1 to {LONGEST_INTERVAL} days, weeks or months.")
+    names_other_days = parts.unit == "day" and parts.weekdays not in ([], _WORKING_WEEK)
+    if parts.step > 1 and (parts.days or names_other_days):
+        raise SidekinError("That repeats in two ways. Say it like “every 3 days starting Monday”.")
+    return parts
+
+
+def _starts(parts: Parts, times: list[int], now: datetime) -> list[date | None]:
+    """An interval that names no day counts from today."""
+    if len(parts.starts) > 1 and times[-1] <= now.hour * HOUR + now.minute:
+        # "Starting Monday", said on one after the time has gone by.
+        return [each for each in parts.starts if each != now.date()]
+    names_a_day = parts.unit != "day" and (parts.weekdays or parts.dates)
+    return [*parts.starts] or [now.date() if parts.step > 1 and not names_a_day else None]
+
+
+def _series(parts: Parts, times: list[int], start: date | None, now: datetime) -> Timing:
+    if parts.unit == "month" or parts.dates:
+        timing = _monthly(parts, times, start.day if start else 1)
+    else:
+        usual = [start.weekday() if start else 0] if parts.unit == "week" else _WHOLE_WEEK
+        timing = _weekly(_weekdays(parts, usual), times)
+        start = start and start + timedelta(days=times[0] // DAY)  # Midnight ends that day.
+    if parts.step == 1:
+        return replace(timing, starting=start if start and start > now.date() else None)
+    if parts.unit == "week" and timing.frequency == "daily" and not timing.cron:
+        weekdays = _WORKING_WEEK if timing.conditions else _WHOLE_WEEK
+        timing = Timing(cron=f"{_cron_times(times)} * * {_cron_weekdays(weekdays)}")
+    timing = replace(timing, frequency=_FREQUENCIES[parts.unit], every=parts.step, starting=start)
+    assert now.tzinfo is not None
+    first = next_after(timing if start else unbounded(timing), now.tzinfo, now)
+    if first is None:
+        raise SidekinError("That leaves no day to run on.")
+    return replace(timing, starting=first.date())
 
 
 def _times(parts: Parts) -> list[list[int]]:
@@ -90,7 +146,7 @@ def _weekly(weekdays: list[int], times: list[int]) -> Timing:
     return Timing(cron=f"{_cron_times(times)} * * {_cron_weekdays(weekdays)}")
 
 
-def _monthly(parts: Parts, times: list[int], now: datetime) -> Timing:
+def _monthly(parts: Parts, times: list[int], usual_date: int) -> Timing:
     if (
         parts.except_weekdays
         or len(parts.weekdays) != bool(parts.nth)
@@ -99,19 +155,15 @@ def _monthly(parts: Parts, times: list[int], now: datetime) -> Timing:
         raise SidekinError("Say which day, like “the 15th” or “the first Monday of every month”.")
     if parts.unit not in ("", "month"):
         raise SidekinError("That repeats in two ways. Give one of them.")
-    dates = sorted(set(parts.dates or [1]))
-    if len(times) == len(dates) == parts.step == 1 and not parts.nth and dates != [LAST_WEEKDAY]:
+    dates = sorted(set(parts.dates or [usual_date]))
+    if len(times) == len(dates) == 1 and not parts.nth and dates != [LAST_WEEKDAY]:
         return Timing("monthly", _time(times[0]), 31 if dates == [LAST] else dates[0])
-    first = now.month - 1
-    months = "*" if parts.step == 1 else _cron_list(range(first % parts.step + 1, 13, parts.step))
     if parts.nth:
         place = "L" if parts.nth == LAST else f"#{parts.nth}"
-        return Timing(
-            cron=f"{_cron_times(times)} * {months} {_cron_weekdays(parts.weekdays)}{place}"
-        )
+        return Timing(cron=f"{_cron_times(times)} * * {_cron_weekdays(parts.weekdays)}{place}")
     written = {LAST: "L", 31: "L", LAST_WEEKDAY: "LW"}
     days = ",".join(written.get(each, str(each)) for each in dates)
-    return Timing(cron=f"{_cron_times(times)} {days} {months} *")
+    return Timing(cron=f"{_cron_times(times)} {days} * *")
 
 
 def _yearly(parts: Parts, times: list[int]) -> list[Timing]:

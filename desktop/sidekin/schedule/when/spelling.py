@@ -34,6 +34,7 @@ _NUMBER = re.compile(
     rf"|(?P<alone>{'|'.join(_CARDINALS | _ORDINALS)}))\b"
 )
 
+_REPEATED = rf"[a-z]*day|{WEEKDAY}|week(?:end)?|month|year|morning|afternoon|evening|night"
 _BEFORE_NUMBERS = (
     (r"[\"“”()]|\b(?:please|pls|sharp|exactly|approximately|roughly)\b", " "),
     (r"\b([ap])\. ?m\b\.?", r"\1m"),
@@ -49,15 +50,12 @@ _BEFORE_NUMBERS = (
     (r"\bweeknight(s?)\b", r"weekday\1 night"),
     (r"\bschool ?day", "weekday"),
     (r"\bduring (?:work(?:ing)?|office|business) hours\b", "from 9am to 5pm on weekdays"),
-    (r"\bchristmas eve\b", "24 december"),
-    (r"\bchristmas day\b", "25 december"),
-    (r"\bnew year['’]?s eve\b", "31 december"),
-    (r"\bnew year['’]?s day\b", "1 january"),
-    (r"\bvalentine['’]?s day\b", "14 february"),
     (r"\b(?:at|around) lunch\b(?! time)", "lunchtime"),
     (r"\beveryday\b", "every day"),
     (r"\beach\b", "every"),
-    (r"\b(\d+|an?|one|every) second\b(?! [a-z]+day)", r"\1 sec"),
+    (rf"\b(?:every )?alternat(?:e|ing) ({_REPEATED})s?\b", r"every other \1"),
+    (rf"\b(\d+|an?|one|every) second\b(?! (?:{_REPEATED}))", r"\1 sec"),
+    (r"\bbi-weekly\b", "biweekly"),
     (r"@", " at "),
     (r"^(?:for|about) |(?<=\bat )about ", ""),
     (r"&", " and "),

@@ -52,9 +52,11 @@ class FieldError(SidekinError):
 
 
 class DayField(FormField):
-    def __init__(self, day: date) -> None:
+    def __init__(self, day: date, name: str = "Date", years: range | None = None) -> None:
         self.edit = _DateEdit()
-        super().__init__("Date", self.edit)
+        super().__init__(name, self.edit)
+        if years:
+            self.edit.setDateRange(QDate(years[0], 1, 1), QDate(years[-1], 12, 31))
         # Names are in English, as everywhere else, but the week begins as the user's does.
         self.edit.setLocale(QLocale(QLocale.Language.English))
         self.edit.setCalendarPopup(True)

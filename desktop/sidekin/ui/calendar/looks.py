@@ -17,7 +17,7 @@ CHIP_HEIGHT, TALL_CHIP = 20, 36
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-_ROOM_FOR_A_TIME, _ROOM_FOR_DOTS, _ROOM_FOR_A_WORD = 150, 72, 44
+_ROOM_FOR_A_TIME, _ROOM_FOR_A_WORD = 150, 44
 _LONGEST_TITLE = 120
 _LINE = 15
 
@@ -159,10 +159,7 @@ class Ink:
         font, metrics = _font(size, bold, struck)
         self.painter.setFont(font)
         self.painter.setPen(self.colour(colour))
-        # In a narrow column, two more letters say more than the dots would.
-        spare = metrics.horizontalAdvance("…") if area.width() < _ROOM_FOR_DOTS else 0
-        fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() + spare)
-        fitting = fitting.removesuffix("…") if spare else fitting
+        fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
         self.painter.drawText(area, align, fitting)
 
     def glyph(self, left: int, middle: int, name: str, colour: str, size: int = 13) -> None:

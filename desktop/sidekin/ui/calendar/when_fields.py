@@ -9,11 +9,19 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from sidekin.arithmetic.moments import WEEKDAYS
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line
-from sidekin.home.proactive.job import FREQUENCIES, Timing, parse_cron
-from sidekin.schedule.recurrence import DEFAULT_TIME, at_wall_clock, next_after
+from sidekin.home.proactive.job import (
+    FREQUENCIES,
+    INTERVAL_UNITS,
+    LONGEST_INTERVAL,
+    START_YEARS,
+    Frequency,
+    Timing,
+    parse_cron,
+)
+from sidekin.schedule.recurrence import DEFAULT_TIME, at_wall_clock, next_after, usual_day
 from sidekin.ui.calendar.controls import ClockField, DayField, FieldError, FormField
 from sidekin.ui.forms import Dropdown, NumberBox
-from sidekin.ui.widgets import column, label, row
+from sidekin.ui.widgets import STRETCH, column, frame, label, row
 
 RUNS_SHOWN = 5
 ONCE, CUSTOM = "Never", "Custom (cron)"
@@ -36,6 +44,11 @@ class WhenFields(QWidget):
         self._weekday, self._day = Dropdown(WEEKDAYS), Dropdown([*map(str, range(1, 31)), "Last"])
         self._minute, self._cron = NumberBox(0, 59), QLineEdit(timing.cron)
         self._minute.setKeyboardTracking(True)
+        self._every = NumberBox(1, LONGEST_INTERVAL)
+        self._every.setKeyboardTracking(True)
+        self._every.setValue(timing.every)
+        self._every_field = FormField("Every", self._every)
+        self._starting = DayField(timing.starting or (at or now).date(), "Starting", START_YEARS)
         self._cron_help = label(_CRON_HELP, "small")
         self.repeat_field, self._cron_field = (
             FormField("Repeat", self._repeat),
@@ -52,21 +65,26 @@ class WhenFields(QWidget):
         fields = row(self.repeat_field, *self._shown_for, spacing=12)
         for field in (self.repeat_field, *self._shown_for):
             fields.setStretchFactor(field, 2 if field is self._clock else 3)
-        self.setLayout(column(fields, self._cron_help, spacing=4))
+        self._interval = frame(row(self._every_field, self._starting, STRETCH, spacing=12))
+        self.setLayout(
+            column(column(fields, self._cron_help, spacing=4), self._interval, spacing=12)
+        )
 
         is_weekly, is_monthly = timing.frequency == "weekly", timing.frequency == "monthly"
-        self._weekday.setCurrentIndex((timing.day or 0) if is_weekly else (at or now).weekday())
-        self._day.setCurrentIndex(((timing.day or 1) if is_monthly else (at or now).day) - 1)
+        self._weekday.setCurrentIndex(usual_day(timing) if is_weekly else (at or now).weekday())
+        self._day.setCurrentIndex((usual_day(timing) if is_monthly else (at or now).day) - 1)
         self._minute.setValue(clock.minute if clock else 0)
         plain = next(name for name, each in _PLAIN.items() if each == timing.frequency)
         self._repeat.setCurrentText(ONCE if at else CUSTOM if timing.cron else plain)
         self._show_fields()
         self._opened_as = self._typed()
         self._repeat.currentIndexChanged.connect(self._show_fields)
+        self._every.valueChanged.connect(self._show_fields)
         for signal in (
             *(box.currentIndexChanged for box in (self._repeat, self._weekday, self._day)),
             *(self._clock.edit.textChanged, self._cron.textChanged),
             *(self._minute.valueChanged, self._date.edit.dateChanged),
+            *(self._every.valueChanged, self._starting.edit.dateChanged),
         ):
             signal.connect(lambda _: self.changed.emit())
 
@@ -91,6 +109,8 @@ class WhenFields(QWidget):
         if isinstance(opened, Timing) and typed.frequency == opened.frequency and not opened.cron:
             touched = {name: new for name, new in vars(typed).items() if new != vars(opened)[name]}
             typed = replace(self._timing, **touched)
+            if "starting" in touched:  # A day that was left out would follow the new date.
+                typed = replace(typed, day=self._typed_repeat().day)
         return replace(typed, conditions=conditions)
 
     def refusal(self, reason: str) -> FieldError:
@@ -99,6 +119,20 @@ class WhenFields(QWidget):
     def _typed(self) -> datetime | Timing:
         if self.is_once:
             return at_wall_clock(self._date.day, self._clock.clock or DEFAULT_TIME, self._zone)
+        timing, starting = self._typed_repeat(), self._starting.day
+        every = self._every.value() if self._counted else 1
+        is_wanted = every > 1 or self._timing.starting
+        return replace(timing, every=every, starting=starting if is_wanted else None)
+
+    @property
+    def _counted(self) -> Frequency | None:
+        """What the interval counts, if it can have one. Cron keeps one that it came with."""
+        if self._repeat.currentText() == CUSTOM:
+            return self._timing.frequency if self._timing.every > 1 else None
+        frequency = _PLAIN.get(self._repeat.currentText())
+        return frequency if frequency in INTERVAL_UNITS else None
+
+    def _typed_repeat(self) -> Timing:
         match _PLAIN.get(self._repeat.currentText()):
             case "hourly":
                 return Timing("hourly", time(0, self._minute.value()))
@@ -119,6 +153,13 @@ class WhenFields(QWidget):
         for field, repeats in self._shown_for.items():
             field.setVisible(repeat in repeats)
         self._cron_help.setVisible(repeat == CUSTOM)
+        unit = INTERVAL_UNITS.get(self._counted or "", "")
+        is_interval = bool(unit) and self._every.value() > 1
+        has_start = is_interval or (bool(self._timing.starting) and not self.is_once)
+        self._every.setSuffix(f" {unit}{'s' * is_interval}")
+        self._every_field.setVisible(bool(unit))
+        self._starting.setVisible(has_start)
+        self._interval.setVisible(bool(unit) or has_start)
 
 
 def next_runs(timing: Timing, now: datetime) -> list[datetime]:
