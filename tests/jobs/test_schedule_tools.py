@@ -130,7 +130,7 @@ async def test_a_reminders_words_cannot_forge_a_job(diary):
     assert (job.action, job.instruction.strip()) == ("injection", forged)
 
 
-async def test_a_fortnightly_reminder_keeps_its_weeks_through_edits_and_clock_changes(diary):
+async def test_a_fortnightly_reminder_keeps_its_weeks_through_edits_and_restarts(diary, start):
     await diary.agent.chat(remind("every other Tuesday at 7pm", "Are the bins out?"))
     (receipt,) = await headlines(diary)
     assert receipt.startswith("Reminder set: Are the bins out? Every other Tuesday at 19:00. Next")
@@ -143,3 +143,9 @@ async def test_a_fortnightly_reminder_keeps_its_weeks_through_edits_and_clock_ch
         await diary.wake_at(f"2027-01-{moment}")
     assert [each.at.day for each in diary.rung()] == [5, 19]
     assert "22 Dec 2026  # blue bin" in diary.file.read_text()
+
+    await diary.assistant.close()
+    diary.user = await start()
+    for moment in ("01-19T18:59", "01-19T19:03", "02-02T19:00"):
+        await diary.wake_at(f"2027-{moment}")
+    assert [each.at.day for each in diary.rung()] == [2]

@@ -82,6 +82,7 @@ def test_every_third_thursday_has_two_readings():
         ("every 3 days every 2 hours", "two ways"),
         ("fortnightly every 3 weeks", "two ways"),
         ("every 2 weeks from 1 March 1999", "first date"),
+        ("every 2 weeks starting in 99999999 years", "first date"),
         ("every 2 weeks starting Monday until Friday", "no end date"),
     ],
 )

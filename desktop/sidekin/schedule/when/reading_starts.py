@@ -7,20 +7,31 @@ from datetime import date, datetime
 from sidekin.arithmetic.days import MONTH, read_day
 from sidekin.arithmetic.scanner import Scanner
 from sidekin.arithmetic.spans import read_span
-from sidekin.home.proactive.job import Frequency
+from sidekin.core.errors import SidekinError
+from sidekin.home.proactive.job import START_YEARS, Frequency
 from sidekin.schedule.periods import period_of, start_of
 from sidekin.schedule.when.once import days_named, shifted
 from sidekin.schedule.when.parts import Parts
 from sidekin.schedule.when.reading_days import DAY_READERS
 
 STARTING = r"(?:start(?:ing|s)?|beginning|commencing)(?: from| on)?|as of|from"
+_OUT_OF_RANGE = f"Give a first date from {START_YEARS[0]} to {START_YEARS[-1]}."
 
 
 def read_start(scanner: Scanner, parts: Parts, now: datetime) -> bool:
     if not scanner.take(rf"(?:{STARTING})(?! \w+ (?:to|through|thru) | of )"):
         return False
-    parts.starts = _from_now(scanner, now) or _whole_period(scanner, now) or _day(scanner, now)
+    try:
+        parts.starts = _from_now(scanner, now) or _whole_period(scanner, now) or _day(scanner, now)
+    except (OverflowError, ValueError):
+        raise SidekinError(_OUT_OF_RANGE) from None
+    check_starts(parts.starts)
     return bool(parts.starts)
+
+
+def check_starts(days: list[date]) -> None:
+    if any(each.year not in START_YEARS for each in days):
+        raise SidekinError(_OUT_OF_RANGE)
 
 
 def _from_now(scanner: Scanner, now: datetime) -> list[date]:

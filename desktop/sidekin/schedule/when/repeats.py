@@ -6,11 +6,12 @@ from datetime import date, datetime, time, timedelta
 from itertools import product
 
 from sidekin.core.errors import SidekinError
-from sidekin.home.proactive.job import LONGEST_INTERVAL, START_YEARS, Frequency, Timing
+from sidekin.home.proactive.job import LONGEST_INTERVAL, Frequency, Timing
 from sidekin.schedule.recurrence import DEFAULT_TIME, next_after, unbounded
 from sidekin.schedule.when.hours import DAY, HOUR, PERIODS, Clock
 from sidekin.schedule.when.once import days_named
 from sidekin.schedule.when.parts import LAST, LAST_WEEKDAY, WITHIN_A_DAY, Parts
+from sidekin.schedule.when.reading_starts import check_starts
 
 MOST_CHOICES = 4
 
@@ -24,8 +25,6 @@ def timings(parts: Parts, now: datetime) -> list[Timing]:
         raise SidekinError("That is both one time and a repeat. Say which you mean.")
     if parts.zone not in (None, now.tzinfo):
         raise SidekinError("A repeat follows your own time zone. Give the time on your clock.")
-    if any(each.year not in START_YEARS for each in parts.starts):
-        raise SidekinError(f"Give a first date from {START_YEARS[0]} to {START_YEARS[-1]}.")
     if parts.unit in WITHIN_A_DAY:
         return _from_each(parts.starts, _through_the_day(parts))
     if parts.may_be_nth and len(parts.weekdays) == 1:
@@ -61,6 +60,7 @@ def _in_plain_units(parts: Parts, now: datetime) -> Parts:
         raise SidekinError("Sidekin cannot count working days. Name the days instead.")
     if parts.days and not parts.starts and parts.step > 1:
         parts = replace(parts, starts=days_named(parts, now), days=[], weekdays=[], dates=[])
+        check_starts(parts.starts)
     if parts.unit == "year" and not parts.days and (parts.starts or parts.step > 1):
         parts = replace(parts, unit="month", step=parts.step * 12)
     elif parts.unit == "day" and parts.step and parts.step % 7 == 0:
