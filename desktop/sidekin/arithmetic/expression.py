@@ -1,4 +1,4 @@
-"""One entry for sums and dates, which tells them apart."""
+"""One entry for sums, units and dates, which tells them apart."""
 
 import re
 from datetime import datetime
@@ -7,6 +7,7 @@ from sidekin.arithmetic.dates import calculate_date
 from sidekin.arithmetic.days import MONTH, WEEKDAY
 from sidekin.arithmetic.spans import UNIT
 from sidekin.arithmetic.sums import calculate
+from sidekin.arithmetic.units import convert
 from sidekin.arithmetic.wording import tidy
 
 _YEAR = r"(?:19|20|21)\d\d"
@@ -29,6 +30,9 @@ _ABOUT_DATES = (
 
 def evaluate(expression: str, now: datetime) -> str:
     """`now` is aware, and in the user's zone."""
-    if re.search(_ABOUT_DATES, tidy(expression)):
+    question = tidy(expression)
+    if converted := convert(question):
+        return converted
+    if re.search(_ABOUT_DATES, question):
         return calculate_date(expression, now)
     return calculate(expression)

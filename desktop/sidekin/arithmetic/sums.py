@@ -25,10 +25,16 @@ _OF_ANGLES = ("sin", "cos", "tan")
 
 def calculate(expression: str) -> str:
     """The answer, after "about" if it is not exact, and then any assumption in brackets."""
+    number, notes = value_of(expression)
+    return with_notes(write_number(number), notes)
+
+
+def value_of(expression: str) -> tuple[Number, list[str]]:
+    """With what was assumed."""
     with localcontext(Context(prec=WORKING_DIGITS)):
         tokenizer = Tokenizer(tidy(expression))
         parser = _Parser(tokenizer.tokens)
-        return with_notes(write_number(parser.whole()), tokenizer.notes + parser.notes)
+        return parser.whole(), tokenizer.notes + parser.notes
 
 
 class _Parser:
