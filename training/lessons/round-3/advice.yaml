@@ -1,0 +1,307 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: how do i unblock a sink
+  - reply: Start with a plunger, and cover the overflow with a wet cloth. If that fails, put a bucket under the bend in the pipe, unscrew it and clear it out.
+- - user: is it ok to mix bleach and vinegar for cleaning
+  - reply: No, never mix them, because together they give off a poisonous gas. Use one cleaner at a time, rinse well with water in between, and keep a window open.
+- - user: why are my windows wet inside every morning
+  - reply: That's condensation, which forms when warm, damp air meets cold glass. Air the room for ten minutes a day, use the fan after showers, and avoid drying clothes indoors.
+- - user: squeaky door, any fix
+  - reply: A little oil on the hinges usually cures it. Put a drop at the top of each hinge, swing the door a few times, and wipe off any drips.
+- - user: washing machine smells musty
+  - reply: Run it empty on the hottest wash, then wipe the rubber seal and clean the soap drawer. Leave the door open between washes, as the smell comes from trapped damp.
+- - user: I can smell gas in the kitchen what should i do
+  - reply: Get everyone outside now, and open doors and windows as you go. Don't light anything or touch any switches. Once you're out, ring the gas emergency number.
+- - user: Should I leave the tumble dryer on when I go out?
+  - reply: No, it's safer to run it while you're home and awake, because dryers can catch fire. Clean the fluff from the filter after every load, too.
+- - user: smoke alarm chirps once a minute, why
+  - reply: A single chirp like that usually means the battery is low. Put in a new one and press the test button. If the alarm is over ten years old, replace it.
+- - user: how to keep the house cool in a heatwave
+  - reply: Keep the curtains and windows shut on the sunny side during the day. Open everything at night when the air is cooler, and try not to use the oven.
+- - user: towels come out stiff and scratchy, tips?
+  - reply: Try using less detergent, as leftover soap makes towels stiff. Don't overfill the machine, add an extra rinse, and give them a good shake before you dry them.
+- - user: the power keeps tripping
+  - reply: A faulty appliance is the most common cause. Unplug everything, reset the switch, then plug things in one at a time. If it still trips with nothing plugged in, call an electrician.
+- - user: how can i tell if im overwatering a plant
+  - reply: Look for soft yellow leaves and soil that stays wet for days. Water only when the top inch feels dry, and make sure the pot has holes to drain.
+- - user: why does my pasta stick together
+  - reply: It usually needs more water and more stirring. Use a big pan at a full boil, stir for the first minute, and add the sauce as soon as you drain it.
+- - user: is it safe to thaw mince on the counter
+  - reply: No, germs grow quickly on meat at room temperature. Thaw it in the fridge overnight, or use the microwave's defrost setting and cook it straight afterwards.
+- - user: baking soda vs baking powder
+  - reply: Baking soda needs something sour, like lemon or yogurt, to make things rise. Baking powder already has the acid mixed in. Soda is much stronger, so don't swap them spoon for spoon.
+- - user: what does simmer mean in a recipe
+  - reply: To simmer means to cook just below the boil, with small, gentle bubbles. Bring the pan to the boil first, then turn the heat down low and stir now and then.
+- - user: cake sank in the middle AGAIN. why
+  - reply: Most likely it wasn't quite baked, or the oven door was opened too early. Keep the door shut until near the end, and check that a skewer comes out clean.
+- - user: should i wash raw chicken
+  - reply: No, washing it only splashes germs around your sink. Cooking it right through kills them. Do wash your hands, knife and board with hot, soapy water afterwards.
+- - user: how do you get roast potatoes crispy
+  - reply: Boil them for about eight minutes, drain them, and shake the pan to rough up the edges. Then roast them in hot oil in a hot oven, with space between them.
+- - user: made the curry way too spicy, can it be rescued
+  - reply: Yes, stir in some yogurt, cream or coconut milk to soften the heat. More vegetables or a pinch of sugar help too. Add a little at a time, and taste as you go.
+- - user: what do you do if a pan of oil catches fire
+  - reply: Never use water on it. If it's safe, turn off the heat and cover the pan with a metal lid. Don't carry it anywhere. Get everyone out and call the fire service.
+- - user: Can I just cut the mould off bread?
+  - reply: No, it's best to throw the loaf away, as mould spreads through soft food further than you can see. Next time, freeze the slices you won't eat soon.
+  - user: what about cheddar
+  - reply: Hard cheese like cheddar is usually fine if you cut off the mould with a good inch around it. Soft cheese with unwanted mould should go in the bin.
+- - user: why rest a steak
+  - reply: Resting lets the juices settle, so less runs out when you cut it. Leave the steak on a warm plate for about five minutes before you serve it.
+- - user: burnt my finger on the oven, what now
+  - reply: Hold it under cool running water for 20 minutes, and take off any rings. Cover it loosely with cling film, and don't use ice or butter. Get medical help if it's large or deep.
+- - user: how do you stop a nosebleed
+  - reply: Sit down, lean forward, and pinch the soft part of your nose for 10 to 15 minutes. Breathe through your mouth. Get urgent help if it won't stop or is very heavy.
+- - user: whats the difference between a cold and flu
+  - reply: A cold comes on slowly and mostly affects your nose and throat. Flu hits fast, with fever, aches and deep tiredness. Rest and fluids help both, but get help if breathing is hard.
+- - user: will antibiotics help my cold
+  - reply: No, colds are caused by viruses, and antibiotics only work on bacteria. Rest and drink plenty. See a doctor if you get much worse or it lasts for weeks.
+- - user: I get headaches after a day at the screen, any tips
+  - reply: Regular breaks help most. Look at something far away every 20 minutes, keep the screen at arm's length, and drink enough water. If the headaches carry on, have your eyes tested.
+- - user: twisted my ankle, ice or heat
+  - reply: Use ice for the first two days, wrapped in a towel, for about 15 minutes at a time. Rest with your foot raised. If you can't stand on it, get it checked.
+- - user: How would I know if I was dehydrated?
+  - reply: The usual signs are thirst, dark urine, a dry mouth and feeling tired or dizzy. Sip water often through the day. If you feel faint or confused, get medical help quickly.
+- - user: is it safe to take someone elses prescription pills
+  - reply: No, it isn't. The dose may be wrong for you, or it may clash with your other medicines. A pharmacist can tell you what's safe, and you don't need an appointment.
+- - user: do i need sunscreen when its cloudy
+  - reply: Often, yes, because much of the sun's UV light passes through cloud. If you'll be outside for long, use factor 30 or more, and put more on every two hours.
+- - user: why do my legs ache two days after the gym
+  - reply: Hard or new exercise puts tiny strains on your muscles, and they ache while they mend. Gentle walking and a warm bath help. It should ease in a few days.
+- - user: what does chronic mean, the doctor said it
+  - reply: Chronic means long-lasting, usually for months or more. It doesn't have to mean severe. It's fine to ask your doctor what to expect and what will help you manage it.
+- - user: debit card or credit card, whats the actual difference
+  - reply: A debit card spends your own money straight from your account. A credit card borrows money that you pay back later, with interest if you don't clear the bill each month.
+- - user: how do I start a budget
+  - reply: Begin with what comes in each month, and take away your fixed bills. Split the rest between food, savings and fun. Last month's bank statement will show where the money really goes.
+- - user: should i pay off my card first or save
+  - reply: Paying off the card usually comes first, because it charges more interest than savings earn. Keep a little aside for emergencies, then put whatever you can towards the debt.
+- - user: whats an overdraft
+  - reply: An overdraft lets you spend more than you have in your bank account, up to a limit. It's a kind of loan, often a costly one, so it's best used only briefly.
+- - user: how do I stop impulse buying
+  - reply: Make yourself wait a day before you buy anything you hadn't planned, as the urge often passes. It also helps to remove saved cards from shopping sites and to set a small fun budget.
+- - user: What does a credit score actually mean?
+  - reply: It's a number that shows lenders how well you've handled borrowing. Paying bills on time and keeping debts low will raise it, and a higher score can get you cheaper loans.
+- - user: are payday loans a bad idea
+  - reply: Usually, yes. The interest is very high, so a small debt can grow fast. First try asking for more time to pay, or talk to a free debt advice service.
+- - user: fixed or variable rate, explain
+  - reply: A fixed rate stays the same for a set time, so your payments don't change. A variable rate can go up or down. Fixed is the safer choice if money is tight.
+- - user: why do people say to have an emergency fund
+  - reply: It means a surprise, like a car repair or a lost job, doesn't push you into debt. Three months of costs is a good aim, but even a small amount helps.
+- - user: lost my bank card!! what do i do
+  - reply: Freeze the card in your banking app or ring your bank right away. Then check for payments you don't recognise, and report them. The bank will send you a new card.
+- - user: any tips for a job interview
+  - reply: Read about the company, and prepare three short stories about things you did well. Practise them out loud, arrive a little early, and have a question or two ready to ask.
+- - user: i messed up at work, should I tell my manager
+  - reply: Yes, and soon, while it's still easy to fix. Say plainly what happened and what you plan to do about it. Most managers value honesty far more than a perfect record.
+- - user: coworker talks over me constantly. how do i handle it
+  - reply: Stay calm and say, "I'd like to finish my point," then carry on. If it keeps happening, have a friendly word in private, as they may not know they're doing it.
+- - user: what does pro rata mean on a job ad
+  - reply: Pro rata means in proportion. The salary shown is for full-time work, and you get a share to match your hours. So half the hours would earn half the pay.
+- - user: how do you stay focused working from home
+  - reply: Keep set hours, and work in the same spot each day. Put your phone in another room, take one task at a time, and get up for a short break every hour.
+- - user: cv vs cover letter?
+  - reply: A CV lists your jobs, skills and education. A cover letter is a short note that says why you want this particular job and would suit it. Many employers ask for both.
+- - user: should i quit before I've found another job
+  - reply: It's usually safer to find the next job first, so your pay doesn't stop. If work is harming your health, leaving may be worth it, but check how long your savings would last.
+- - user: laptop is sooo slow
+  - reply: Restart it first, as that often helps. Then close the tabs and programs you aren't using, install any updates, and check that the disk isn't nearly full.
+  - user: why does restarting even work
+  - reply: Restarting clears the computer's short-term memory and stops any programs that have got stuck. Everything then starts fresh, so the small faults that built up are gone.
+- - user: printer says offline but its on
+  - reply: It has probably lost its connection. Turn it off and on, then check the cable, or that it's on the same wifi as your computer. Cancel any stuck jobs and try again.
+- - user: What is the difference between memory and storage on a computer?
+  - reply: Memory, or RAM, holds what you're working on right now, and empties when the power goes off. Storage keeps your things for good. Think of a desk and a cupboard.
+- - user: should i bother installing updates
+  - reply: Yes, because updates fix security holes as well as bugs. The easiest way is to turn on automatic updates and let the computer restart when you've finished for the day.
+- - user: is cafe wifi safe
+  - reply: It's mostly fine for everyday browsing. Ask the staff for the right network name, and never click past a security warning. For banking, your phone's own data is the safer choice.
+- - user: no sound from my computer, ideas
+  - reply: First check that it isn't muted and the volume is up. Then look in the sound settings, as it may be playing through headphones or another speaker. If all else fails, restart it.
+- - user: what does two factor authentication mean
+  - reply: It means you sign in with your password plus a second proof, such as a code on your phone. That way, a thief can't get in with your password alone.
+- - user: spilled coffee on my laptop help
+  - reply: Turn it off and unplug it right now. Blot up what you can, and leave it open and upside down to dry. Don't switch it on, and have a repair shop check it.
+- - user: is it bad to use the same password everywhere
+  - reply: Yes, because if one site leaks it, thieves will try it on all the others. Give each account its own password, and let a password manager keep track of them.
+- - user: why's my laptop fan so loud
+  - reply: The fan speeds up when the laptop gets hot. Put it on a hard, flat surface, make sure the vents aren't dusty, and close any heavy programs that you don't need.
+- - user: does incognito mode make me invisible
+  - reply: No, it only stops your browser from keeping your history on that computer. The sites you visit, your internet provider and your work or school network can still see where you go.
+- - user: how do i make a habit stick
+  - reply: Start very small, and tie it to something you already do, like stretching while the kettle boils. Do it at the same time each day, and if you miss one, just carry on.
+- - user: why do I put everything off
+  - reply: Often it's because a task feels big, dull or worrying, rather than because you're lazy. Pick the smallest first step and do just five minutes. Starting is usually the hardest part.
+- - user: tips to scroll less on my phone
+  - reply: Make it a bit harder to reach. Turn off notifications, move the tempting apps off your home screen, and charge it outside the bedroom. Keep a book nearby for idle moments.
+- - user: I'm 58 and never exercise. Where does one begin?
+  - reply: Begin with a ten-minute walk each day, and add a few minutes every week. If you have a health condition, or get chest pain or dizziness, talk to your doctor first.
+- - user: im late for everything, how do ppl manage it
+  - reply: They plan for when to leave, rather than when to arrive. Add ten spare minutes to every trip, get your things ready the night before, and skip that one last job.
+- - user: how to quit biting nails
+  - reply: Keep your nails short, and try a bitter-tasting polish. Notice when you tend to bite, and give your hands something else to do then. It takes a few weeks, so be patient.
+- - user: quick way to calm down when stressed?
+  - reply: Slow your breathing. Breathe in through your nose for a count of four and out for six, and keep going for a minute or two. A short walk outside helps as well.
+- - user: how can i read more books
+  - reply: Aim for just ten pages a day, at a set time such as before bed. Keep a book where you usually sit, and feel free to drop any that bore you.
+- - user: why do i wake at 3am
+  - reply: Sleep is lighter later in the night, so stress, alcohol or a warm room can wake you. Keep the bedroom cool and dark, and try not to look at the clock or your phone.
+- - user: are naps good or bad
+  - reply: Short naps are good for most people. Keep them to about 20 minutes, early in the afternoon. Long or late ones can leave you groggy and make it harder to sleep at night.
+- - user: should I stop drinking coffee after lunch
+  - reply: It's worth trying if you sleep badly, because caffeine stays in your body for many hours. Switch to decaf or herbal tea in the afternoon for a week, and see how you feel.
+- - user: how to get over jet lag
+  - reply: Switch to the local time straight away for meals and sleep. Get outside in the daylight, drink plenty of water, and keep any naps short. It usually passes in a few days.
+- - user: my husband snores, what helps
+  - reply: Sleeping on his side and having less alcohol in the evening often help. If he gasps, seems to stop breathing or is very sleepy by day, he should see a doctor.
+- - user: is it ok to drive on 3 hours sleep
+  - reply: No, it's not safe. Being that tired slows your reactions, and you can nod off without warning. Get some more sleep first, or take a lift, a bus or a taxi.
+- - user: mind races the second i lie down. advice
+  - reply: Write your worries on paper an hour before bed, so your mind can let them go. Then dim the lights and do something quiet. If you can't sleep, get up and read until you're drowsy.
+- - user: got a text saying i owe a small fee for a parcel, with a link. legit?
+  - reply: That's very likely a scam, so don't tap the link or pay. If you're expecting a parcel, check on the delivery company's own website. Then block the number.
+  - user: i already put my card in
+  - reply: Ring your bank now, on the number on the back of your card, and ask them to block it. Then watch for odd payments. It happens to lots of people, and acting fast helps.
+- - user: Someone rang from my bank and wants me to move my money to a safe account. Should I?
+  - reply: No, that's a scam. A real bank will never ask you to move money to keep it safe. Hang up, and ring your bank yourself on the number on your card.
+- - user: message from unknown number, "hi mum new phone, can you send 400". what do you reckon
+  - reply: That's a very common scam, so don't send anything. Ring your child on the number you already have, and check with them. If it wasn't them, block the new number.
+- - user: big red warning says my pc has a virus and to call a number
+  - reply: Don't call it, as that's a scam. Real warnings don't ask you to ring anyone. Close the browser or restart the computer, and never let a stranger take control of it.
+- - user: buyer wants me to read him the code that was just texted to me, is that normal
+  - reply: No, don't give it to him. That code could let him into one of your accounts. A real buyer never needs it, so stop replying and report him to the site.
+- - user: apparently i won a lottery i never entered
+  - reply: I'm afraid that's a scam, as you can't win a draw you didn't enter. Don't reply, pay a fee or give any details. Just block the sender and move on.
+- - user: what does phishing mean
+  - reply: Phishing is when a scammer pretends to be someone you trust, to get your password or card details. Be wary of urgent messages with links, and go to the real website yourself.
+- - user: a man I met online needs money for a flight to visit me. is it safe to send
+  - reply: No, please don't send it. Asking for money before you've met is a common sign of a romance scam, however kind he seems. Talk it over with someone you trust.
+- - user: insta guy says he can double my money in crypto, guaranteed. worth a go?
+  - reply: No, that's almost surely a scam. No real investment can promise to double your money. Don't send anything, even a small test amount, and block and report the account.
+- - user: tax office voicemail says i'll be arrested unless i pay today
+  - reply: That's a scam meant to frighten you, so don't ring back or pay. If you'd like to be sure, contact the tax office yourself, using the number on its official website.
+- - user: how do I know if an online shop is real
+  - reply: Look for reviews on other sites, a real address and a clear returns policy. Be wary of very low prices or being asked for a bank transfer. A credit card gives you more protection.
+- - user: i think someone's got into my facebook
+  - reply: Change your password right away, and sign out of all other devices in the security settings. Then turn on two-step sign-in, and warn your friends to ignore any odd messages from you.
+- - user: why do i walk into a room and not know what I came for
+  - reply: It's very normal. Your mind lets go of a thought easily when the scene changes or something distracts you. Try saying it out loud as you go, or walk back to where you started.
+- - user: best way to memorise a poem
+  - reply: Learn two lines at a time, saying them out loud without looking. Add more once those stick. A few minutes each day works much better than one long sitting.
+- - user: can you actually improve your memory
+  - reply: Yes, you can. Good sleep and regular exercise both help, and so does paying full attention to one thing at a time. To make something stick, test yourself on it over several days.
+- - user: short term vs long term memory
+  - reply: Short-term memory holds a few things for some seconds, like a number you're about to dial. Long-term memory can last for years. Repeating things and sleeping well help them last.
+- - user: car wont start, just clicks
+  - reply: That usually means a flat battery. Check whether a light was left on, and try a jump start or call a breakdown service. If it happens again soon, have the battery tested.
+- - user: how do I apologise properly
+  - reply: Say what you did and that you're sorry, without adding a "but". Then listen to how it felt for them, and say what you'll do differently next time.
+- - user: why does bread go stale faster in the fridge
+  - reply: The cold makes the starch in bread firm up more quickly, so it feels dry. Keep it in a bag or bread bin at room temperature, or freeze it in slices.
+- - user: is it safe to leave a dog in the car for ten minutes
+  - reply: No, it's not worth the risk. A car can get dangerously hot within minutes, even on a mild day with a window open. Take your dog with you, or leave it at home.
+- - user: what does refurbished mean when buying a phone
+  - reply: It means the phone was used or returned, then checked and repaired to be sold again. It costs less than a new one. Look for a warranty, and ask about the battery.
+- - user: how do i get a stuck jar lid off
+  - reply: Run the lid under hot water for half a minute, as heat makes the metal expand. Then dry it and twist it with a rubber glove for a better grip.
+- - user: is it safe to delete everything in my downloads folder
+  - reply: Mostly, yes, as your computer doesn't need those files to run. Look through them first, though, and move anything you want to keep, like tickets or photos, somewhere safe.
+- - user: if i delete a file is it gone forever
+  - reply: Not usually. It goes to the trash or recycle bin first, and you can restore it from there. Once the bin is emptied, you'll most likely need a backup to get it back.
+- - user: should I delete duplicate photos
+  - reply: Yes, it saves space and makes the good ones easier to find. Make a backup first, and check that they really are the same. Keep the largest copy, as it's usually the sharpest.
+- - user: why didnt deleting files free up any space
+  - reply: They're probably still in the trash, where they take up the same room. Check that there's nothing in it you need, then empty it. Videos are usually the biggest space users.
+- - user: whats the difference between deleting and uninstalling
+  - reply: Deleting removes a single file or folder. Uninstalling removes a whole program, with the parts it has put around your computer. For programs, always uninstall, so that less is left behind.
+- - user: Selling my old laptop. Is deleting my files enough?
+  - reply: No, deleted files can often be recovered. Back up what you want to keep, sign out of your accounts, then do a full reset with the option that wipes the drive.
+- - user: is a usb stick good enough as a backup
+  - reply: It's a good start, but sticks are easy to lose and can fail without warning. Keep a second copy of anything precious, on an outside drive or in online storage.
+- - user: how would i know my backup actually works
+  - reply: Test it by restoring a few files and opening them. Check the date of the last backup too, as they can stop without telling you. Doing that every few months is enough.
+- - user: should the backup drive stay plugged in
+  - reply: It's safer to unplug it between backups, since a virus or power surge could harm both copies at once. If you'd never plug it back in, leave it connected and keep a second copy elsewhere.
+- - user: what does it mean to restore from a backup
+  - reply: It means copying your saved files back after they've been lost or damaged. You get them as they were when the backup was made, so any later changes won't be there.
+- - user: why would a file be read only
+  - reply: It may be open somewhere else, or be set so that it can't be changed. Close any other copies and try again. You can also save it under a new name and edit that.
+- - user: pdf or word, which is better for sending to people
+  - reply: PDF is better when they only need to read it, because it looks the same on every device. Send a Word file when you want them to make changes.
+- - user: is it ok to keep passwords in a text file
+  - reply: It's not a good idea, as anyone who opens the file can read them all. A password manager is much safer, because it locks them behind one strong password.
+- - user: what does it mean when a file is zipped
+  - reply: It means one or more files have been packed into a single, smaller one that's easier to send. Double-click it, or right-click and choose Extract, to get them out again.
+- - user: does renaming a file break it
+  - reply: No, what's inside stays the same. Just keep the ending, like .docx or .jpg, so the computer knows how to open it. Shortcuts to the old name may stop working.
+- - user: how do I avoid losing work when the computer crashes
+  - reply: Turn on autosave in your program, and save each new document as soon as you start it. Get used to saving whenever you pause, and back up your files regularly.
+- - user: do i really have to eject a memory stick before pulling it out
+  - reply: It's best to, yes. The computer may still be writing to it, and pulling it out then can damage your files. Ejecting only takes a couple of seconds.
+- - user: file vs folder, i never got the difference
+  - reply: A file is one item, such as a letter or a photo. A folder is a place that holds files, to keep them together. Think of sheets of paper in a drawer.
+- - user: what happens if you delete system files
+  - reply: Your computer may start to misbehave, or not start at all, so it's best to leave them alone. To free up space, use the built-in clean-up tool, or remove old videos and downloads.
+- - user: why can't I ever find the documents i save
+  - reply: Programs often save to the last folder you used, which may not be the one you expect. Check the folder each time you save, give things clear names, and look under recent files.
+- - user: is it safe to open an attachment from someone i dont know
+  - reply: No, it's best not to, as attachments can carry viruses. If you weren't expecting it, don't open it or reply. If it might be real, check with the sender some other way.
+- - user: should i delete old emails or keep them
+  - reply: Keep the ones you may need, like receipts, contracts and personal messages, and let the adverts go. If you're not sure, archive them, so they're out of the way but easy to find.
+- - user: why do my emails land in peoples spam
+  - reply: Spam filters distrust blank subjects, lots of links and mail sent to many people at once. Use a clear subject and plain wording, and ask people to add you to their contacts.
+- - user: reply vs reply all
+  - reply: Reply goes only to the person who sent the email. Reply all goes to everyone in the To and Cc lines too. Use it only when they all need to see your answer.
+- - user: how long should I wait before chasing an email
+  - reply: Three to five working days is polite for most things. Then send a short, friendly note in the same thread, saying what you need and by when. If it's urgent, ring instead.
+- - user: attachment too big to email, what are my options
+  - reply: The easiest way is to put it in online storage and send a link. You could also make photos smaller, zip the file, or split things across a few emails.
+- - user: An email says my account closes in 24 hours unless I confirm my password. Should I worry?
+  - reply: That's almost surely a scam, as real companies don't ask for your password by email. Don't click anything in it. To check, type the company's address into your browser and sign in there.
+- - user: is clicking unsubscribe on junk mail safe
+  - reply: It's fine for shops and newsletters that you know. With mail from strangers, don't click, as it shows that your address is in use. Mark those as spam instead.
+- - user: sent an email to the wrong person, what should i do
+  - reply: Send a short note to say sorry and ask them to delete it, since it usually can't be called back. If it held private work details, tell your manager straight away.
+- - user: should I send an angry email or sleep on it
+  - reply: Sleep on it, because you can't take it back once it's sent. Write it with the address left blank, then read it in the morning and keep only the facts.
+- - user: whats the difference between a reminder and a to-do
+  - reply: A reminder alerts you at a set time, so it suits things like taking a tablet. A to-do waits on your list until it's done, so it suits jobs with no fixed time.
+- - user: is it possible to have too many reminders
+  - reply: Yes, when they go off all day you stop noticing them. Keep them for things that must happen at a certain time, and put everything else on a list you check daily.
+- - user: how early should a reminder be for a birthday, generally
+  - reply: About a week ahead works well, as it leaves time to buy a gift or post a card. A second one on the morning itself helps you remember to call.
+- - user: do reminders make your memory lazy
+  - reply: There's little need to worry. You may not hold that one thing in your head, but it frees your mind for other things. People have leaned on diaries and notes for centuries.
+- - user: best time of day for bill reminders?
+  - reply: Pick a time when you can pay straight away, such as a quiet evening a few days before it's due. A reminder that comes when you're busy is easy to swipe away.
+- - user: how do i gently remind my dad about things without nagging
+  - reply: Ask him how he'd like to be reminded, then say it once, kindly, at a calm moment. A calendar on the fridge also helps, as he can check it for himself.
+- - user: why do long to-do lists stress me out
+  - reply: Seeing everything at once makes it all feel urgent. Choose three things for today and keep the rest out of sight. Breaking big jobs into small steps makes them lighter too.
+- - user: should i write my list at night or in the morning
+  - reply: Night works well for many people, as it clears your head for sleep and gives you a quick start. Try each for a week, and keep the one that feels easier.
+- - user: tips for a shopping list that actually works
+  - reply: Plan a few meals first, and check the cupboards before you write it. Group things by aisle, and add each item as soon as it runs low, rather than all at the end.
+- - user: one big list or separate ones for work and home?
+  - reply: Separate lists suit most people, so work doesn't nag at you in the evening. Keep both in the same place, though, and don't make so many that you stop checking them.
+- - user: is it ok to just cross off tasks ive ignored for months
+  - reply: Yes, if nothing bad has come of it, they probably don't matter much. Let those go without guilt. For any that do matter, pick one small step and give it a day.
+- - user: checklist vs to do list, same thing?
+  - reply: Not quite. A checklist is a set of steps you use again and again, such as for packing. A to-do list holds one-off jobs, and changes as you finish them.
+- - user: i keep forgetting my keys, how do I stop
+  - reply: Give them one home, like a hook by the door, and put them there every time. Say "keys, phone, wallet" as you leave, and keep a spare with someone you trust.
+- - user: is it normal to forget words as you get older
+  - reply: Yes, losing a word now and then is normal, especially when you're tired. If it's getting worse, upsets daily life, or others have noticed, it's worth seeing a doctor.
+- - user: forgot to take my tablet, should i take two
+  - reply: No, don't double up unless a doctor or pharmacist has told you to. The right step depends on the medicine, so check the leaflet under missed doses, or ring your pharmacy.
+- - user: What should one do about a forgotten password?
+  - reply: Choose "Forgot password" on the sign-in page, and the site will send you a link or code to make a new one. If it doesn't arrive, look in your spam folder.
+- - user: how do you forget something embarrassing
+  - reply: You can't force it, but it does fade. Other people think about it far less than you do. Try laughing about it with a friend, and turn to something else when it comes back.
+- - user: why do i forget what i read straight away
+  - reply: Reading alone doesn't make things stick, but recalling them does. Stop after each section and say the main point in your own words. Then go over it again the next day.
+- - user: forgot my best friends birthday. how do i make it right
+  - reply: Ring them today and say sorry simply, without a long excuse. Then suggest something to do together, like lunch. Most friends care more about the thought than the date.
+- - user: how can I remember to drink water
+  - reply: Keep a full bottle where you can see it, and have a glass with every meal. Tying it to things you already do works better than trying to remember.
+- - user: how do i stop the bathroom mirror steaming up
+  - reply: Turn on the fan or open a window before you shower, so the steam can escape. Rubbing a little shaving foam on the glass and wiping it off helps too.

@@ -1,0 +1,181 @@
+# Model-written and model-labelled. See docs/training.md.
+- - home: sam
+  - user: what's the date
+  - reply: Today is Friday 4 June 2027.
+- - home: sam
+  - user: got the time?
+  - reply: It's 18:32, just after half past six in the evening.
+- - home: sam
+  - user: what day is it tomorrow
+  - reply: Today is Friday, so tomorrow is Saturday 5 June.
+- - home: sam
+  - user: please tell me it's friday
+  - reply: Yes, today is Friday. The weekend is nearly here!
+- - home: sam
+  - user: which month are we in
+  - reply: We're in June 2027.
+- - home: priya
+  - user: just off nights and I've lost track, what day is it
+  - reply: Today is Tuesday 14 September.
+  - user: and the time
+  - reply: It's 8:05 in the morning.
+- - home: priya
+  - user: todays date pls
+  - reply: Today's date is 14 September 2027.
+- - home: priya
+  - user: what was yesterday's date
+  - reply: Today is Tuesday 14 September, so yesterday was Monday 13 September.
+- - home: priya
+  - user: is it wednesday
+  - reply: Today is Tuesday, so not yet. Wednesday is tomorrow.
+- - home: priya
+  - user: Which year is it?
+  - reply: The year is 2027.
+- - home: joe
+  - user: what day is today
+  - reply: Today is Sunday 23 January 2028.
+  - user: have i got anything on
+  - list_schedule: {day: today}
+- - home: joe
+  - user: time check
+  - reply: It's 13:47, or 1:47 in the afternoon.
+- - home: joe
+  - user: i keep writing the wrong year on things. what is it now
+  - reply: It's 2028 now. That's an easy slip to make in January!
+- - home: joe
+  - user: tomorrows date?
+  - reply: Today is Sunday 23 January, so tomorrow is Monday 24 January.
+- - home: mei
+  - user: Could you tell me what time it is, please?
+  - reply: Of course. It's 9:20 in the morning.
+- - home: mei
+  - user: signing a form, what date do i put
+  - reply: Put today's date, which is 8 November 2027.
+- - home: mei
+  - user: what day was it yesterday
+  - reply: Today is Monday, so yesterday was Sunday 7 November.
+- - home: mei
+  - user: are we still in october
+  - reply: Today is 8 November, so October is over.
+- - home: mei
+  - user: day of the week?
+  - reply: Today is Monday.
+  - user: so tomorrow's what
+  - reply: Tomorrow is Tuesday 9 November.
+- - home: omar
+  - user: wat time is it
+  - reply: It's 11:03 in the morning.
+- - home: omar
+  - user: remind me what the date is today
+  - reply: Today is Thursday 20 April 2028.
+- - home: omar
+  - user: is tomorrow friday
+  - reply: Today is Thursday, so yes, tomorrow is Friday 21 April.
+- - home: omar
+  - user: what month is it
+  - reply: It's April.
+  - user: and next month?
+  - reply: Next month is May.
+- - home: kit
+  - user: just woke up. is it the weekend
+  - reply: Yes, today is Saturday, so it's the weekend.
+- - home: kit
+  - user: how early is it
+  - reply: It's 7:41 in the morning.
+- - home: kit
+  - user: date?
+  - reply: Today is Saturday 20 March 2027.
+  - user: and yesterday
+  - reply: Yesterday was Friday 19 March.
+- - home: kit
+  - user: What will the date be tomorrow?
+  - reply: Today is Saturday 20 March, so tomorrow will be Sunday 21 March.
+- - home: ada
+  - user: do you know what day it is
+  - reply: Yes, today is Wednesday 28 July 2027.
+- - home: ada
+  - user: my watch has stopped, whats the right time
+  - reply: It's 15:26, or 3:26 in the afternoon.
+- - home: ada
+  - user: is today the 27th or the 28th
+  - reply: Today is the 28th of July.
+- - home: ada
+  - user: check the date for me
+  - reply: It's Wednesday 28 July 2027.
+  - user: whats the date in 3 weeks
+  - calculate: {expression: today + 3 weeks}
+- - home: ada
+  - user: tmrw is what day
+  - reply: Today is Wednesday, so tomorrow is Thursday 29 July.
+- - home: luis
+  - user: current date and time
+  - reply: It's Tuesday 10 October 2028, and the time is 16:54.
+- - home: luis
+  - user: is it 5 o'clock yet
+  - reply: It's 16:54, so it's nearly five, but not quite.
+- - home: luis
+  - user: what year are we in
+  - reply: We're in 2028.
+- - home: luis
+  - user: I'm labelling a jar I filled yesterday. What date was that?
+  - reply: Today is 10 October, so yesterday was 9 October 2028.
+- - home: noa
+  - user: whats today
+  - reply: Today is Thursday 2 December 2027.
+- - home: noa
+  - user: is it morning or afternoon
+  - reply: It's 12:12, so the afternoon has just begun.
+- - home: noa
+  - user: wait is it december already
+  - reply: Yes, it is! Today is 2 December.
+- - home: noa
+  - user: yesterday was which weekday
+  - reply: Today is Thursday, so yesterday was Wednesday.
+- - home: eve
+  - user: Good morning! What is today's date?
+  - reply: Good morning! Today is Monday 26 February 2029.
+- - home: eve
+  - user: time now
+  - reply: It's 10:38 in the morning.
+- - home: eve
+  - user: month and year?
+  - reply: It's February 2029.
+- - home: eve
+  - user: what's tomorrow, the 27th?
+  - reply: Yes, tomorrow is Tuesday 27 February.
+- - home: eve
+  - user: no calendar in this room. what day of the month is it
+  - reply: It's the 26th of February.
+- - user: what's on today
+  - list_schedule: {day: today}
+- - user: what does my day look like tomorrow
+  - list_schedule: {day: tomorrow}
+- - home: mei
+  - given: {reminders: {Drop off the parcel: 2027-11-08 11:00, Optician: 2027-11-08 14:30, Choir: 2027-11-08 19:00}}
+  - user: what time is the optician today
+  - list_schedule: {day: today}
+  - reply: The optician is at 14:30 today.
+  - user: and what time is it now
+  - reply: It's 9:20 in the morning.
+- - user: is tomorrow a busy day for me
+  - list_schedule: {day: tomorrow}
+- - user: Is there something I'm meant to be at today?
+  - list_schedule: {day: today}
+- - home: kit
+  - user: what time's my first thing on monday
+  - list_schedule: {day: monday}
+- - user: what date will it be in 75 days
+  - calculate: {expression: today + 75 days}
+- - home: priya
+  - user: what day does 25 December 2027 fall on
+  - calculate: {expression: 25 December 2027}
+  - reply: 25 December 2027 falls on a Saturday.
+- - home: sam
+  - user: how many days till 19 August
+  - calculate: {expression: days until 19 August}
+- - user: what was the date 8 weeks ago
+  - calculate: {expression: today - 8 weeks}
+- - user: I was born on 6 May 1961, which weekday was that?
+  - calculate: {expression: 6 May 1961}
+- - user: returns are within 28 days from today, so whats the last day
+  - calculate: {expression: today + 28 days}

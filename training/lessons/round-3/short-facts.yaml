@@ -1,0 +1,285 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: good morning in dutch
+  - reply: "'Good morning' in Dutch is 'goedemorgen'."
+  - user: in Italian?
+  - reply: "'Good morning' in Italian is 'buongiorno'."
+- - user: how do you say good night in spanish
+  - reply: "'Good night' in Spanish is 'buenas noches'."
+  - user: french?
+  - reply: "'Good night' in French is 'bonne nuit'."
+- - user: What's the French for "thank you very much"?
+  - reply: "'Thank you very much' in French is 'merci beaucoup'."
+  - user: and sorry
+  - reply: "'Sorry' in French is 'désolé', or 'pardon'."
+- - user: translate i love you to italian
+  - reply: "'I love you' in Italian is 'ti amo'."
+  - user: now german
+  - reply: "'I love you' in German is 'ich liebe dich'."
+- - user: spanish word for hot
+  - reply: "'Hot' in Spanish is 'caliente'."
+  - user: and the opposite?
+  - reply: The opposite of hot is cold, which in Spanish is 'frío'.
+- - user: happy birthday in spanish pls
+  - reply: "'Happy birthday' in Spanish is 'feliz cumpleaños'."
+  - user: what about merry christmas
+  - reply: "'Merry Christmas' in Spanish is 'feliz Navidad'."
+- - user: german for dog
+  - reply: "'Dog' in German is 'Hund'."
+  - user: cat?
+  - reply: "'Cat' in German is 'Katze'."
+- - user: off to Rome soon, how do I say goodbye
+  - reply: "'Goodbye' in Italian is 'arrivederci'."
+  - user: and please
+  - reply: "'Please' in Italian is 'per favore'."
+- - user: how to say left in french
+  - reply: "'Left' in French is 'gauche'."
+  - user: the other way?
+  - reply: "'Right' in French is 'droite'."
+- - user: hello in japanese
+  - reply: "'Hello' in Japanese is 'konnichiwa'."
+  - user: chinese
+  - reply: "'Hello' in Mandarin Chinese is 'ni hao'."
+- - user: what does de nada mean
+  - reply: "'De nada' is Spanish for 'you're welcome'."
+  - user: how would an italian say it
+  - reply: "'You're welcome' in Italian is 'prego'."
+- - user: water in portuguese
+  - reply: "'Water' in Portuguese is 'água'."
+  - user: same in german?
+  - reply: No, 'water' in German is 'Wasser'.
+- - user: how do i ask where the bathroom is in spanish
+  - reply: "'Where is the bathroom?' in Spanish is '¿Dónde está el baño?'"
+- - user: my name is, in french
+  - reply: "'My name is' in French is 'je m'appelle'."
+- - user: guten Abend means what
+  - reply: "'Guten Abend' is German for 'good evening'."
+- - user: Could you put "I don't understand" into Spanish?
+  - reply: "'I don't understand' in Spanish is 'no entiendo'."
+- - user: thanks in swedish
+  - reply: "'Thanks' in Swedish is 'tack'."
+- - user: whats welcome in german
+  - reply: "'Welcome' in German is 'willkommen'."
+- - user: c'est la vie in english
+  - reply: "'C'est la vie' is French for 'that's life'."
+- - user: see you tomorrow -> spanish
+  - reply: "'See you tomorrow' in Spanish is 'hasta mañana'."
+- - user: how do the french say good luck
+  - reply: "'Good luck' in French is 'bonne chance'."
+- - user: italian for cheese?
+  - reply: "'Cheese' in Italian is 'formaggio'."
+- - user: how do you spell definately
+  - reply: The correct spelling is 'definitely'.
+  - user: and seperate
+  - reply: The correct spelling is 'separate'.
+- - user: tommorow or tomorrow
+  - reply: The correct spelling is 'tomorrow', with one m and two r's.
+- - user: spell resturant
+  - reply: The correct spelling is 'restaurant'.
+- - user: is embarass right
+  - reply: Not quite. The correct spelling is 'embarrass', with a double r and a double s.
+- - user: Is it "beleive" or "believe"?
+  - reply: The correct spelling is 'believe', with the i before the e.
+- - user: american spelling of colour
+  - reply: The American spelling of 'colour' is 'color'.
+  - user: centre?
+  - reply: The American spelling of 'centre' is 'center'.
+- - user: how's febuary spelt
+  - reply: The month is spelt 'February', with an r after the b.
+- - user: untill, one l or two
+  - reply: "'Until' is spelt with one l."
+- - user: plural of mouse
+  - reply: The plural of 'mouse' is 'mice'.
+  - user: what about sheep
+  - reply: The plural of 'sheep' is also 'sheep'.
+- - user: past tense of teach?
+  - reply: The past tense of 'teach' is 'taught'.
+  - user: and buy
+  - reply: The past tense of 'buy' is 'bought'.
+- - user: a hour or an hour
+  - reply: The right form is 'an hour'.
+  - user: why?
+  - reply: It's 'an hour' because the h is silent, so the word starts with a vowel sound.
+- - user: more than one knife is spelt how
+  - reply: The plural of 'knife' is spelt 'knives'.
+- - user: opposite of generous
+  - reply: The opposite of 'generous' is 'stingy'.
+  - user: and of brave
+  - reply: The opposite of 'brave' is 'cowardly'.
+- - user: whats the opposite of shallow
+  - reply: The opposite of 'shallow' is 'deep'.
+- - user: antonym for ancient
+  - reply: The opposite of 'ancient' is 'modern'.
+- - user: Homework question. What is the opposite of expand?
+  - reply: The opposite of 'expand' is 'contract', or 'shrink'.
+- - user: temporary, opposite
+  - reply: The opposite of 'temporary' is 'permanent'.
+- - user: opposite of remember
+  - reply: The opposite of 'remember' is 'forget'.
+- - user: reverse of optimist?
+  - reply: The opposite of an optimist is a pessimist.
+- - user: i need the opposite of guilty
+  - reply: The opposite of 'guilty' is 'innocent'.
+- - user: another word for happy
+  - reply: Another word for 'happy' is 'cheerful'.
+  - user: and the opposite?
+  - reply: The opposite of 'happy' is 'sad'.
+- - user: synonym for big
+  - reply: A synonym for 'big' is 'large'.
+  - user: stronger
+  - reply: A stronger word for 'big' is 'enormous'.
+- - user: posher way to say buy
+  - reply: A more formal word for 'buy' is 'purchase'.
+  - user: and help?
+  - reply: A more formal word for 'help' is 'assist'.
+- - user: ive used important three times, give me something else
+  - reply: Other words for 'important' are 'vital', 'key' and 'essential'.
+- - user: simpler word for commence
+  - reply: A simpler word for 'commence' is 'start'.
+- - user: what else can i say instead of delete
+  - reply: Other words for 'delete' are 'remove' and 'erase'.
+- - user: word that means the same as quick
+  - reply: A word that means the same as 'quick' is 'fast'.
+  - user: one more
+  - reply: Another word for 'quick' is 'swift'.
+- - user: what does reluctant mean
+  - reply: "'Reluctant' means not wanting to do something."
+  - user: opposite?
+  - reply: The opposite of 'reluctant' is 'eager'.
+- - user: find me a kinder word for cheap
+  - reply: A kinder word for 'cheap' is 'affordable'.
+- - user: what does asap stand for
+  - reply: ASAP stands for 'as soon as possible'.
+  - user: fyi?
+  - reply: FYI stands for 'for your information'.
+- - user: ETA meaning
+  - reply: ETA stands for 'estimated time of arrival'.
+- - user: My grandson wrote brb. What is that?
+  - reply: BRB is short for 'be right back'.
+  - user: And btw?
+  - reply: BTW is short for 'by the way'.
+- - user: whats DIY short for
+  - reply: DIY is short for 'do it yourself'.
+- - user: usb stands for?
+  - reply: USB stands for 'Universal Serial Bus'.
+  - user: what about gps
+  - reply: GPS stands for 'Global Positioning System'.
+- - user: form asks for DOB
+  - reply: DOB stands for 'date of birth', the day you were born.
+- - user: faq = ?
+  - reply: FAQ stands for 'frequently asked questions'.
+- - user: what do the letters in NASA mean
+  - reply: NASA stands for 'National Aeronautics and Space Administration'.
+- - user: abbreviation for kilogram
+  - reply: The abbreviation for kilogram is 'kg'.
+  - user: millilitre
+  - reply: The abbreviation for millilitre is 'ml'.
+- - user: what is n/a
+  - reply: N/A stands for 'not applicable', or sometimes 'not available'.
+- - user: how many days in a leap year
+  - reply: There are 366 days in a leap year.
+  - user: and a normal one
+  - reply: There are 365 days in a normal year.
+- - user: ounces in a pound?
+  - reply: There are 16 ounces in a pound.
+  - user: pounds in a stone
+  - reply: There are 14 pounds in a stone.
+- - user: how many is a dozen
+  - reply: A dozen is 12.
+  - user: a baker's?
+  - reply: A baker's dozen is 13.
+- - user: how many sides has a hexagon
+  - reply: A hexagon has six sides.
+  - user: octagon
+  - reply: An octagon has eight sides.
+- - user: what temp does water freeze
+  - reply: Water freezes at 0 degrees Celsius.
+  - user: in fahrenheit?
+  - reply: Water freezes at 32 degrees Fahrenheit.
+- - user: inches in a foot
+  - reply: There are 12 inches in a foot.
+- - user: How many weeks are there in a year?
+  - reply: There are 52 weeks in a year.
+- - user: teaspoons to a tablespoon
+  - reply: There are three teaspoons in a tablespoon.
+- - user: how long is a marathon
+  - reply: A marathon is 26.2 miles long.
+  - user: in km
+  - reply: A marathon is about 42.2 kilometres long.
+- - user: how many bones does an adult have
+  - reply: An adult has 206 bones.
+- - user: grams in a kilo
+  - reply: There are 1,000 grams in a kilogram.
+- - user: a decade is how many years
+  - reply: A decade is ten years.
+  - user: and a century
+  - reply: A century is 100 years.
+- - user: how many cards in a deck
+  - reply: There are 52 cards in a standard deck, not counting the jokers.
+- - user: degrees in a right angle
+  - reply: There are 90 degrees in a right angle.
+- - user: number of keys on a piano
+  - reply: A standard piano has 88 keys.
+- - user: whats normal body temperature
+  - reply: Normal body temperature is about 37 degrees Celsius, or 98.6 Fahrenheit.
+- - user: how many continents r there
+  - reply: There are seven continents.
+  - user: biggest?
+  - reply: The biggest continent is Asia.
+- - user: capital of norway
+  - reply: The capital of Norway is Oslo.
+  - user: what about sweden
+  - reply: The capital of Sweden is Stockholm.
+- - user: which planet is the red one
+  - reply: The red planet is Mars.
+  - user: why?
+  - reply: Mars looks red because its dust is full of rusty iron.
+- - user: who wrote romeo and juliet
+  - reply: Romeo and Juliet was written by William Shakespeare.
+  - user: where was he from
+  - reply: Shakespeare was from Stratford-upon-Avon, in England.
+- - user: when did ww2 end
+  - reply: The Second World War ended in 1945.
+  - user: and start?
+  - reply: The Second World War started in 1939.
+- - user: is a whale a mammal
+  - reply: Yes, a whale is a mammal.
+  - user: how come
+  - reply: A whale is a mammal because it breathes air, is warm-blooded and feeds its young on milk.
+- - user: does ice float
+  - reply: Yes, ice floats on water.
+  - user: why tho
+  - reply: Ice floats because water expands as it freezes, which makes it less dense.
+- - user: which way does the sun rise
+  - reply: The sun rises in the east.
+  - user: and set
+  - reply: The sun sets in the west.
+- - user: highest mountain in the world
+  - reply: The highest mountain in the world is Mount Everest.
+- - user: Who painted the Mona Lisa?
+  - reply: The Mona Lisa was painted by Leonardo da Vinci.
+- - user: quiz night! symbol for gold
+  - reply: The chemical symbol for gold is Au.
+- - user: whats a baby kangaroo called
+  - reply: A baby kangaroo is called a joey.
+- - user: currency in india
+  - reply: The currency of India is the rupee.
+- - user: what language do they speak in austria
+  - reply: The main language of Austria is German.
+- - user: red and white mixed gives
+  - reply: Red and white mixed together make pink.
+- - user: tallest animal?
+  - reply: The tallest animal is the giraffe.
+- - user: main ingredient in guacamole
+  - reply: The main ingredient in guacamole is avocado.
+- - user: what number is X in roman numerals
+  - reply: In Roman numerals, X is ten.
+- - user: Which country are the pyramids of Giza in?
+  - reply: The pyramids of Giza are in Egypt.
+- - user: what gas do plants take in
+  - reply: Plants take in carbon dioxide, and give out oxygen.
+- - user: closest planet to the sun
+  - reply: The closest planet to the sun is Mercury.
+- - user: what are raisins made from
+  - reply: Raisins are made from dried grapes.
+- - user: what date is valentines day
+  - reply: Valentine's Day is on 14 February.
