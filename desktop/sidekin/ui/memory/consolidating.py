@@ -65,7 +65,9 @@ class Consolidating(QWidget):
                     self._show_result(result, has_failed=state != "done")
 
     def _recognise(self, opened: Opened) -> None:
-        if opened.conversation and opened.conversation.job_id == CONSOLIDATION:
+        # A quick run may have ended by now, and its result must stay.
+        is_running = any(isinstance(each, events.RunStarted) for each in opened.events)
+        if is_running and opened.conversation and opened.conversation.job_id == CONSOLIDATION:
             self._chat_id = opened.conversation.id
             self._show_wait()
 
