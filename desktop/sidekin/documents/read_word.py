@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 _LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 # `Fallback` repeats a text box for old versions of Word.
-_SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
+CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTES = ("footnote", "endnote", "comment")
 
 
@@ -62,7 +62,7 @@ class _Walk:
             elif tag == "tr":
                 if child.find(f"{WORD}trPr/{WORD}del") is None and (row := self._row(child)):
                     yield row
-            elif tag not in _SKIPPED:
+            elif tag not in SKIPPED:
                 yield from self.blocks(child)
 
     def _paragraph(self, paragraph: Element) -> Iterator[str]:
@@ -77,13 +77,13 @@ class _Walk:
             tag = _tag(child)
             if tag == "t":
                 pieces.append(child.text or "")
-            elif tag in _CHARACTERS:
-                pieces.append(_CHARACTERS[tag])
+            elif tag in CHARACTERS:
+                pieces.append(CHARACTERS[tag])
             elif tag == "txbxContent":
                 boxes.extend(self.blocks(child))
             elif tag.removesuffix("Reference") in _NOTES:
                 pieces.append(_note_mark(tag.removesuffix("Reference"), child))
-            elif tag not in _SKIPPED and not _hidden(child):
+            elif tag not in SKIPPED and not is_hidden(child):
                 address = self._links.get(child.get(_LINK_ID, ""), "")
                 pieces.append(linked(self._inline(child, boxes), address))
         return "".join(pieces)
@@ -106,7 +106,7 @@ def _columns(element: Element, *path: str) -> int:
     return min(int(setting(element, *path) or 0), 64)  # Word's widest table.
 
 
-def _hidden(run: Element) -> bool:
+def is_hidden(run: Element) -> bool:
     flag = run.find(f"{WORD}rPr/{WORD}vanish")
     return flag is not None and flag.get(f"{WORD}val") not in ("0", "false", "off")
 

@@ -14,6 +14,7 @@ from sidekin.core.actions import Action, Effect, Kind
 from sidekin.core.errors import SidekinError
 from sidekin.core.tools import tool
 from sidekin.core.wording import size_in_words
+from sidekin.documents.kinds import LARGEST_BYTES
 from sidekin.documents.writing.rendering import type_of
 from sidekin.home.disk import decode, encode_like
 from sidekin.home.formats.style import DocumentType
@@ -22,7 +23,8 @@ from sidekin.tools.own_files import change_own_file, own_name
 from sidekin.tools.places import as_meant, changing, discreetly, in_home
 
 LARGEST_TEXT = 10 * 2**20
-_DOCUMENTS = {".docx", ".xlsx", ".pptx", ".pdf"}
+_OFFICE = {".docx", ".xlsx", ".pptx", ".docm", ".xlsm", ".pptm"}
+_DOCUMENTS = {*_OFFICE, ".pdf"}
 _NOT_TEXT = {".doc", ".xls", ".ppt", ".odt", ".ods", ".zip", ".png", ".jpg", ".jpeg", ".gif"}
 _MARKUP = re.compile(r"\s*<([!?]|[a-z][a-z0-9]*[\s/>])", re.IGNORECASE)
 _WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
@@ -71,6 +73,8 @@ async def _with_rules(scope: Scope, kind: DocumentType, action: Action) -> str:
 def edit_file(scope: Scope, path: str, new: str, old: str = "") -> Action:
     """Replace old with new in a file, or append new."""
     place = scope.services.reach.locate(as_meant(scope, path))
+    if place.path.suffix.lower() in _OFFICE and place.zone is not Zone.INSTRUCTIONS:
+        return _edit_document(scope, place, old, new)
 
     def change(text: str) -> str:
         scope.services.reach.status(place)
@@ -81,6 +85,21 @@ def edit_file(scope: Scope, path: str, new: str, old: str = "") -> Action:
         return text + gap + new.replace("\r\n", "\n").replace("\n", line_end)
 
     return rewrite(scope, place, change)
+
+
+def _edit_document(scope: Scope, place: Place, old: str, new: str) -> Action:
+    from sidekin.documents.editing.edits import edit_document
+
+    scope.services.reach.may_write(place)
+    current = partial(scope.services.reach.read_bytes, place, LARGEST_BYTES)
+
+    def plan() -> Action:
+        original = current()
+        edit = edit_document(PurePath(place.shown).name, original, old, new)
+        changes = diff(f"{edit.before}\n", f"{edit.after}\n")
+        return _saving(scope, place, current, original, edit.data, changes, edit.remark)
+
+    return discreetly(scope, [place], plan)
 
 
 def _passage(text: str, old: str, new: str) -> str:
@@ -127,16 +146,25 @@ def rewrite(scope: Scope, place: Place, change: Callable[[str], str]) -> Action:
             raise SidekinError("The text is not valid Unicode.") from None
         if len(data) > LARGEST_TEXT:
             raise SidekinError(f"A text file can have up to {size_in_words(LARGEST_TEXT)}.")
-
-        def perform() -> str:
-            if current() != original:
-                raise SidekinError(f"{place.shown} was changed elsewhere, so nothing was saved.")
-            scope.changes.write(place.path, data)
-            return f"Saved {place.shown}."
-
-        title = f"{'Create' if original is None else 'Change'} {place.shown}"
-        return Action(
-            title, perform, changing([place]), diff(before, after), "diff", kinds=(Kind.FILES,)
-        )
+        return _saving(scope, place, current, original, data, diff(before, after))
 
     return discreetly(scope, [place], plan)
+
+
+def _saving(
+    scope: Scope,
+    place: Place,
+    current: Callable[[], bytes | None],
+    original: bytes | None,
+    data: bytes,
+    changes: str,
+    remark: str = "",
+) -> Action:
+    def perform() -> str:
+        if current() != original:
+            raise SidekinError(f"{place.shown} was changed elsewhere, so nothing was saved.")
+        scope.changes.write(place.path, data)
+        return f"Saved {place.shown}. {remark}".strip()
+
+    title = f"{'Create' if original is None else 'Change'} {place.shown}"
+    return Action(title, perform, changing([place]), changes, "diff", kinds=(Kind.FILES,))

@@ -12,7 +12,7 @@ from sidekin.documents.table_numbers import Amount
 from sidekin.documents.writing.sheets.number_formats import exactly, number_format
 from sidekin.home.formats.style import NumberFormats
 
-_MOST_DIGITS = 15  # Excel turns any further ones into zeros.
+MOST_DIGITS = 15  # Excel turns any further ones into zeros.
 _FIRST_DAY = date(1900, 3, 1)  # Excel has no earlier dates, or has them a day out.
 _NO_VALUE = {"n/a", "na", "n.a.", "tbd", "tbc", "?", "none", "null", "unknown", "pending"}
 _CODE_NAME = re.compile(
@@ -21,10 +21,10 @@ _CODE_NAME = re.compile(
     r"|\w\W+(number|no|nr)\W*$|\w\W*#$"
 )
 _TIME = re.compile(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d))?)?(?: ?([ap])\.?m\.?)?", re.IGNORECASE)
-_DAY_AND_TIME = re.compile(r"(.*?)(?:(?:,? +(?:at )?|(?<=\d)T)(\d\d?:.*))?")
+DAY_AND_TIME = re.compile(r"(.*?)(?:(?:,? +(?:at )?|(?<=\d)T)(\d\d?:.*))?")
 _SCIENTIFIC = re.compile(r"-?[0-9](?:\.([0-9]{1,14}))?[eE][+-][0-9]{1,2}")
 # Spellings that `table_numbers` can read, but that are more often a code or a phone number.
-_CODE = re.compile(
+CODE = re.compile(
     r"""
     ^' | ^\D*(?<![.,])0[\d ]                          # '12 and 007
     | [A-Za-z]-?\d | \d[A-Za-z]                       # R12, CAD-102 and 12E3
@@ -80,14 +80,14 @@ def _has_units(texts: list[str]) -> bool:
 def _times(texts: list[str]) -> list[Value]:
     times = []
     for text in texts:
-        if (found := _time(text)) is None:
+        if (found := time_of_day(text)) is None:
             return []
         times.append(found)
     code = _time_format(texts)
     return [Value(each, code) for each in times]
 
 
-def _time(text: str) -> time | None:
+def time_of_day(text: str) -> time | None:
     found = _TIME.fullmatch(text)
     if not found or not (found[2] or found[4]) or int(found[1]) > (12 if found[4] else 23):
         return None
@@ -106,7 +106,7 @@ def _dates(texts: list[str], formats: NumberFormats, *, is_named: bool) -> list[
     """Each needs a year in full, and 03/04/2026 needs another date to show which is the month."""
     days, clocks = [], []
     for text in texts:
-        parts = _DAY_AND_TIME.fullmatch(text)
+        parts = DAY_AND_TIME.fullmatch(text)
         day, clock = parts.groups("") if parts else ("", "")
         numbers = re.findall(r"\d+", day)
         has_year = any(
@@ -114,7 +114,9 @@ def _dates(texts: list[str], formats: NumberFormats, *, is_named: bool) -> list[
         )
         if not has_year or len(numbers) > 3 or not table_dates.is_date(day):
             return []
-        if clock and _time(clock) is None:  # Such as one with a time zone, which a cell lacks.
+        if (
+            clock and time_of_day(clock) is None
+        ):  # Such as one with a time zone, which a cell lacks.
             return []
         days.append(day)
         clocks.append(clock)
@@ -128,7 +130,7 @@ def _dates(texts: list[str], formats: NumberFormats, *, is_named: bool) -> list[
             return []
         if found is None or found < _FIRST_DAY:
             return []
-        moment = datetime.combine(found, _time(clock) or time())
+        moment = datetime.combine(found, time_of_day(clock) or time())
         values.append(Value(moment, timed if clock else formats.date))
     return values
 
@@ -159,7 +161,7 @@ def _amounts(texts: list[str]) -> list[Amount]:
     options = []
     for text in texts:
         found = table_numbers.readings(text)
-        if not found or found[0].side or _CODE.search(text):
+        if not found or found[0].side or CODE.search(text):
             return []
         options.append(found)
     marks = {each[0].mark for each in options if len(each) == 1} - {""}
@@ -170,7 +172,7 @@ def _amounts(texts: list[str]) -> list[Amount]:
         if len(each) > 1 and (len(marks) > 1 or (not marks and is_money and "." in text)):
             return []
         amount = each[-1] if marks == {","} else each[0]
-        if len(amount.value.as_tuple().digits) > _MOST_DIGITS:
+        if len(amount.value.as_tuple().digits) > MOST_DIGITS:
             return []
         amounts.append(amount)
     return amounts

@@ -1,0 +1,107 @@
+"""Making room for a row in a sheet, so that all that points at the sheet still fits."""
+
+from functools import partial
+
+from openpyxl.formula.translate import Translator
+from openpyxl.utils import get_column_letter
+
+from sidekin.core.errors import SidekinError
+from sidekin.documents.editing.grid import Grid
+from sidekin.documents.editing.package import Element, make, tag_of
+from sidekin.documents.editing.references import area_of, position, with_row_added
+
+_FORMULAS = ("{*}f", "{*}formula", "{*}formula1", "{*}formula2", "{*}definedName", "{*}sqref")
+_KEEP_THEIR_SIZE = ("mergeCell", "hyperlink", "f", "selection")
+_ROW_LOOK = ("s", "customFormat", "ht", "customHeight", "outlineLevel")
+
+
+def add_row(grid: Grid, grids: list[Grid], after: int, *, styled: bool) -> Element:
+    """An empty row below row `after`, with that row's look and formulas if it is `styled`."""
+    _check_movable(grid, after)
+    for each in grids:
+        _unshare(each, grid.name)
+    model = grid.rows[after]
+    _move_references(grid, grids, after)
+    for number, row in grid.rows.items():
+        if number > after:
+            row.set("r", str(number + 1))
+            for cell in row.iterfind("{*}c"):
+                cell.set("r", _name(cell, number + 1))
+    look = {key: value for key, value in model.items() if key in _ROW_LOOK and styled}
+    added = make(model, "row", r=str(after + 1), **look)
+    if styled:
+        added.extend(_cell_like(cell, _name(cell, after + 1)) for cell in model.iterfind("{*}c"))
+    model.addnext(added)
+    del grid.rows
+    _lower_drawings(grid, after)
+    # It lists the formulas by their old addresses, and Excel makes a new one.
+    for part in grid.package.related(grid.package.main, "calcChain"):
+        grid.package.remove(part, grid.package.main)
+    return added
+
+
+def _name(cell: Element, row: int) -> str:
+    return f"{get_column_letter(position(cell.get('r'))[0])}{row}"
+
+
+def _cell_like(model: Element, name: str) -> Element:
+    cell = make(model, "c", r=name, s=model.get("s", "0"))
+    formula = model.find("{*}f")
+    if formula is not None and formula.text and formula.get("ref") is None:
+        cell.append(make(model, "f"))
+        cell[0].text = Translator(f"={formula.text}", model.get("r")).translate_formula(name)[1:]
+    return cell
+
+
+def _check_movable(grid: Grid, after: int) -> None:
+    notes = [note for part in grid.related("comments") for note in part.iter("{*}comment")]
+    pivots = [place for part in grid.related("pivotTable") for place in part.iter("{*}location")]
+    is_in_the_way = any(area_of(each.get("ref")).bottom > after for each in (*notes, *pivots))
+    blocks = (*grid.root.iter("{*}mergeCell"), *grid.root.iterfind(".//{*}f[@t='array']"))
+    areas = (area_of(each.get("ref")) for each in blocks)
+    if is_in_the_way or any(area.top <= after < area.bottom for area in areas):
+        raise SidekinError(
+            "A row cannot be added there without disturbing a comment, a pivot table or joined "
+            "cells, so add it in your spreadsheet program."
+        )
+
+
+def _unshare(grid: Grid, sheet: str) -> None:
+    """Cells that share one formula may each need another change to it."""
+    for cell, text in [*grid.formulas()]:
+        formula = cell.find("{*}f")
+        if formula.get("t") == "shared" and (grid.name == sheet or "!" in text):
+            formula.text = text
+            for key in ("t", "si", "ref"):
+                formula.attrib.pop(key, None)
+
+
+def _move_references(grid: Grid, grids: list[Grid], after: int) -> None:
+    package, moved = grid.package, partial(with_row_added, sheet=grid.name, after=after)
+    charts = [name for name in package.names if name.startswith("xl/charts/chart")]
+    holders = [(each.root, each.name) for each in grids]
+    holders += [(package.root(part), "") for part in (package.main, *charts)]
+    for root, own_sheet in holders:
+        for formula in root.iter(*_FORMULAS):
+            # A running total in the row above must not take in the new row.
+            is_beside = root is grid.root and formula.getparent().getparent() is grid.rows[after]
+            if formula.text:
+                formula.text = moved(formula.text, own_sheet, grows=not is_beside)
+    caches = (name for name in package.names if name.startswith("xl/pivotCache/pivotCacheDef"))
+    sources = (each for part in caches for each in package.root(part).iter("{*}worksheetSource"))
+    own = [each for each in sources if each.get("sheet") == grid.name]
+    for root in (grid.root, *grid.related("table"), *own):
+        for element in root.xpath("descendant-or-self::*[@ref or @sqref]"):
+            key = "ref" if element.get("ref") else "sqref"
+            if element.get(key):
+                grows = tag_of(element) not in _KEEP_THEIR_SIZE
+                element.set(key, moved(element.get(key), grid.name, grows=grows))
+
+
+def _lower_drawings(grid: Grid, after: int) -> None:
+    """Their rows are counted from 0."""
+    for drawing in grid.related("drawing"):
+        for start in drawing.iterfind(".//{*}from/{*}row"):
+            if int(start.text) >= after:
+                for row in start.getparent().getparent().iterfind("*/{*}row"):
+                    row.text = str(int(row.text) + 1)
