@@ -89,7 +89,11 @@ def _answer(
         rows = sort_rows(rows, find(sort.strip("-")), sort.startswith("-"))
     longest = LONGEST["long_text"] if len(rows) <= SHOWN_WHOLE else 100
     listed = (records[row] for row in rows[:MOST_LISTED])
-    lines += [f"#{record.id} {words.summary(record, longest)}" for record in listed]
+    # A box that is not ticked is not stored, and a model would not read its absence as "no".
+    boxes = [each.name for each in collection.fields if each.type == "yes_no"]
+    lines += [
+        f"#{each.id} {words.summary(each, longest, [*each.values, *boxes])}" for each in listed
+    ]
     if len(rows) > MOST_LISTED:
         lines.append(f"The first {MOST_LISTED} are shown. Use where, sort or total for more.")
     if not total and len(rows) > 1:  # A model would add them up itself, and wrongly.
