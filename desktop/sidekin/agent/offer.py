@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from sidekin.agent.app_offer import held_to_fields, lists_with_fields
 from sidekin.agent.services import Services
 from sidekin.core.cards import Task
 from sidekin.core.tools import Tool
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
 
 SERVER_SET_PREFIX = "mcp:"
 LONGEST_LIST_OF_NAMES = 160
-LONGEST_LIST_OF_APPS = 500
-ANY_VALUE: dict[str, str] = {}
 
 
 def chat_tools(services: Services, profile: Profile) -> tuple[Tool, ...]:
@@ -32,7 +31,7 @@ def chat_tools(services: Services, profile: Profile) -> tuple[Tool, ...]:
     if isinstance(profile, LocalProfile):
         finders = toolbox.finders if servers else ()
         if apps:
-            for_apps = (_held_to_fields(specs, for_apps[0]), *for_apps[1:])
+            for_apps = held_to_fields(specs, for_apps)
         more = (*toolbox.occasional, *toolbox.if_room, *for_apps, *finders)
         hints[toolbox.for_apps[0].name] = apps
     else:
@@ -91,25 +90,7 @@ def _signature(tool: Tool) -> str:
 
 def _apps_hint(specs: Mapping[str, "Spec"]) -> str:
     """Each list with its fields, or with many apps their names alone."""
-    lists = ", ".join(
-        f"{name}{f'/{each.name}' if number else ''}({','.join(f.name for f in each.fields)})"
-        for name, spec in specs.items()
-        for number, each in enumerate(spec.collections)
-    )
-    return f" Apps: {lists}" if 0 < len(lists) <= LONGEST_LIST_OF_APPS else _hint("Apps", [*specs])
-
-
-def _held_to_fields(specs: Mapping[str, "Spec"], adding: Tool) -> Tool:
-    """A local model's grammar then keeps it from making up a field, or leaving a record unnamed."""
-    shapes = [
-        {"properties": dict.fromkeys(names, ANY_VALUE), "required": names[:1]}
-        for spec in specs.values()
-        for names in ([field.name for field in each.fields] for each in spec.collections)
-    ]
-    if sum(len(", ".join(shape["properties"])) for shape in shapes) > LONGEST_LIST_OF_APPS // 2:
-        return adding
-    properties = adding.parameters["properties"] | {"values": {"anyOf": shapes}}
-    return replace(adding, parameters=adding.parameters | {"properties": properties})
+    return f" Apps: {lists}" if (lists := lists_with_fields(specs)) else _hint("Apps", [*specs])
 
 
 def _stems(text: str) -> set[str]:

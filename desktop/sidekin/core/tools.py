@@ -34,6 +34,8 @@ class Tool:
     examples: tuple[Example, ...] = ()
     spareness: int = 0
     """Where the context is too small for all the tools, the highest above zero are left out."""
+    forms: tuple[dict[str, Any], ...] = ()
+    """Narrower schemas, which no prompt shows. A local model's call is held to one of them."""
 
 
 class _LeanSchema(GenerateJsonSchema):
@@ -44,6 +46,20 @@ class _LeanSchema(GenerateJsonSchema):
 
     def default_schema(self, schema: Any) -> dict[str, Any]:
         return self.generate_inner(schema["schema"])
+
+
+def one_of(*names: str) -> Callable[[Tool], Tool]:
+    """Holds a local model to exactly one of these optional parameters."""
+
+    def decorate(whole: Tool) -> Tool:
+        def form(name: str) -> dict[str, Any]:
+            every = whole.parameters["properties"]
+            kept = {key: every[key] for key in every if key == name or key not in names}
+            return {"properties": kept, "required": [*whole.parameters["required"], name]}
+
+        return replace(whole, forms=tuple(map(form, names)))
+
+    return decorate
 
 
 def tool(least_effect: Effect, *examples: Example) -> Callable[[Callable[..., Any]], Tool]:

@@ -12,7 +12,10 @@ from sidekin.home.paths import bundled
 from sidekin.home.settings import LocalProfile
 from sidekin.models.local import llama as llama_module
 from sidekin.models.local.calls.requests import CHAT_TOOL
+from sidekin.models.local.calls.trained import Trained
 from sidekin.models.local.llama import LEARNT_TOOLS_KEY, Llama
+from sidekin.models.local.packets import request_packet
+from sidekin.models.local.reply import Reply
 from sidekin.tools.sets import FOR_APPS
 from tests.models.local.steering import Steered, asking, make_tool
 
@@ -106,3 +109,18 @@ async def test_each_that_is_shipped_has_learnt_the_tools_of_a_chat(agent):
     readers = map(gguf.GGUFReader, (bundled("resources") / "adapters").glob("*.gguf"))
     learnt = {frozenset(each.fields[LEARNT_TOOLS_KEY].contents().split()) for each in readers}
     assert learnt == {frozenset(offered)}
+
+
+def test_a_reply_takes_the_likeliest_words_unless_it_is_asked_for_again(trained):
+    def first_word(*, is_retry):
+        reply = Reply(trained.llama, Trained([]), request_packet(CHAT), is_retry=is_retry)
+        reply.go_plain()
+        trained.llama.logits()[:] = 0
+        trained.llama.logits()[1000:1020] = np.linspace(20, 19.9, 20)
+        tokens, _ = reply.write()
+        reply.close()
+        return tokens[0]
+
+    trained.llama.evaluate([1])
+    assert {first_word(is_retry=False) for _ in range(20)} == {1000}
+    assert len({first_word(is_retry=True) for _ in range(20)}) > 1

@@ -23,7 +23,7 @@ def request_packet(request: Request) -> Packet:
 
 
 def tool_packets(tools: tuple[Tool, ...]) -> list[Packet]:
-    fields = ("name", "description", "parameters", "examples")
+    fields = ("name", "description", "parameters", "examples", "forms")
     return [{field: getattr(tool, field) for field in fields} for tool in tools]
 
 

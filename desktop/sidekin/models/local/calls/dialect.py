@@ -1,7 +1,7 @@
 """What every way of writing calls has in common.
 
-A tool is a dict of `name`, `description`, `parameters` and `examples`. A turn has a `role` and
-`content`. An assistant's may have `calls`, each with `id`, `name` and `arguments`, and a result
+A tool is a dict of `name`, `description`, `parameters`, `examples` and `forms`. A turn has a `role`
+and `content`. An assistant's may have `calls`, each with `id`, `name` and `arguments`, and a result
 has the `id` and `name` of its call, and says if it `has_failed` or `is_receipt`.
 """
 
@@ -65,7 +65,12 @@ class Dialect(ABC):
     def grammar(self, tools: list[Json], written: str) -> str:
         """For the calls that begin with `written`, from there on."""
         grammar = Grammar()
-        rests = {self.opener + self.head(t): grammar.rule(self.rest(grammar, t)) for t in tools}
+
+        def rest(tool: Json) -> str:
+            forms = (tool | {"parameters": form} for form in tool["forms"] or [tool["parameters"]])
+            return grammar.rule(" | ".join(self.rest(grammar, form) for form in forms))
+
+        rests = {self.opener + self.head(tool): rest(tool) for tool in tools}
 
         def call(begun: str) -> str:
             heads = (head for head in rests if head.startswith(begun))

@@ -113,10 +113,27 @@ class Grammar:
                 items = ANY if "prefixItems" in shape else shape.get("items")
                 item = self.value(items, root, depth)
                 return f'"[" {repeated(item, ", ", *_bounds(shape, "Items"))} "]"'
+            case {"type": "string", "not": {"enum": [*barred]}} if all(map(_is_plain, barred)):
+                return rf'"\"" {self._string_but(barred)}'
             case {"type": "string"}:
                 characters = repeated("character", "", *_bounds(shape, "Length"))
                 return rf'"\"" {characters} "\""'
         return str(shape.get("type", "any"))
+
+    def _string_but(self, barred: list[str]) -> str:
+        """The rest of a string, with its closing quote, that is none of these."""
+        firsts = sorted({text[0] for text in barred if text})
+        spelt = "".join(f"\\U{ord(first):08x}" for first in firsts)
+        options = [rf'[^{spelt}"\\\x00-\x1f] character* "\""', *[r'"\""'] * ("" not in barred)]
+        for first in firsts:
+            onward = [text[1:] for text in barred if text.startswith(first)]
+            options.append(f"{literal(first)} {self._string_but(onward)}")
+        return self.rule(" | ".join(options))
+
+
+def _is_plain(value: Any) -> bool:
+    """Short text that JSON writes as it is."""
+    return isinstance(value, str) and len(value) <= MOST_COUNTED and to_json(value) == f'"{value}"'
 
 
 def _bounds(shape: Json, measure: str) -> tuple[int, int | None]:
