@@ -76,3 +76,12 @@ async def test_a_copy_of_what_the_agent_wrote_is_known_as_its_own(agent, paths):
     journal = Journal(paths, lambda: datetime.now(UTC))
     assert journal.touched(agent.workspace / "out/made.txt")
     assert not journal.touched(agent.workspace / "out/mine.txt")
+
+
+async def test_what_a_command_left_in_tmp_is_still_the_agents_after_a_move(agent, paths):
+    agent.put("tmp/made.txt", "by a command")
+    agent.put("tmp/more/inner.txt", "by another")
+    await agent.chat(("move_files", {"paths": ["tmp/made.txt", "tmp/more"], "destination": "out"}))
+    journal = Journal(paths, lambda: datetime.now(UTC))
+    assert journal.touched(agent.workspace / "out/made.txt")
+    assert journal.touched(agent.workspace / "out/more/inner.txt")

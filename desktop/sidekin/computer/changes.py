@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sidekin.computer import states
 from sidekin.computer.failures import plainly
-from sidekin.computer.ledger import Ledger
+from sidekin.computer.ledger import Ledger, digests_in
 from sidekin.computer.moves import plan_moves as plan_moves
 from sidekin.computer.reach import Reach
 from sidekin.computer.snapshots import Watch
@@ -57,7 +57,8 @@ class Changes:
                     self._ledger.note_written([after.content])
                     self._make(Swap(path, before, after), lambda: draft.replace(path))
 
-    def move(self, source: Path, target: Path) -> None:
+    def move(self, source: Path, target: Path, *, as_written: bool = False) -> None:
+        """`as_written` counts all that moves among what the agent wrote."""
         with self._changing(source, "moved") as source:
             target = self._unlinked(target)
             source.lstat()
@@ -65,6 +66,9 @@ class Changes:
                 raise SidekinError(f"{self._shown(target)} already exists. Use another name.")
             if source in target.parents:
                 raise SidekinError(f"{self._shown(source)} cannot be moved into itself.")
+            if as_written:
+                found = map(states.state_at, (source, *source.rglob("*")))
+                self._ledger.note_written(digests_in(found))
             self._make_folders(target.parent)
             self._make(Move(source, target), lambda: relocate(source, target))
 

@@ -198,7 +198,7 @@ def _moving(scope: Scope, moves: list[tuple[Path, Path]], where: str) -> Action:
 
     def perform() -> str:
         for source, to in moves:
-            scope.changes.move(source, to)
+            scope.changes.move(source, to, as_written=is_within(source, scratch))
         return f"Moved {items} {where}."
 
     return Action(
