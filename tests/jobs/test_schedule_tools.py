@@ -92,6 +92,18 @@ async def test_a_reminder_is_listed_moved_and_cancelled(diary):
     assert await diary.entries(days=7) == []
 
 
+async def test_a_reminder_is_found_by_name_and_never_cancelled_along_with_a_move(diary):
+    await diary.agent.chat(remind("Thursday at 9", "See the dentist"))
+    both, found, unknown = await diary.agent.work(
+        ("change_reminder", {"reminder": "dentist", "when": "Friday", "cancel": True}),
+        ("list_schedule", {"day": "dentist"}),
+        ("list_schedule", {"day": "plumber"}),
+    )
+    assert "not both" in both
+    assert "Thu 07 Jan 09:00 reminder" in found
+    assert "is not a day" in unknown
+
+
 async def test_a_job_is_added_only_with_approval_of_all_that_it_lists(diary):
     folder = diary.agent.put("~/Notes/a.txt").parent
     call = ("recurring_add", JOB | {"folders": ["~/Notes"], "hosts": "https://news.example/x"})

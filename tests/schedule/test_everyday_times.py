@@ -87,6 +87,8 @@ def test_a_shift_into_the_past_is_refused():
         ("thursdays", "Thursdays at 6pm"),
         ("Thursday, same time", "Thursdays at 6pm"),
         ("on the 6th of each month", "the 6th of every month at 6pm"),
+        ("every day at 8:15", "every day at 8:15pm"),
+        ("every day at 8:15am", "every day at 8:15am"),
         ("every morning", "every day at 9am"),
         ("every 2 hours", "every 2 hours"),
     ],

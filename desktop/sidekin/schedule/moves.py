@@ -55,6 +55,8 @@ def moved_repeat(words: str, now: datetime, old: Timing) -> Timing | None:
         return None
     if not (parts.clocks or parts.periods or parts.times_a_day):
         parts.clocks = [*map(Clock, times)]
+    elif len(parts.clocks) == len(times) == 1 and not parts.periods:
+        parts.clocks = [parts.clocks[0].nearest(times[0])]
     names_only_days = not parts.unit and "every" not in text
     if names_only_days and old.frequency == ("monthly" if parts.dates else "weekly"):
         parts.unit, parts.step = INTERVAL_UNITS[old.frequency], old.every

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from operator import itemgetter
 
@@ -10,7 +10,7 @@ from sidekin.agent.scope import Scope
 from sidekin.core.actions import Action, Effect, Kind, Result, Reversal
 from sidekin.core.alerts import Alert
 from sidekin.core.errors import SidekinError
-from sidekin.core.tools import tool
+from sidekin.core.tools import one_of, tool
 from sidekin.core.wording import one_line, sentence, shorten
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS, new_reminder
@@ -51,11 +51,14 @@ async def remind(scope: Scope, text: str, when: str) -> Action:
     return _change("Set a reminder", perform, f"{reminder.title}\n{times}")
 
 
+@one_of("when", "cancel")
 @tool(Effect.UNDOABLE, ("Cancel the dentist reminder", {"reminder": "dentist", "cancel": True}))
 async def change_reminder(
     scope: Scope, reminder: str, when: str = "", cancel: bool = False
 ) -> Action:
     """Move or cancel a one-off reminder, named by its id or its words."""
+    if cancel and when.strip():
+        raise SidekinError("Nothing was changed. Give when to move it, or else cancel, not both.")
     schedule, found = scope.services.schedule, _pending(scope, reminder)
     readings = () if cancel else readings_of(scope, when, partial(moved_readings, old=found.at))
     if any(isinstance(each, Timing) for each in readings):
@@ -80,7 +83,7 @@ async def change_reminder(
 @tool(Effect.READS, ("What's on tomorrow?", {"day": "tomorrow"}))
 async def list_schedule(scope: Scope, day: str = "", days: int = 1) -> Result:
     """The events, reminders and jobs of a day. day: the user's own words."""
-    dates = days_meant(day, days, scope.now.date())
+    dates = _days_asked_about(scope, day, days)
     entries = Entries(scope.services.schedule, scope.now)
     listed = entries.days(dates[0], dates[-1], most=MOST_LISTED)
     found = [entry for each in listed for entry in each.entries if entry.kind != "routine"]
@@ -99,6 +102,16 @@ def mark(scope: Scope, *texts: str) -> None:
     """Words that untrusted text had a hand in carry its mark to whoever lists them."""
     written = "\n".join([*texts, *map(shorten, texts)])
     scope.services.marks.add(MARKS, "", written, scope.situation.exposure.sources)
+
+
+def _days_asked_about(scope: Scope, day: str, days: int) -> list[date]:
+    """Asked when a reminder is, a model has only its name to give."""
+    try:
+        return days_meant(day, days, scope.now.date())
+    except SidekinError:
+        if not day.strip() or not (found := named(scope.services.schedule.alerts.pending(), day)):
+            raise
+        return [min(each.at for each in found).astimezone(scope.now.tzinfo).date()]
 
 
 def _line(entry: Entry) -> str:
