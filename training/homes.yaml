@@ -153,3 +153,144 @@ eve:
       - {pupil: Isla, hours: 1, fee: 28, paid: true}
       - {pupil: Ravi, hours: 1.5, fee: 42, paid: false}
       - {pupil: Conor, hours: 2, fee: 56, paid: false}
+tess:
+  user: {Full Name: Tess, Preferred Name: Tess}
+  workspace: /Users/tess/Library/Application Support/sidekin/agent_file_system/workspace
+  now: 2027-05-19T19:10
+  apps:
+    Hikes:
+      fields:
+      - {name: date, type: date}
+      - {name: trail, type: text}
+      - {name: miles, type: number}
+      records:
+      - {date: "2027-04-25", trail: Crow Ridge, miles: 11}
+      - {date: "2027-05-15", trail: Mill Loop, miles: 6.5}
+      - {date: "2027-05-02", trail: Otter Bay, miles: 4}
+    Cafes:
+      fields:
+      - {name: cafe, type: text}
+      - {name: town, type: text}
+      - {name: stars, type: rating}
+      records:
+      - {cafe: Bean There, town: Ludlow, stars: 3}
+      - {cafe: The Kettle, town: Tenby, stars: 2}
+      - {cafe: Juniper, town: Ludlow, stars: 5}
+      - {cafe: Crumbs, town: Bath, stars: 4}
+    Subscriptions:
+      fields:
+      - {name: service, type: text}
+      - {name: monthly, type: money}
+      - {name: renews, type: date}
+      - {name: shared, type: yes_no}
+      records:
+      - {service: Cloud backup, monthly: 2.49, renews: "2027-06-11", shared: true}
+      - {service: Gym, monthly: 34, renews: "2027-06-01", shared: false}
+      - {service: Veg box, monthly: 22.5, renews: "2027-05-24", shared: false}
+raj:
+  user: {Full Name: Raj, Preferred Name: Raj}
+  workspace: C:\Users\raj\AppData\Local\sidekin\agent_file_system\workspace
+  now: 2028-07-06T08:47
+  apps:
+    Repairs:
+      fields:
+      - {name: work, type: text}
+      - {name: vehicle, type: choice, choices: [Car, Van, Bike]}
+      - {name: charge, type: money}
+      - {name: date, type: date}
+      records:
+      - {work: Brake pads, vehicle: Car, charge: 140, date: "2028-06-27"}
+      - {work: Clutch, vehicle: Van, charge: 615, date: "2028-02-09"}
+      - {work: Chain, vehicle: Bike, charge: 24.5, date: "2028-06-03"}
+      - {work: Wipers, vehicle: Car, charge: 31, date: "2028-04-18"}
+    Films:
+      fields:
+      - {name: film, type: text}
+      - {name: genre, type: choice, choices: [Comedy, Drama, Horror, Action]}
+      - {name: score, type: rating}
+      - {name: seen, type: yes_no}
+      records:
+      - {film: Airplane, genre: Comedy, score: 4, seen: true}
+      - {film: Alien, genre: Horror, score: 5, seen: true}
+      - {film: Casablanca, genre: Drama, seen: false}
+      - {film: Grown Ups, genre: Comedy, score: 2, seen: true}
+    Loans:
+      fields:
+      - {name: item, type: text}
+      - {name: borrower, type: text}
+      - {name: returned, type: yes_no}
+      records:
+      - {item: Ladder, borrower: Gus, returned: false}
+      - {item: Tent, borrower: Marta, returned: true}
+      - {item: Drill, borrower: Femi, returned: false}
+ines:
+  user: {Full Name: Ines, Preferred Name: Ines}
+  workspace: /home/ines/.local/share/sidekin/agent_file_system/workspace
+  now: 2029-03-13T14:22
+  apps:
+    Eggs:
+      fields:
+      - {name: day, type: date}
+      - {name: laid, type: number}
+      - {name: note, type: text}
+      records:
+      - {day: "2029-02-27", laid: 4, note: Frost}
+      - {day: "2029-03-08", laid: 9}
+      - {day: "2029-03-10", laid: 6}
+    Orders:
+      fields:
+      - {name: customer, type: text}
+      - {name: cake, type: text}
+      - {name: quote, type: money}
+      - {name: due, type: date}
+      - {name: collected, type: yes_no}
+      records:
+      - {customer: Mrs Okafor, cake: Lemon, quote: 26, due: "2029-03-09", collected: true}
+      - {customer: Dylan, cake: Wedding, quote: 240, due: "2029-04-07", collected: false}
+      - {customer: Bea, cake: Carrot, quote: 32, due: "2029-03-16", collected: false}
+    Yarn:
+      fields:
+      - {name: colour, type: text}
+      - {name: fibre, type: choice, choices: [Wool, Cotton, Acrylic]}
+      - {name: balls, type: number}
+      records:
+      - {colour: Mustard, fibre: Wool, balls: 5}
+      - {colour: Teal, fibre: Cotton, balls: 2}
+      - {colour: Cream, fibre: Acrylic, balls: 12}
+      - {colour: Rust, fibre: Wool, balls: 8}
+wyn:
+  user: {Full Name: Wyn, Preferred Name: Wyn}
+  workspace: /home/wyn/.local/share/sidekin/agent_file_system/workspace
+  now: 2027-10-24T17:35
+  apps:
+    Catches:
+      fields:
+      - {name: fish, type: text}
+      - {name: pounds, type: number}
+      - {name: lake, type: text}
+      - {name: caught, type: date}
+      records:
+      - {fish: Perch, pounds: 1.5, lake: Bala, caught: "2027-10-16"}
+      - {fish: Pike, pounds: 14, lake: Heron Pool, caught: "2027-08-29"}
+      - {fish: Tench, pounds: 5, lake: Bala, caught: "2027-09-11"}
+    Donations:
+      fields:
+      - {name: charity, type: text}
+      - {name: sum, type: money}
+      - {name: method, type: choice, choices: [Cash, Card, Cheque]}
+      - {name: date, type: date}
+      records:
+      - {charity: Lifeboats, sum: 25, method: Card, date: "2027-09-05"}
+      - {charity: Food bank, sum: 12.5, method: Cash, date: "2027-10-19"}
+      - {charity: Hospice, sum: 60, method: Card, date: "2027-10-02"}
+    Jigsaws:
+      fields:
+      - {name: picture, type: text}
+      - {name: pieces, type: number}
+      - {name: fun, type: rating}
+      - {name: complete, type: yes_no}
+      records:
+      - {picture: Lighthouse, pieces: 500, fun: 3, complete: true}
+      - {picture: World map, pieces: 2000, complete: false}
+      - {picture: Venice, pieces: 1000, fun: 5, complete: true}
+      - {picture: Owls, pieces: 750, complete: false}

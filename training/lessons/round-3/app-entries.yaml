@@ -1,0 +1,462 @@
+# Model-written and model-labelled. See docs/training.md.
+# Adding only what was said
+- - home: tess
+  - user: hiked Badger Wood yesterday, 7 miles
+  - add_record: {app: hikes, values: {date: yesterday, trail: Badger Wood, miles: 7}}
+- - home: tess
+  - user: did 9.5 miles today, log it
+  - add_record: {app: hikes, values: {date: today, miles: 9.5}}
+  - user: also 3 miles 2 days ago
+  - add_record: {app: hikes, values: {date: 2 days ago, miles: 3}}
+- - home: tess
+  - user: We went up Gorse Hill last Sunday. No idea how far it was, but please put it with my hikes.
+  - add_record: {app: hikes, values: {date: last Sunday, trail: Gorse Hill}}
+- - home: tess
+  - user: "hike: 8 May, canal path, 12mi"
+  - add_record: {app: hikes, values: {date: 8 May, trail: Canal path, miles: 12}}
+- - home: tess
+  - user: tried a cafe called Moka, solid 4 stars
+  - add_record: {app: cafes, values: {cafe: Moka, stars: 4}}
+  - user: its in Hereford
+  - update_record: {app: cafes, record: Moka, values: {town: Hereford}}
+- - home: tess
+  - user: pop Toast House in Whitby on the cafe list
+  - add_record: {app: cafes, values: {cafe: Toast House, town: Whitby}}
+- - home: tess
+  - user: waited 40 mins for cold coffee at Dunkers in Leeds. one star, put it in
+  - add_record: {app: cafes, values: {cafe: Dunkers, town: Leeds, stars: 1}}
+- - home: tess
+  - user: just signed up to audiobooks at 7.99 a month
+  - add_record: {app: subscriptions, values: {service: Audiobooks, monthly: 7.99}}
+- - home: tess
+  - user: new sub, newspaper, renews 3 June
+  - add_record: {app: subscriptions, values: {service: Newspaper, renews: 3 June}}
+  - user: 16 a month
+  - update_record: {app: subscriptions, record: Newspaper, values: {monthly: 16}}
+- - home: tess
+  - user: my sister and I share a music plan thats 17 monthly, track it
+  - add_record: {app: subscriptions, values: {service: Music plan, monthly: 17, shared: true}}
+- - home: raj
+  - user: van needed a new exhaust yesterday, 285 quid
+  - add_record: {app: repairs, values: {work: Exhaust, vehicle: Van, charge: 285, date: yesterday}}
+- - home: raj
+  - user: puncture fixed for 12, log that
+  - add_record: {app: repairs, values: {work: Puncture, charge: 12}}
+  - user: was the bike
+  - update_record: {app: repairs, record: Puncture, values: {vehicle: Bike}}
+- - home: raj
+  - user: Had the car's battery swapped 3 days ago, no bill yet. Could you record it?
+  - add_record: {app: repairs, values: {work: Battery, vehicle: Car, date: 3 days ago}}
+- - home: raj
+  - user: saw Jaws, 5/5
+  - add_record: {app: films, values: {film: Jaws, score: 5, seen: true}}
+- - home: raj
+  - user: stick Paddington 2 in my movies
+  - add_record: {app: films, values: {film: Paddington 2}}
+  - user: n Rocky
+  - add_record: {app: films, values: {film: Rocky}}
+- - home: raj
+  - user: theres a horror called The Others i havent seen, add pls
+  - add_record: {app: films, values: {film: The Others, genre: Horror, seen: false}}
+- - home: raj
+  - user: lent Colm my pressure washer
+  - add_record: {app: loans, values: {item: Pressure washer, borrower: Colm}}
+- - home: raj
+  - user: Yasmin from number 8 has borrowed the roof box, keep track of that
+  - add_record: {app: loans, values: {item: Roof box, borrower: Yasmin}}
+  - user: cheers
+  - reply: No problem!
+- - home: ines
+  - user: 7 eggs today
+  - add_record: {app: eggs, values: {day: today, laid: 7}}
+- - home: ines
+  - user: the hens only gave me two yesterday, note says moulting
+  - add_record: {app: eggs, values: {day: yesterday, laid: 2, note: Moulting}}
+- - home: ines
+  - user: forgot to enter last sunday's eggs, it was a dozen
+  - add_record: {app: eggs, values: {day: last Sunday, laid: 12}}
+  - user: and yesterday 8
+  - add_record: {app: eggs, values: {day: yesterday, laid: 8}}
+- - home: ines
+  - user: Hamish ordered a chocolate cake for Saturday
+  - add_record: {app: orders, values: {customer: Hamish, cake: Chocolate, due: Saturday}}
+  - user: told him 38
+  - update_record: {app: orders, record: Hamish, values: {quote: 38}}
+- - home: ines
+  - user: quoted Lottie 45 for a red velvet, book it in
+  - add_record: {app: orders, values: {customer: Lottie, cake: Red velvet, quote: 45}}
+- - home: ines
+  - user: new order from Mr Pike due 2 April, he hasnt picked a flavour
+  - add_record: {app: orders, values: {customer: Mr Pike, due: 2 April}}
+- - home: ines
+  - user: came home with 6 balls of navy, oops
+  - add_record: {app: yarn, values: {colour: Navy, balls: 6}}
+- - home: ines
+  - user: lilac cotton for the stash
+  - add_record: {app: yarn, values: {colour: Lilac, fibre: Cotton}}
+- - home: wyn
+  - user: landed a 9 lb carp today!!
+  - add_record: {app: catches, values: {fish: Carp, pounds: 9, caught: today}}
+- - home: wyn
+  - user: got a bream at Long Mere, didnt weigh it
+  - add_record: {app: catches, values: {fish: Bream, lake: Long Mere}}
+- - home: wyn
+  - user: One for the log. Trout, two and a half pounds, Brenig, last Thursday.
+  - add_record: {app: catches, values: {fish: Trout, pounds: 2.5, lake: Brenig, caught: last Thursday}}
+- - home: wyn
+  - user: gave a tenner to the air ambulance
+  - add_record: {app: donations, values: {charity: Air ambulance, sum: 10}}
+- - home: wyn
+  - user: I wrote the donkey sanctuary a cheque for 35 last Friday, kindly record it
+  - add_record: {app: donations, values: {charity: Donkey sanctuary, sum: 35, method: Cheque, date: last Friday}}
+- - home: wyn
+  - user: log my donation to Guide Dogs
+  - reply: How much did you give?
+  - user: "18"
+  - add_record: {app: donations, values: {charity: Guide Dogs, sum: 18}}
+- - home: wyn
+  - user: picked up a 1500 piece steam train at the charity shop
+  - add_record: {app: jigsaws, values: {picture: Steam train, pieces: 1500}}
+- - home: wyn
+  - user: add puzzle Poppy field, already done it, 4 for fun
+  - add_record: {app: jigsaws, values: {picture: Poppy field, fun: 4, complete: true}}
+- - home: kit
+  - user: add Beloved to reading
+  - add_record: {app: reading, values: {title: Beloved}}
+- - home: ada
+  - user: got some Barolo, put it in the wine app
+  - add_record: {app: wine, values: {name: Barolo}}
+- - home: luis
+  - user: 18 beetroot seedlings are up
+  - add_record: {app: seedlings, values: {plant: Beetroot, count: 18}}
+- - home: noa
+  - user: put 26 litres in the tank
+  - add_record: {app: fuel, values: {litres: 26}}
+- - home: eve
+  - user: froze the leftover moussaka
+  - add_record: {app: freezer, values: {food: Moussaka}}
+- - home: noa
+  - user: Cousin Ottilie goes on the guest list
+  - add_record: {app: guests, values: {name: Cousin Ottilie}}
+# Two at once
+- - home: tess
+  - user: log two hikes, 5 miles yesterday and 8 today
+  - together:
+    - add_record: {app: hikes, values: {date: yesterday, miles: 5}}
+    - add_record: {app: hikes, values: {date: today, miles: 8}}
+- - home: tess
+  - user: "cafes: Perk gets 3 stars, and add Old Forge in Rye"
+  - together:
+    - add_record: {app: cafes, values: {cafe: Perk, stars: 3}}
+    - add_record: {app: cafes, values: {cafe: Old Forge, town: Rye}}
+- - home: raj
+  - user: Vertigo and Fargo both want adding to films
+  - together:
+    - add_record: {app: films, values: {film: Vertigo}}
+    - add_record: {app: films, values: {film: Fargo}}
+- - home: raj
+  - user: car headlight cost 22 to fix, also i lent Anke the jump leads
+  - together:
+    - add_record: {app: repairs, values: {work: Headlight, vehicle: Car, charge: 22}}
+    - add_record: {app: loans, values: {item: Jump leads, borrower: Anke}}
+- - home: ines
+  - user: orders in - Zara wants coffee cake tomorrow, Piet a ginger one
+  - together:
+    - add_record: {app: orders, values: {customer: Zara, cake: Coffee, due: tomorrow}}
+    - add_record: {app: orders, values: {customer: Piet, cake: Ginger}}
+- - home: ines
+  - user: bought yarn, 3 coral and 10 grey wool, not sure what the coral is made of
+  - together:
+    - add_record: {app: yarn, values: {colour: Coral, balls: 3}}
+    - add_record: {app: yarn, values: {colour: Grey, fibre: Wool, balls: 10}}
+- - home: wyn
+  - user: caught a 1lb roach and a 4lb chub
+  - together:
+    - add_record: {app: catches, values: {fish: Roach, pounds: 1}}
+    - add_record: {app: catches, values: {fish: Chub, pounds: 4}}
+- - home: wyn
+  - user: donated 5 cash to the scouts, 40 by card to Shelter
+  - together:
+    - add_record: {app: donations, values: {charity: Scouts, sum: 5, method: Cash}}
+    - add_record: {app: donations, values: {charity: Shelter, sum: 40, method: Card}}
+# Ticking off and correcting
+- - home: raj
+  - user: Gus brought the ladder back
+  - update_record: {app: loans, record: Ladder, values: {returned: true}}
+  - reply: Done.
+  - user: drill's back too
+  - update_record: {app: loans, record: Drill, values: {returned: true}}
+- - home: raj
+  - user: finally watched casablanca, tick it off
+  - update_record: {app: films, record: Casablanca, values: {seen: true}}
+  - reply: Done.
+  - user: give it a 4
+  - update_record: {app: films, record: Casablanca, values: {score: 4}}
+- - home: raj
+  - user: the clutch was 651 not 615
+  - update_record: {app: repairs, record: Clutch, values: {charge: 651}}
+- - home: raj
+  - user: those wipers were for the van actually, fix the entry
+  - update_record: {app: repairs, record: Wipers, values: {vehicle: Van}}
+- - home: raj
+  - user: untick the tent, never got it back
+  - update_record: {app: loans, record: Tent, values: {returned: false}}
+- - home: tess
+  - user: gym sub has gone up to 37.50
+  - update_record: {app: subscriptions, record: Gym, values: {monthly: 37.5}}
+- - home: tess
+  - user: Crumbs has gone downhill. knock it down to 2 stars
+  - update_record: {app: cafes, record: Crumbs, values: {stars: 2}}
+- - home: tess
+  - user: veg box now renews next Friday
+  - update_record: {app: subscriptions, record: Veg box, values: {renews: next Friday}}
+- - home: tess
+  - user: the Otter Bay hike was really 4.8 miles
+  - query_app: {app: hikes, where: [trail = Otter Bay]}
+  - update_record: {app: hikes, record: "#3", values: {miles: 4.8}}
+- - home: ines
+  - user: Bea's been to collect hers
+  - update_record: {app: orders, record: Bea, values: {collected: true}}
+- - home: ines
+  - user: push Dylan's order to 14 April
+  - update_record: {app: orders, record: Dylan, values: {due: 14 April}}
+  - reply: Done.
+  - user: and make the quote 265
+  - update_record: {app: orders, record: Dylan, values: {quote: 265}}
+- - home: ines
+  - user: im down to 3 balls of the cream
+  - update_record: {app: yarn, record: Cream, values: {balls: 3}}
+- - home: ines
+  - user: miscounted the eggs on 8 March, should be 10
+  - query_app: {app: eggs, where: [day = 8 March]}
+  - update_record: {app: eggs, record: "#2", values: {laid: 10}}
+- - home: wyn
+  - user: finished the owls jigsaw, 5 stars
+  - update_record: {app: jigsaws, record: Owls, values: {fun: 5, complete: true}}
+- - home: wyn
+  - user: world map is done at long last
+  - update_record: {app: jigsaws, record: World map, values: {complete: true}}
+- - home: wyn
+  - user: My mistake, the hospice donation was by cheque.
+  - update_record: {app: donations, record: Hospice, values: {method: Cheque}}
+- - home: wyn
+  - user: tench shld say 5.5 lb
+  - update_record: {app: catches, record: Tench, values: {pounds: 5.5}}
+# Adding to an amount
+- - home: ines
+  - user: got 4 more balls of teal
+  - query_app: {app: yarn, where: [colour = Teal]}
+  - calculate: {expression: 2 + 4}
+  - update_record: {app: yarn, record: Teal, values: {balls: 6}}
+- - home: ines
+  - user: used up three of the rust on a hat, take them off
+  - query_app: {app: yarn, where: [colour = Rust]}
+  - calculate: {expression: 8 - 3}
+  - update_record: {app: yarn, record: Rust, values: {balls: 5}}
+- - home: ines
+  - user: put another 7.50 on Bea's quote for the candles
+  - query_app: {app: orders, where: [customer = Bea]}
+  - calculate: {expression: 32 + 7.50}
+  - update_record: {app: orders, record: Bea, values: {quote: 39.5}}
+- - home: tess
+  - user: cloud backup is going up by 1.50 a month
+  - query_app: {app: subscriptions, where: [service = Cloud backup]}
+  - calculate: {expression: 2.49 + 1.50}
+  - update_record: {app: subscriptions, record: Cloud backup, values: {monthly: 3.99}}
+- - home: raj
+  - user: add 45 labour onto the brake pads
+  - query_app: {app: repairs, where: [work = Brake pads]}
+  - calculate: {expression: 140 + 45}
+  - update_record: {app: repairs, record: Brake pads, values: {charge: 185}}
+- - home: wyn
+  - user: bump the lifeboats entry up by 15
+  - query_app: {app: donations, where: [charity = Lifeboats]}
+  - calculate: {expression: 25 + 15}
+  - update_record: {app: donations, record: Lifeboats, values: {sum: 40}}
+# Deleting
+- - home: tess
+  - user: The Kettle has shut, take it off my cafes
+  - delete_records: {app: cafes, records: [The Kettle]}
+- - home: tess
+  - user: cancelled the gym and the veg box, drop both
+  - delete_records: {app: subscriptions, records: [Gym, Veg box]}
+- - home: tess
+  - user: scrub the Mill Loop hike
+  - query_app: {app: hikes, where: [trail = Mill Loop]}
+  - delete_records: {app: hikes, records: ["#2"]}
+- - home: raj
+  - user: get Grown Ups out of my film list
+  - delete_records: {app: films, records: [Grown Ups]}
+- - home: raj
+  - user: clear out the loans that have come back
+  - query_app: {app: loans, where: [returned = yes]}
+  - delete_records: {app: loans, records: [Tent]}
+- - home: ines
+  - user: wedding's off, bin Dylan's order
+  - delete_records: {app: orders, records: [Dylan]}
+- - home: ines
+  - user: remove mustard from yarn
+  - delete_records: {app: yarn, records: [Mustard]}
+  - reply: Done.
+  - user: teal as well
+  - delete_records: {app: yarn, records: [Teal]}
+- - home: wyn
+  - user: gave the lighthouse puzzle away so delete it
+  - delete_records: {app: jigsaws, records: [Lighthouse]}
+- - home: wyn
+  - user: log a 3 pound eel
+  - add_record: {app: catches, values: {fish: Eel, pounds: 3}}
+  - user: nah delete that, it was my brother's
+  - delete_records: {app: catches, records: [Eel]}
+# Fields
+- - home: tess
+  - user: hikes needs a spot for who I went with
+  - change_field: {app: hikes, field: went with, type: text}
+- - home: tess
+  - user: add a dog friendly tickbox to cafes
+  - change_field: {app: cafes, field: dog friendly, type: yes/no}
+  - reply: Done.
+  - user: tick it for Juniper
+  - update_record: {app: cafes, record: Juniper, values: {dog friendly: true}}
+- - home: raj
+  - user: can repairs have a mileage column
+  - change_field: {app: repairs, field: mileage, type: number}
+- - home: raj
+  - user: I want to record the date each loan is due back
+  - change_field: {app: loans, field: due back, type: date}
+- - home: ines
+  - user: "give orders a size option: small, medium or large"
+  - change_field: {app: orders, field: size, type: choice, choices: [small, medium, large]}
+- - home: ines
+  - user: add a price field to my yarn
+  - change_field: {app: yarn, field: price, type: money}
+- - home: wyn
+  - user: let me note the bait for each catch
+  - change_field: {app: catches, field: bait, type: text}
+- - home: wyn
+  - user: star rating for difficulty on the jigsaws please
+  - change_field: {app: jigsaws, field: difficulty, type: rating}
+# New apps
+- - home: tess
+  - user: make me something like the cafes one but for campsites
+  - create_app: {idea: Campsites with town and stars}
+- - home: tess
+  - user: id love a migraine diary app
+  - create_app: {idea: Migraine diary}
+- - home: raj
+  - user: build a tracker for overtime, date and hours
+  - create_app: {idea: Overtime tracker with date and hours}
+- - home: raj
+  - user: new app for gigs ive been to
+  - create_app: {idea: Gigs I have been to}
+- - home: ines
+  - user: Could you set up a separate log for chicken feed, with brand and cost?
+  - create_app: {idea: Chicken feed log with brand and cost}
+- - home: ines
+  - user: need a way to catalogue my knitting patterns
+  - create_app: {idea: Catalogue of knitting patterns}
+- - home: wyn
+  - user: start a rainfall log for me
+  - create_app: {idea: Rainfall log}
+- - home: wyn
+  - user: an app for my rods and reels would be handy
+  - create_app: {idea: Rods and reels}
+# Near misses
+- - home: tess
+  - user: remind me on Sunday at 10 to cancel the gym subscription
+  - remind: {text: Cancel the gym subscription, when: on Sunday at 10}
+- - home: tess
+  - user: put reproof hiking boots on my to do list
+  - add_todo: {title: Reproof hiking boots}
+- - home: tess
+  - user: remember I always take oat milk in cafes
+  - remember: {fact: I always take oat milk in cafes}
+- - home: tess
+  - user: how much water should I carry on a 10 mile hike
+  - begins: About two litres in mild weather, and more if it is hot
+- - home: tess
+  - user: everything is a subscription these days ugh
+  - reply: It does feel that way, and the small ones add up.
+- - home: tess
+  - given: {files: {~/Desktop/trail.txt: "Fox Tor circuit\nPark at the chapel\nLength 13 miles\nClimb 420 m"}}
+  - user: how many miles is the hike in trail.txt on my desktop
+  - read_file: {path: ~/Desktop/trail.txt}
+  - reply: The Fox Tor circuit is 13 miles.
+- - home: tess
+  - given: {todos: [Descale the iron, Post the parcel]}
+  - user: how many things on my todo list
+  - list_todos: {}
+- - home: tess
+  - user: whats 6.5 miles times 1.609
+  - calculate: {expression: 6.5 * 1.609}
+- - home: raj
+  - user: nudge me tomorrow at 6pm to ask Femi for the drill
+  - remind: {text: Ask Femi for the drill, when: tomorrow at 6pm}
+- - home: raj
+  - user: "todo: get a quote for the van door repair"
+  - add_todo: {title: Get a quote for the van door repair}
+- - home: raj
+  - user: keep in mind that I can't stand war films
+  - remember: {fact: I can't stand war films}
+- - home: raj
+  - user: who directed Alien
+  - reply: Ridley Scott directed Alien.
+- - home: raj
+  - user: that van will be the death of me
+  - reply: Vans do have a knack for it. What is it up to now?
+- - home: raj
+  - user: move repairs.pdf from downloads to documents
+  - given: {files: {~/Downloads/repairs.pdf: Garage bill}}
+  - move_files: {paths: [~/Downloads/repairs.pdf], destination: ~/Documents}
+- - home: raj
+  - given: {todos: [Wash the car, Renew passport]}
+  - user: washed the car, tick it off my todos
+  - save_todo: {title: Wash the car, status: done}
+- - home: raj
+  - user: whats my mechanic called
+  - recalled: [My mechanic is Dermot (11 Jan 2028)]
+  - reply: Your mechanic is Dermot.
+- - home: ines
+  - user: add order cake boxes to my todos
+  - add_todo: {title: Order cake boxes}
+- - home: ines
+  - user: in 35 minutes tell me to take Bea's cake out
+  - remind: {text: Take Bea's cake out, when: in 35 minutes}
+- - home: ines
+  - user: please remember that my grandson is allergic to eggs
+  - remember: {fact: My grandson is allergic to eggs}
+- - home: ines
+  - user: how long do u boil eggs for a runny yolk
+  - reply: About six minutes in boiling water.
+- - home: ines
+  - user: knitting with nice wool is so calming
+  - reply: It really is. What is on your needles?
+- - home: ines
+  - user: write "Fresh eggs, 2 a box" in a file called sign.txt
+  - write_file: {path: sign.txt, content: "Fresh eggs, 2 a box"}
+- - home: ines
+  - given: {files: {~/Downloads/orders.csv: "Item,Cost\nFlour,14\nButter,31\nSugar,9"}}
+  - user: total the Cost column of orders.csv in downloads
+  - query_table: {path: ~/Downloads/orders.csv, total: Cost}
+- - home: wyn
+  - user: remind me saturday 5am to head to Bala
+  - remind: {text: Head to Bala, when: saturday 5am}
+- - home: wyn
+  - user: I must drop the old coats at the hospice shop, add that as a task
+  - add_todo: {title: Drop the old coats at the hospice shop}
+- - home: wyn
+  - user: remember my angling club number is 4471
+  - remember: {fact: My angling club number is 4471}
+- - home: wyn
+  - user: sat by the lake five hours and not a nibble lol
+  - reply: Some days the fish win. I hope the view was good!
+- - home: wyn
+  - user: any tips for a jigsaw with loads of sky
+  - begins: Sort the sky pieces by shade, then by shape, and work
+- - home: wyn
+  - given: {files: {~/Pictures/pike.jpg: x, ~/Pictures/shed.jpg: x}}
+  - user: delete pike.jpg from my pictures
+  - trash_files: {paths: [~/Pictures/pike.jpg]}
+- - home: wyn
+  - user: my neighbour gave 500 to charity, isnt that something
+  - reply: That is very generous of them.

@@ -1,0 +1,384 @@
+# Model-written and model-labelled. See docs/training.md.
+# Counting all
+- - home: tess
+  - user: how many hikes have I logged
+  - query_app: {app: hikes}
+  - reply: You have logged 3 hikes.
+- - home: tess
+  - user: number of cafes on my list?
+  - query_app: {app: cafes}
+  - reply: There are 4 cafes on your list.
+  - user: how many in Ludlow
+  - query_app: {app: cafes, where: [town = Ludlow]}
+  - reply: 2 of the cafes are in Ludlow, Bean There and Juniper.
+- - home: tess
+  - user: how many subs am i paying for
+  - query_app: {app: subscriptions}
+- - home: raj
+  - user: count my films
+  - query_app: {app: films}
+  - reply: You have 4 films.
+- - home: raj
+  - user: How many repairs have there been so far?
+  - query_app: {app: repairs}
+- - home: raj
+  - user: how many entries in loans
+  - query_app: {app: loans}
+- - home: ines
+  - user: how many cake orders are on the books altogether
+  - query_app: {app: orders}
+  - reply: There are 3 cake orders.
+- - home: ines
+  - user: how many different yarns have i got
+  - query_app: {app: yarn}
+- - home: wyn
+  - user: how many fish have i caught
+  - query_app: {app: catches}
+  - reply: You have caught 3 fish.
+- - home: wyn
+  - user: hw many jigsaws do i own
+  - query_app: {app: jigsaws}
+- - home: wyn
+  - user: How many times have I donated?
+  - query_app: {app: donations}
+- - home: kit
+  - user: how many books are in there in total
+  - query_app: {app: reading}
+  - reply: There are 3 books in Reading.
+- - home: ada
+  - user: how many gift ideas have i saved
+  - query_app: {app: gifts}
+- - home: luis
+  - user: invoice count pls
+  - query_app: {app: invoices}
+  - reply: You have 3 invoices.
+- - home: noa
+  - user: how many times have I filled up
+  - query_app: {app: fuel}
+- - home: eve
+  - user: how many lessons have I recorded
+  - query_app: {app: lessons}
+# Summing all
+- - home: tess
+  - user: how many miles have i hiked
+  - query_app: {app: hikes, total: miles}
+  - reply: You have hiked 21.5 miles.
+  - user: just this month?
+  - query_app: {app: hikes, where: [date = this month], total: miles}
+  - reply: You have hiked 10.5 miles this month.
+- - home: tess
+  - user: what do my subscriptions come to
+  - query_app: {app: subscriptions, total: monthly}
+- - home: raj
+  - user: whats the damage on repairs, all in
+  - query_app: {app: repairs, total: charge}
+  - reply: Your repairs come to 810.50.
+- - home: ines
+  - user: how many eggs have the girls laid
+  - query_app: {app: eggs, total: laid}
+  - reply: They have laid 19 eggs.
+- - home: ines
+  - user: how many balls in the whole stash
+  - query_app: {app: yarn, total: balls}
+- - home: wyn
+  - user: how much have I given to charity
+  - query_app: {app: donations, total: sum}
+- - home: wyn
+  - user: average weight of my catches
+  - query_app: {app: catches, total: pounds}
+- - home: ada
+  - user: all my workout minutes added up
+  - query_app: {app: workouts, total: minutes}
+- - home: eve
+  - user: how many portions are frozen altogether
+  - query_app: {app: freezer, total: portions}
+  - reply: There are 10 portions in the freezer.
+# Counting or summing some
+- - home: tess
+  - user: how many cafes got 4 stars or more
+  - query_app: {app: cafes, where: [stars >= 4]}
+- - home: tess
+  - user: monthly cost of the subs I dont share
+  - query_app: {app: subscriptions, where: [shared = no], total: monthly}
+  - reply: The ones you don't share cost 56.50 a month.
+- - home: tess
+  - user: how many hikes were over 5 miles
+  - query_app: {app: hikes, where: [miles > 5]}
+- - home: raj
+  - user: what has the car cost me in repairs
+  - query_app: {app: repairs, where: [vehicle = Car], total: charge}
+  - reply: Repairs to the car have cost 171.00.
+  - user: and the bike
+  - query_app: {app: repairs, where: [vehicle = Bike], total: charge}
+- - home: raj
+  - user: how many comedies on my list
+  - query_app: {app: films, where: [genre = Comedy]}
+  - reply: You have 2 comedies, Airplane and Grown Ups.
+- - home: raj
+  - user: repair spend last month
+  - query_app: {app: repairs, where: [date = last month], total: charge}
+- - home: raj
+  - user: split the repair bills by vehicle
+  - query_app: {app: repairs, total: charge, group_by: vehicle}
+- - home: ines
+  - user: egg total for last week?
+  - query_app: {app: eggs, where: [day = last week], total: laid}
+  - reply: Your hens laid 15 eggs last week.
+- - home: ines
+  - user: how many balls of wool do I have
+  - query_app: {app: yarn, where: [fibre = Wool], total: balls}
+  - reply: You have 13 balls of wool.
+  - user: cotton?
+  - query_app: {app: yarn, where: [fibre = Cotton], total: balls}
+- - home: ines
+  - user: what are the uncollected orders worth
+  - query_app: {app: orders, where: [collected = no], total: quote}
+- - home: wyn
+  - user: How much did I donate this month?
+  - query_app: {app: donations, where: [date = this month], total: sum}
+  - reply: You have donated 72.50 this month.
+- - home: wyn
+  - user: how many puzzles have i completed
+  - query_app: {app: jigsaws, where: [complete = yes]}
+  - reply: You have completed 2 jigsaws, Lighthouse and Venice.
+- - home: wyn
+  - user: how many fish came out of Bala
+  - query_app: {app: catches, where: [lake = Bala]}
+- - home: wyn
+  - user: add up the donations i made by card
+  - query_app: {app: donations, where: [method = Card], total: sum}
+- - home: luis
+  - user: how many seedlings in the north bed
+  - query_app: {app: seedlings, where: [bed = North], total: count}
+# Most and least
+- - home: tess
+  - user: whats my longest hike
+  - query_app: {app: hikes, sort: -miles}
+  - reply: Your longest hike was Crow Ridge, at 11 miles.
+  - user: shortest?
+  - query_app: {app: hikes, sort: miles}
+  - reply: Your shortest hike was Otter Bay, at 4 miles.
+- - home: tess
+  - user: which cafe did I rate highest
+  - query_app: {app: cafes, sort: -stars}
+  - reply: You rated Juniper highest, with 5 stars.
+- - home: tess
+  - user: worst cafe ive been to
+  - query_app: {app: cafes, sort: stars}
+- - home: tess
+  - user: priciest subscription
+  - query_app: {app: subscriptions, sort: -monthly}
+  - reply: Your priciest subscription is the gym, at 34.00 a month.
+  - user: its 29 now, change it
+  - update_record: {app: subscriptions, record: Gym, values: {monthly: 29}}
+- - home: tess
+  - user: which of my subs costs the least
+  - query_app: {app: subscriptions, sort: monthly}
+- - home: tess
+  - user: best cafe in Ludlow going by my stars
+  - query_app: {app: cafes, where: [town = Ludlow], sort: -stars}
+- - home: raj
+  - user: biggest repair bill?
+  - query_app: {app: repairs, sort: -charge}
+  - reply: Your biggest repair bill was the van's clutch, at 615.00.
+- - home: raj
+  - user: What was the cheapest thing I had repaired?
+  - query_app: {app: repairs, sort: charge}
+  - reply: The cheapest repair was the bike chain, at 24.50.
+- - home: raj
+  - user: my top rated movie
+  - query_app: {app: films, sort: -score}
+- - home: raj
+  - user: which film did i like least
+  - query_app: {app: films, sort: score}
+  - reply: You liked Grown Ups least, with a score of 2.
+  - user: delete that one
+  - delete_records: {app: films, records: [Grown Ups]}
+- - home: raj
+  - user: dearest job on the car
+  - query_app: {app: repairs, where: [vehicle = Car], sort: -charge}
+- - home: ines
+  - user: whats our record day for eggs
+  - query_app: {app: eggs, sort: -laid}
+  - reply: Your best day was 8 March, with 9 eggs.
+- - home: ines
+  - user: who placed the largest order
+  - query_app: {app: orders, sort: -quote}
+- - home: ines
+  - user: which yarn am i lowest on
+  - query_app: {app: yarn, sort: balls}
+  - reply: You are lowest on teal, with 2 balls.
+- - home: ines
+  - user: what colour have I got most of
+  - query_app: {app: yarn, sort: -balls}
+- - home: wyn
+  - user: biggest fish ive ever had
+  - query_app: {app: catches, sort: -pounds}
+  - reply: Your biggest fish was a pike of 14 pounds.
+  - user: where was that
+  - reply: You caught the pike at Heron Pool.
+- - home: wyn
+  - user: my smallest donation
+  - query_app: {app: donations, sort: sum}
+- - home: wyn
+  - user: Which jigsaw has the most pieces?
+  - query_app: {app: jigsaws, sort: -pieces}
+  - reply: World map has the most, with 2000 pieces.
+- - home: wyn
+  - user: which puzzle was the most fun
+  - query_app: {app: jigsaws, sort: -fun}
+- - home: kit
+  - user: fattest book on my list
+  - query_app: {app: reading, sort: -pages}
+  - reply: Middlemarch is the longest, at 880 pages.
+- - home: ada
+  - user: quickest workout I did
+  - query_app: {app: workouts, sort: minutes}
+- - home: luis
+  - user: whos got the smallest invoice
+  - query_app: {app: invoices, sort: amount}
+  - reply: Dr Reyes has the smallest invoice, at 95.
+- - home: noa
+  - user: most I ever paid for fuel
+  - query_app: {app: fuel, sort: -price}
+  - reply: The most you paid was 59.76, at Ringway.
+- - home: noa
+  - user: which guests need the most seats
+  - query_app: {app: guests, sort: -seats}
+- - home: eve
+  - user: highest fee i charged
+  - query_app: {app: lessons, sort: -fee}
+- - home: eve
+  - user: what have we got least of in the freezer
+  - query_app: {app: freezer, sort: portions}
+  - reply: You have least of the fish pie, with 2 portions.
+# Latest, first and next
+- - home: tess
+  - user: when did I last go hiking
+  - query_app: {app: hikes, sort: -date}
+  - reply: You last hiked on 15 May, at Mill Loop.
+- - home: tess
+  - user: which subscription renews soonest
+  - query_app: {app: subscriptions, sort: renews}
+  - reply: The veg box renews soonest, on 24 May.
+- - home: tess
+  - user: first hike i ever logged
+  - query_app: {app: hikes, sort: date}
+- - home: raj
+  - user: latest repair
+  - query_app: {app: repairs, sort: -date}
+  - reply: The latest repair was the car's brake pads, on 27 June.
+- - home: raj
+  - user: when was the van last fixed
+  - query_app: {app: repairs, where: [vehicle = Van], sort: -date}
+- - home: ines
+  - user: whats the most recent egg count
+  - query_app: {app: eggs, sort: -day}
+  - reply: The most recent count was 6 eggs, on 10 March.
+- - home: ines
+  - user: of the cakes not collected yet, which is due first
+  - query_app: {app: orders, where: [collected = no], sort: due}
+- - home: wyn
+  - user: what was the last thing I caught
+  - query_app: {app: catches, sort: -caught}
+- - home: wyn
+  - user: Who did I give money to most recently?
+  - query_app: {app: donations, sort: -date}
+  - reply: Your latest donation was 12.50 to the food bank, on 19 October.
+- - home: wyn
+  - user: oldest entry in catches
+  - query_app: {app: catches, sort: caught}
+# One entry
+- - home: tess
+  - user: what town is Bean There in
+  - query_app: {app: cafes, where: [cafe = Bean There]}
+  - reply: Bean There is in Ludlow.
+  - user: what about crumbs
+  - query_app: {app: cafes, where: [cafe = Crumbs]}
+- - home: tess
+  - user: when does cloud backup renew
+  - query_app: {app: subscriptions, where: [service = Cloud backup]}
+  - reply: Cloud backup renews on 11 June.
+- - home: tess
+  - user: how far did I walk at Crow Ridge
+  - query_app: {app: hikes, where: [trail = Crow Ridge]}
+- - home: raj
+  - user: who's got my drill
+  - query_app: {app: loans, where: [item = Drill]}
+  - reply: Femi has your drill.
+  - user: oh wait its in the shed, mark it returned
+  - update_record: {app: loans, record: Drill, values: {returned: true}}
+- - home: raj
+  - user: what score did i give airplane
+  - query_app: {app: films, where: [film = Airplane]}
+- - home: raj
+  - user: is Psycho in my films
+  - query_app: {app: films, where: [film = Psycho]}
+  - reply: No, Psycho is not in your films.
+  - user: add it then
+  - add_record: {app: films, values: {film: Psycho}}
+- - home: ines
+  - user: remind me what I quoted Mrs Okafor
+  - query_app: {app: orders, where: [customer = Mrs Okafor]}
+  - reply: You quoted Mrs Okafor 26.00 for a lemon cake.
+- - home: ines
+  - user: whats the mustard yarn made of
+  - query_app: {app: yarn, where: [colour = Mustard]}
+- - home: wyn
+  - user: how heavy was that perch
+  - query_app: {app: catches, where: [fish = Perch]}
+  - reply: The perch weighed 1.5 pounds.
+  - user: remind me at 8 to charge the scales
+  - remind: {text: Charge the scales, when: at 8}
+- - home: wyn
+  - user: how many pieces is Venice
+  - query_app: {app: jigsaws, where: [picture = Venice]}
+- - home: noa
+  - user: who is Hejira by, check my vinyl
+  - query_app: {app: vinyl, where: [album = Hejira]}
+- - home: ada
+  - user: how many chablis left
+  - query_app: {app: wine, where: [name = Chablis]}
+  - reply: You have 2 bottles of Chablis left.
+# Listing
+- - home: tess
+  - user: what am I subscribed to
+  - query_app: {app: subscriptions}
+  - reply: You subscribe to cloud backup, the gym and a veg box.
+- - home: tess
+  - user: show hikes
+  - query_app: {app: hikes}
+- - home: raj
+  - user: what stuff of mine hasnt come back
+  - query_app: {app: loans, where: [returned = no]}
+  - reply: Gus still has your ladder, and Femi has your drill.
+- - home: raj
+  - user: any films left to watch?
+  - query_app: {app: films, where: [seen = no]}
+- - home: ines
+  - user: run me through my yarn
+  - query_app: {app: yarn}
+  - reply: You have mustard wool, teal cotton, cream acrylic and rust wool.
+  - user: lovely ta
+  - reply: Happy knitting!
+- - home: ines
+  - user: any cakes due this week
+  - query_app: {app: orders, where: [due = this week]}
+  - reply: Bea's carrot cake is due on 16 March.
+- - home: ines
+  - user: lemme see the egg log
+  - query_app: {app: eggs}
+- - home: wyn
+  - user: Which charities have I supported?
+  - query_app: {app: donations}
+  - reply: You have given to the lifeboats, the food bank and the hospice.
+- - home: wyn
+  - user: jigsaws i still have to do
+  - query_app: {app: jigsaws, where: [complete = no]}
+- - home: kit
+  - user: read out everything in spending
+  - query_app: {app: spending}
+- - home: luis
+  - user: what seedlings have I got going
+  - query_app: {app: seedlings}
+  - reply: You have leek, kale and radish seedlings.
