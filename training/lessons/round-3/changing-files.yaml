@@ -1,0 +1,312 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: make picnic.txt with rug, flask, scotch eggs
+  - write_file: {path: picnic.txt, content: "Rug\nFlask\nScotch eggs"}
+  - user: napkins too
+  - edit_file: {path: picnic.txt, new: Napkins}
+- - user: diy.txt on my desktop, sandpaper and filler
+  - write_file: {path: ~/Desktop/diy.txt, content: "Sandpaper\nFiller"}
+  - user: and masking tape
+  - edit_file: {path: ~/Desktop/diy.txt, new: Masking tape}
+- - user: Save a list called ski.txt with goggles and gloves.
+  - write_file: {path: ski.txt, content: "Goggles\nGloves"}
+  - user: Oh, I forgot thermals.
+  - edit_file: {path: ski.txt, new: Thermals}
+- - user: write invitees.txt - Asha, Bram, Cleo
+  - write_file: {path: invitees.txt, content: "Asha\nBram\nCleo"}
+  - user: take Bram off
+  - edit_file: {path: invitees.txt, new: "", old: Bram}
+- - user: put "plumber coming at 2pm" in fridge.txt, new file
+  - write_file: {path: fridge.txt, content: Plumber coming at 2pm}
+  - user: make it 4pm instead
+  - edit_file: {path: fridge.txt, new: 4pm, old: 2pm}
+- - user: new file tacos.txt with beef, tortillas, limes
+  - write_file: {path: tacos.txt, content: "Beef\nTortillas\nLimes"}
+  - user: swap beef for black beans
+  - edit_file: {path: tacos.txt, new: Black beans, old: Beef}
+- - user: start chemist.txt w plasters
+  - write_file: {path: chemist.txt, content: Plasters}
+  - user: also put cough syrup
+  - edit_file: {path: chemist.txt, new: Cough syrup}
+  - user: and floss
+  - edit_file: {path: chemist.txt, new: Floss}
+- - user: markdown checklist hike.md, map and whistle
+  - write_file: {path: hike.md, content: "- Map\n- Whistle"}
+  - user: compass as well
+  - edit_file: {path: hike.md, new: "- Compass"}
+- - user: jot down Biscuit, Mabel and Otto in puppy-names.txt
+  - write_file: {path: puppy-names.txt, content: "Biscuit\nMabel\nOtto"}
+  - user: ooh and Waffles
+  - edit_file: {path: puppy-names.txt, new: Waffles}
+  - user: husband vetoed Otto
+  - edit_file: {path: puppy-names.txt, new: "", old: Otto}
+- - user: create bbq.txt in documents. charcoal, buns
+  - write_file: {path: ~/Documents/bbq.txt, content: "Charcoal\nBuns"}
+  - user: forgot ketchup and corn
+  - edit_file: {path: ~/Documents/bbq.txt, new: "Ketchup\nCorn"}
+- - user: note in locker.txt that mine is number 62 by the showers
+  - write_file: {path: locker.txt, content: My locker is number 62 by the showers}
+  - user: sorry 26
+  - edit_file: {path: locker.txt, new: "26", old: "62"}
+- - user: owed.csv with columns name and amount, Fern 12, Gil 30
+  - write_file: {path: owed.csv, content: "Name,Amount\nFern,12\nGil,30"}
+  - user: Hattie 18 too
+  - edit_file: {path: owed.csv, new: "Hattie,18"}
+- - user: make a file of things for the hospital bag, nappies and slippers
+  - write_file: {path: hospital-bag.txt, content: "Nappies\nSlippers"}
+  - user: phone charger!!
+  - edit_file: {path: hospital-bag.txt, new: Phone charger}
+- - user: karaoke.txt - Jolene, Wonderwall, Valerie
+  - write_file: {path: karaoke.txt, content: "Jolene\nWonderwall\nValerie"}
+  - user: lose wonderwall
+  - edit_file: {path: karaoke.txt, new: "", old: Wonderwall}
+- - user: save paint.txt saying hall in sage, bedroom in cream
+  - write_file: {path: paint.txt, content: "Hall in sage\nBedroom in cream"}
+  - user: actually lilac for the bedroom
+  - edit_file: {path: paint.txt, new: Bedroom in lilac, old: Bedroom in cream}
+- - user: write sitter.txt, bedtime is 7.30
+  - write_file: {path: sitter.txt, content: Bedtime is 7.30}
+  - user: thanks
+  - reply: You're welcome!
+  - user: oh also say no juice after tea
+  - edit_file: {path: sitter.txt, new: No juice after tea}
+- - user: can u make market.txt with plums n leeks
+  - write_file: {path: market.txt, content: "Plums\nLeeks"}
+  - user: n honey
+  - edit_file: {path: market.txt, new: Honey}
+- - user: Please make bulbs.txt listing tulips and crocuses.
+  - write_file: {path: bulbs.txt, content: "Tulips\nCrocuses"}
+  - user: I meant to include snowdrops. Could you save it with those too?
+  - edit_file: {path: bulbs.txt, new: Snowdrops}
+- - user: order.txt, 2 naan and 1 korma
+  - write_file: {path: order.txt, content: "2 naan\n1 korma"}
+  - user: make that 5 naan
+  - edit_file: {path: order.txt, new: 5 naan, old: 2 naan}
+  - user: plus a bhaji
+  - edit_file: {path: order.txt, new: 1 bhaji}
+- - user: dorm.txt to my desktop w/ lamp, hangers, toaster
+  - write_file: {path: ~/Desktop/dorm.txt, content: "Lamp\nHangers\nToaster"}
+  - user: toasters arent allowed, scratch that one
+  - edit_file: {path: ~/Desktop/dorm.txt, new: "", old: Toaster}
+- - user: save questions for the surveyor as survey.txt, first is how old is the roof
+  - write_file: {path: survey.txt, content: "How old is the roof?"}
+  - user: another one, any damp
+  - edit_file: {path: survey.txt, new: "Is there any damp?"}
+- - user: a file called lunchbox.txt with crisps and a pear
+  - write_file: {path: lunchbox.txt, content: "Crisps\nPear"}
+  - user: popcorn instead of crisps
+  - edit_file: {path: lunchbox.txt, new: Popcorn, old: Crisps}
+- - user: list in art.txt, gesso and brushes
+  - write_file: {path: art.txt, content: "Gesso\nBrushes"}
+  - user: what is gesso anyway
+  - reply: It is a primer that prepares a surface for paint.
+  - user: ok. canvas too
+  - edit_file: {path: art.txt, new: Canvas}
+- - user: write cities.txt with Porto and Ghent
+  - write_file: {path: cities.txt, content: "Porto\nGhent"}
+  - user: dont forget Krakow
+  - edit_file: {path: cities.txt, new: Krakow}
+- - user: five-a-side.txt, Dev, Marco, Tunde
+  - write_file: {path: five-a-side.txt, content: "Dev\nMarco\nTunde"}
+  - user: Marco's injured, Lew is playing in his place
+  - edit_file: {path: five-a-side.txt, new: Lew, old: Marco}
+- - user: make boot.txt, jump leads, de-icer
+  - write_file: {path: boot.txt, content: "Jump leads\nDe-icer"}
+  - user: a torch should be on there aswell
+  - edit_file: {path: boot.txt, new: Torch}
+- - user: put flour, suet and currants in a new baking.txt
+  - write_file: {path: baking.txt, content: "Flour\nSuet\nCurrants"}
+  - user: already got flour so take it off, and put nutmeg on
+  - together:
+    - edit_file: {path: baking.txt, new: "", old: Flour}
+    - edit_file: {path: baking.txt, new: Nutmeg}
+- - user: save "Book club is Monday at Ros's" as club.txt
+  - write_file: {path: club.txt, content: Book club is Monday at Ros's}
+  - user: no wait wednesday
+  - edit_file: {path: club.txt, new: Wednesday, old: Monday}
+- - user: beach.txt with towels and spade
+  - write_file: {path: beach.txt, content: "Towels\nSpade"}
+  - user: argh suncream, how did i miss that
+  - edit_file: {path: beach.txt, new: Suncream}
+- - given: {files: {aldi.txt: "Oats\nTuna"}}
+  - user: whats on aldi.txt
+  - read_file: {path: aldi.txt}
+  - reply: It has oats and tuna.
+  - user: put pesto on too
+  - edit_file: {path: aldi.txt, new: Pesto}
+- - given: {files: {~/Desktop/chores.txt: "Hoover\nIron shirts\nMop"}}
+  - user: read me chores.txt on the desktop
+  - read_file: {path: ~/Desktop/chores.txt}
+  - reply: It lists hoover, iron shirts and mop.
+  - user: take the ironing off
+  - edit_file: {path: ~/Desktop/chores.txt, new: "", old: Iron shirts}
+- - given: {files: {dinners.txt: "Mon: risotto\nTue: fishcakes\nWed: dal"}}
+  - user: whats tuesday in dinners.txt
+  - read_file: {path: dinners.txt}
+  - reply: Tuesday is fishcakes.
+  - user: make it lasagne instead
+  - edit_file: {path: dinners.txt, new: lasagne, old: fishcakes}
+- - given: {files: {tools.txt: Chisel}}
+  - user: add clamps to tools.txt
+  - edit_file: {path: tools.txt, new: Clamps}
+  - user: spirit level too
+  - edit_file: {path: tools.txt, new: Spirit level}
+- - given: {files: {birds.txt: Wren}}
+  - user: write goldfinch in birds.txt under the others
+  - edit_file: {path: birds.txt, new: Goldfinch}
+  - user: it was a siskin actually
+  - edit_file: {path: birds.txt, new: Siskin, old: Goldfinch}
+- - given: {files: {~/Documents/wishes.txt: "Waffle iron\nHammock"}}
+  - attach: [~/Documents/wishes.txt]
+  - user: also put binoculars on this
+  - edit_file: {path: ~/Documents/wishes.txt, new: Binoculars}
+- - given: {files: {~/Desktop/advert.txt: "Cot for sale, £60, collection only"}}
+  - attach: [~/Desktop/advert.txt]
+  - user: no takers. make it £45
+  - edit_file: {path: ~/Desktop/advert.txt, new: £45, old: £60}
+- - given: {files: {~/Desktop/carpool.txt: "Ines\nJamal (Fridays)\nKofi"}}
+  - attach: [~/Desktop/carpool.txt]
+  - user: jamal's left, take him off
+  - edit_file: {path: ~/Desktop/carpool.txt, new: "", old: Jamal (Fridays)}
+- - given: {files: {festival.txt: Wellies}}
+  - user: oh i forgot earplugs on festival.txt
+  - edit_file: {path: festival.txt, new: Earplugs}
+- - given: {files: {deli.txt: "Brie\nOlives"}}
+  - user: take olives off deli.txt
+  - edit_file: {path: deli.txt, new: "", old: Olives}
+- - given: {files: {gym.txt: "Squats\nBurpees"}}
+  - user: swap burpees for lunges in gym.txt
+  - edit_file: {path: gym.txt, new: Lunges, old: Burpees}
+- - given: {files: {~/Documents/thanks.txt: Aunt Bea}}
+  - user: thanks.txt in Documents needs Mrs Oakes too
+  - edit_file: {path: ~/Documents/thanks.txt, new: Mrs Oakes}
+- - given: {files: {selling.txt: "Trampoline\nDesk"}}
+  - user: get rid of trampoline from selling.txt
+  - edit_file: {path: selling.txt, new: "", old: Trampoline}
+- - given: {files: {bio.txt: I live in Derby.}}
+  - user: bio.txt says Derby, make it Stirling instead
+  - edit_file: {path: bio.txt, new: Stirling, old: Derby}
+- - given: {files: {dreams.txt: Lost my shoes}}
+  - user: save "flying over a harbour" to my existing dreams.txt
+  - edit_file: {path: dreams.txt, new: Flying over a harbour}
+- - given: {files: {~/Downloads/kit.txt: "Shin pads\nGumshield"}}
+  - user: delete gumshield from kit.txt in downloads
+  - edit_file: {path: ~/Downloads/kit.txt, new: "", old: Gumshield}
+- - given: {files: {smoothie.txt: "Kale\nMango"}}
+  - user: use spinach rather than kale in smoothie.txt
+  - edit_file: {path: smoothie.txt, new: Spinach, old: Kale}
+- - given: {files: {meter.txt: March 8120}}
+  - user: update meter.txt with another line, April 8344
+  - edit_file: {path: meter.txt, new: April 8344}
+- - given: {files: {pizza.txt: "Anchovies\nCapers"}}
+  - user: pizza.txt minus the anchovies pls
+  - edit_file: {path: pizza.txt, new: "", old: Anchovies}
+- - given: {files: {~/Desktop/hours.txt: Open 9 to 5}}
+  - user: Replace "9 to 5" with "10 to 6" in hours.txt on my Desktop.
+  - edit_file: {path: ~/Desktop/hours.txt, new: 10 to 6, old: 9 to 5}
+- - given: {files: {spanish.txt: gato}}
+  - user: bung perro and caballo in spanish.txt as well
+  - edit_file: {path: spanish.txt, new: "perro\ncaballo"}
+- - given: {files: {snags.txt: "Loose tile\nSticky door"}}
+  - user: builder fixed it so cross sticky door off snags.txt
+  - edit_file: {path: snags.txt, new: "", old: Sticky door}
+- - given: {files: {readers.txt: Shivon reads first}}
+  - user: i spelt Siobhan as Shivon in readers.txt, fix it
+  - edit_file: {path: readers.txt, new: Siobhan, old: Shivon}
+- - given: {files: {podcasts.txt: Night Sky}}
+  - user: one more for podcasts.txt, Slow Rivers
+  - edit_file: {path: podcasts.txt, new: Slow Rivers}
+- - given: {files: {cabin.txt: "Matches\nKayak"}}
+  - user: ditch the kayak line in cabin.txt
+  - edit_file: {path: cabin.txt, new: "", old: Kayak}
+  - user: and matches
+  - edit_file: {path: cabin.txt, new: "", old: Matches}
+- - given: {files: {bouquet.txt: "Lilies\nFerns"}}
+  - user: bouquet.txt, lilies out, freesias in
+  - edit_file: {path: bouquet.txt, new: Freesias, old: Lilies}
+- - given: {files: {~/Documents/symptoms.txt: Headache Monday}}
+  - user: Would you also put "dizzy on Thursday" in symptoms.txt? It's in Documents.
+  - edit_file: {path: ~/Documents/symptoms.txt, new: Dizzy on Thursday}
+- - given: {files: {loans.txt: "Ladder\nJigsaw"}}
+  - user: ladder shouldnt be in loans.txt any more
+  - edit_file: {path: loans.txt, new: "", old: Ladder}
+- - given: {files: {wifi.txt: "Network: Attic2"}}
+  - user: overwrite Attic2 with Loft5 in wifi.txt
+  - edit_file: {path: wifi.txt, new: Loft5, old: Attic2}
+- - given: {files: {handover.txt: Till is counted}}
+  - user: write at the bottom of handover.txt that the float is in the safe
+  - edit_file: {path: handover.txt, new: The float is in the safe}
+- - given: {files: {stocking.txt: Yo-yo}}
+  - user: stocking.txt + satsuma
+  - edit_file: {path: stocking.txt, new: Satsuma}
+  - user: and remind me tomorrow at 6pm to wrap things
+  - remind: {text: Wrap things, when: tomorrow at 6pm}
+- - given: {files: {stops.txt: "Reno\nFresno"}}
+  - user: were skipping Fresno, wipe it from stops.txt
+  - edit_file: {path: stops.txt, new: "", old: Fresno}
+- - given: {files: {brew.txt: Steep 3 minutes}}
+  - user: brew.txt should say 5 minutes not 3 minutes
+  - edit_file: {path: brew.txt, new: 5 minutes, old: 3 minutes}
+- - given: {files: {jokes.txt: Knock knock}}
+  - user: keep whats in jokes.txt and tack on "the penguin one"
+  - edit_file: {path: jokes.txt, new: The penguin one}
+- - given: {files: {~/Desktop/tip-run.txt: Old mattress}}
+  - user: left the broken fan off tip-run.txt on the desktop, sort that would you
+  - edit_file: {path: ~/Desktop/tip-run.txt, new: Broken fan}
+- - given: {files: {cocktails.txt: "Gin\nTonic"}}
+  - user: switch gin to rum in cocktails.txt
+  - edit_file: {path: cocktails.txt, new: Rum, old: Gin}
+  - user: mint too
+  - edit_file: {path: cocktails.txt, new: Mint}
+- - given: {files: {revision.txt: Algebra}}
+  - user: chuck trigonometry in revision.txt with the rest
+  - edit_file: {path: revision.txt, new: Trigonometry}
+- - given: {files: {raffle.txt: "Hamper\nSpa day"}}
+  - user: Strike the spa day from raffle.txt, they've pulled out.
+  - edit_file: {path: raffle.txt, new: "", old: Spa day}
+- - given: {files: {yarn.txt: Mohair}}
+  - user: alpaca goes on yarn.txt too
+  - edit_file: {path: yarn.txt, new: Alpaca}
+- - given: {files: {sale.txt: Ends Friday}}
+  - user: ends sunday now not friday, redo that bit of sale.txt
+  - edit_file: {path: sale.txt, new: Sunday, old: Friday}
+- - given: {files: {pond.txt: Net}}
+  - user: forgot to put pump filter in pond.txt
+  - edit_file: {path: pond.txt, new: Pump filter}
+- - given: {files: {lidl.txt: "Ham\nRice"}}
+  - user: start lidl.txt over with just coffee
+  - write_file: {path: lidl.txt, content: Coffee}
+  - user: and sugar
+  - edit_file: {path: lidl.txt, new: Sugar}
+- - given: {files: {status.txt: Away}}
+  - user: replace everything in status.txt with "Back on the 9th"
+  - write_file: {path: status.txt, content: Back on the 9th}
+- - user: brunch.txt with bagels and lox
+  - write_file: {path: brunch.txt, content: "Bagels\nLox"}
+  - user: scrap all that, start again with waffles and berries
+  - write_file: {path: brunch.txt, content: "Waffles\nBerries"}
+- - given: {files: {~/Desktop/goals.txt: Run more}}
+  - user: wipe whats in goals.txt on my desktop and put only learn to swim
+  - write_file: {path: ~/Desktop/goals.txt, content: Learn to swim}
+- - given: {files: {motto.txt: Keep going}}
+  - user: Overwrite the whole of motto.txt with Less but better
+  - write_file: {path: motto.txt, content: Less but better}
+- - given: {files: {shifts.txt: Tue early}}
+  - user: new week, redo shifts.txt from scratch. Mon late, Sat early
+  - write_file: {path: shifts.txt, content: "Mon late\nSat early"}
+- - user: save costumes.txt, pirate and witch
+  - write_file: {path: costumes.txt, content: "Pirate\nWitch"}
+  - user: replace the lot with robot
+  - write_file: {path: costumes.txt, content: Robot}
+- - user: make cats.txt with litter
+  - write_file: {path: cats.txt, content: Litter}
+  - user: and a separate one, rabbits.txt, with hay
+  - write_file: {path: rabbits.txt, content: Hay}
+  - user: flea drops on the cat one too
+  - edit_file: {path: cats.txt, new: Flea drops}
+- - user: write fondue.txt, gruyere and kirsch
+  - write_file: {path: fondue.txt, content: "Gruyere\nKirsch"}
+  - user: my sister loves fondue too
+  - reply: Then you have good company for it.
+- - given: {files: {tackle.txt: Hooks}}
+  - user: swap the thing in tackle.txt for something else
+  - reply: What should I take out, and what should go in its place?

@@ -1,0 +1,92 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {agenda.docx: "- Apologies\n- Accounts"}}
+  - user: put car parking on agenda.docx too
+  - edit_file: {path: agenda.docx, new: Car parking}
+  - receipt: Saved agenda.docx.
+- - given: {files: {~/Documents/cover.docx: Dear Mr Pike}}
+  - user: swap Mr Pike for Ms Rao in cover.docx in documents
+  - edit_file: {path: ~/Documents/cover.docx, new: Ms Rao, old: Mr Pike}
+  - receipt: Saved ~/Documents/cover.docx.
+- - given: {files: {skills.docx: "- Typing\n- Forklift"}}
+  - user: take forklift off skills.docx
+  - edit_file: {path: skills.docx, new: "", old: Forklift}
+  - receipt: Saved skills.docx.
+- - user: word doc of house rules, shoes off and no smoking
+  - write_file: {path: house-rules.docx, content: "# House rules\n\n- Shoes off\n- No smoking"}
+  - user: and quiet after 10
+  - edit_file: {path: house-rules.docx, new: Quiet after 10}
+  - receipt: Saved house-rules.docx.
+- - user: invite.docx saying tea at 3pm, 4 Mill Row
+  - write_file: {path: invite.docx, content: "Tea at 3pm, 4 Mill Row"}
+  - user: make it 5pm instead
+  - edit_file: {path: invite.docx, new: 5pm, old: 3pm}
+  - receipt: Saved invite.docx.
+- - user: tapas.docx listing squid, chorizo, peppers
+  - write_file: {path: tapas.docx, content: "- Squid\n- Chorizo\n- Peppers"}
+  - user: drop the squid
+  - edit_file: {path: tapas.docx, new: "", old: Squid}
+  - receipt: Saved tapas.docx.
+- - given: {files: {~/Desktop/complaint.docx: The oven is faulty.}}
+  - user: oh I forgot, complaint.docx on my desktop should end with "I enclose the receipt."
+  - edit_file: {path: ~/Desktop/complaint.docx, new: I enclose the receipt.}
+  - receipt: Saved ~/Desktop/complaint.docx.
+- - given: {files: {lodger.docx: "Rent is £480.\n\nDeposit is £600."}}
+  - user: whats the deposit in lodger.docx
+  - read_file: {path: lodger.docx}
+  - reply: The deposit is £600.
+  - user: make it 550
+  - edit_file: {path: lodger.docx, new: £550, old: £600}
+  - receipt: Saved lodger.docx.
+- - given: {files: {minutes.docx: Meeting opened.}}
+  - user: Also put in minutes.docx that Yusuf will book the hall.
+  - edit_file: {path: minutes.docx, new: Yusuf will book the hall.}
+  - receipt: Saved minutes.docx.
+- - given: {files: {report.docx: "DRAFT ONLY\n\nSales rose."}}
+  - user: get rid of the words DRAFT ONLY in report.docx
+  - edit_file: {path: report.docx, new: "", old: DRAFT ONLY}
+  - receipt: Saved report.docx.
+- - user: spreadsheet costs.xlsx, venue 400 and cake 90
+  - write_file: {path: costs.xlsx, content: "|Item|Cost|\n|-|-|\n|Venue|400|\n|Cake|90|"}
+  - user: band 250 too
+  - edit_file: {path: costs.xlsx, new: Band | 250}
+  - receipt: Saved costs.xlsx.
+- - given: {files: {sponsors.xlsx: "|Name|Pledge|\n|-|-|\n|Una|10|"}}
+  - user: new row in sponsors.xlsx, Vik, 25
+  - edit_file: {path: sponsors.xlsx, new: Vik | 25}
+  - receipt: Saved sponsors.xlsx.
+- - given: {files: {~/Documents/duty.xlsx: "|Day|Who|\n|-|-|\n|Mon|Petra|"}}
+  - user: swap Petra for Colm in duty.xlsx, its in Documents
+  - edit_file: {path: ~/Documents/duty.xlsx, new: Colm, old: Petra}
+  - receipt: Saved ~/Documents/duty.xlsx.
+- - user: make eggs.xlsx, monday 6 tuesday 4
+  - write_file: {path: eggs.xlsx, content: "|Day|Eggs|\n|-|-|\n|Monday|6|\n|Tuesday|4|"}
+  - user: oh i forgot wednesday, 7
+  - edit_file: {path: eggs.xlsx, new: Wednesday | 7}
+  - receipt: Saved eggs.xlsx.
+- - user: bills.xlsx with water 38 and broadband 29
+  - write_file: {path: bills.xlsx, content: "|Bill|Amount|\n|-|-|\n|Water|38|\n|Broadband|29|"}
+  - user: water's 41 actually
+  - edit_file: {path: bills.xlsx, new: "41", old: "38"}
+  - receipt: Saved bills.xlsx.
+- - given: {files: {~/Desktop/jam.xlsx: "|Flavour|Jars|Price|\n|-|-|-|\n|Plum|8|3|"}}
+  - attach: [~/Desktop/jam.xlsx]
+  - user: also put 14 jars of damson at 4
+  - edit_file: {path: ~/Desktop/jam.xlsx, new: Damson | 14 | 4}
+  - receipt: Saved ~/Desktop/jam.xlsx.
+- - given: {files: {laps.xlsx: "|Name|Laps|\n|-|-|\n|Ola|9|"}}
+  - user: stick Remy 12 and Tess 15 on the end of laps.xlsx
+  - edit_file: {path: laps.xlsx, new: "Remy | 12\nTess | 15"}
+  - receipt: Saved laps.xlsx.
+- - user: uniform.xlsx please, blazer 35, tie 6, cap 11
+  - write_file: {path: uniform.xlsx, content: "|Item|Price|\n|-|-|\n|Blazer|35|\n|Tie|6|\n|Cap|11|"}
+  - user: take the tie off
+  - edit_file: {path: uniform.xlsx, new: "", old: Tie | 6}
+  - receipt: Saved uniform.xlsx.
+- - given: {files: {trips.xlsx: "|Date|Place|Miles|\n|-|-|-|\n|2 May|Bath|30|"}}
+  - user: trips.xlsx needs one more line - 9 May, Wells, 44
+  - edit_file: {path: trips.xlsx, new: 9 May | Wells | 44}
+  - receipt: Saved trips.xlsx.
+- - given: {files: {plots.xlsx: "|Plot|Holder|\n|-|-|\n|3|Vacant|"}}
+  - user: In plots.xlsx, where it says Vacant, make it Mrs Adler instead.
+  - edit_file: {path: plots.xlsx, new: Mrs Adler, old: Vacant}
+  - receipt: Saved plots.xlsx.

@@ -1,0 +1,336 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {deeds.txt: x}}
+  - user: copy deeds.txt to Documents
+  - copy_files: {paths: [deeds.txt], destination: ~/Documents}
+- - given: {files: {~/Downloads/boarding.pdf: x}}
+  - user: put a copy of boarding.pdf from downloads on my desktop
+  - copy_files: {paths: [~/Downloads/boarding.pdf], destination: ~/Desktop}
+- - given: {files: {novel.docx: x}}
+  - user: duplicate novel.docx
+  - copy_files: {paths: [novel.docx], destination: novel copy.docx}
+- - given: {files: {~/Documents/thesis.docx: x}}
+  - user: im terrified of losing thesis.docx in Documents. back it up to ~/Backup
+  - copy_files: {paths: [~/Documents/thesis.docx], destination: ~/Backup}
+- - given: {files: {~/Desktop/heron.jpg: x}}
+  - user: heron.jpg on the desktop into Pictures, but keep the original
+  - copy_files: {paths: [~/Desktop/heron.jpg], destination: ~/Pictures}
+- - given: {files: {rota-may.csv: x}}
+  - user: Make a copy of rota-may.csv and call it rota-june.csv
+  - copy_files: {paths: [rota-may.csv], destination: rota-june.csv}
+  - user: and one for july
+  - copy_files: {paths: [rota-may.csv], destination: rota-july.csv}
+- - given: {files: {~/Downloads/a.pdf: x}}
+  - user: copy all the pdfs in downloads over to documents
+  - copy_files: {paths: [~/Downloads/*.pdf], destination: ~/Documents}
+- - given: {files: {will.txt: x, pension.txt: x}}
+  - user: I'd like copies of will.txt and pension.txt in my Documents, please.
+  - copy_files: {paths: [will.txt, pension.txt], destination: ~/Documents}
+- - given: {files: {~/Pictures/Corfu/a.jpg: x}}
+  - user: back up the Corfu folder in Pictures into Documents
+  - copy_files: {paths: [~/Pictures/Corfu], destination: ~/Documents}
+- - given: {files: {chords.txt: x, lyrics.txt: x}}
+  - user: cpy chords.txt to desktop
+  - copy_files: {paths: [chords.txt], destination: ~/Desktop}
+  - user: lyrics.txt too
+  - copy_files: {paths: [lyrics.txt], destination: ~/Desktop}
+- - given: {files: {~/Desktop/ledger.csv: x}}
+  - user: before i mess it up, clone ledger.csv on my desktop as ledger-safe.csv
+  - copy_files: {paths: [~/Desktop/ledger.csv], destination: ledger-safe.csv}
+- - given: {files: {~/Documents/allergies.txt: x}}
+  - user: allergies.txt should be on the desktop as well as in Documents where it is now
+  - copy_files: {paths: [~/Documents/allergies.txt], destination: ~/Desktop}
+- - given: {files: {eulogy.txt: x}}
+  - user: can u make a backup of eulogy.txt
+  - copy_files: {paths: [eulogy.txt], destination: eulogy backup.txt}
+- - given: {files: {~/Downloads/visa.pdf: x}}
+  - user: don't move it, just copy visa.pdf from Downloads to Documents/Travel
+  - copy_files: {paths: [~/Downloads/visa.pdf], destination: ~/Documents/Travel}
+- - user: save alarm.txt saying engineer comes Tuesday
+  - write_file: {path: alarm.txt, content: Engineer comes Tuesday}
+  - user: stick a copy on the desktop
+  - copy_files: {paths: [alarm.txt], destination: ~/Desktop}
+- - given: {files: {~/Downloads/mot.txt: "Tested 3 May\nExpires 2 May\nMileage 61200"}}
+  - user: mileage on mot.txt in downloads?
+  - read_file: {path: ~/Downloads/mot.txt}
+  - reply: The mileage is 61200.
+  - user: keep a copy of that in documents
+  - copy_files: {paths: [~/Downloads/mot.txt], destination: ~/Documents}
+- - given: {files: {quote.docx: x}}
+  - user: save quote.docx as quote-hill.docx too, leaving the first one as it is
+  - copy_files: {paths: [quote.docx], destination: quote-hill.docx}
+- - given: {files: {~/Desktop/a.png: x}}
+  - user: every png on my desktop, copies into Pictures pls
+  - copy_files: {paths: [~/Desktop/*.png], destination: ~/Pictures}
+- - given: {files: {~/Documents/tenancy.pdf: x}}
+  - user: copy and paste tenancy.pdf from documents to downloads
+  - copy_files: {paths: [~/Documents/tenancy.pdf], destination: ~/Downloads}
+- - given: {files: {stitches.txt: x}}
+  - user: need a spare of stitches.txt, name it stitches2.txt
+  - copy_files: {paths: [stitches.txt], destination: stitches2.txt}
+  - user: lovely ta
+  - reply: Any time!
+- - given: {files: {~/Downloads/anthem.mp3: x}}
+  - user: "copy: ~/Downloads/anthem.mp3 -> ~/Desktop/Choir"
+  - copy_files: {paths: [~/Downloads/anthem.mp3], destination: ~/Desktop/Choir}
+- - given: {files: {~/Pictures/gran.jpg: x}}
+  - user: Would you put gran.jpg on the Desktop without taking it out of Pictures?
+  - copy_files: {paths: [~/Pictures/gran.jpg], destination: ~/Desktop}
+- - given: {files: {stock.csv: x}}
+  - user: dupe stock.csv into a folder called Snapshots
+  - copy_files: {paths: [stock.csv], destination: Snapshots}
+- - given: {files: {~/Desktop/payslip.pdf: x}}
+  - attach: [~/Desktop/payslip.pdf]
+  - user: pop a copy of this in Documents
+  - copy_files: {paths: [~/Desktop/payslip.pdf], destination: ~/Documents}
+- - given: {files: {~/Desktop/sermon.txt: x}}
+  - user: laptop's going in for repair so back up everything on my desktop to ~/Safe
+  - copy_files: {paths: [~/Desktop/*], destination: ~/Safe}
+- - given: {files: {jabs.txt: x}}
+  - user: copy jabs.txt to the desktop and to documents
+  - together:
+    - copy_files: {paths: [jabs.txt], destination: ~/Desktop}
+    - copy_files: {paths: [jabs.txt], destination: ~/Documents}
+- - given: {files: {~/Documents/blank-form.docx: x}}
+  - user: make me a second blank-form.docx in Documents, named form-ines.docx
+  - copy_files: {paths: [~/Documents/blank-form.docx], destination: form-ines.docx}
+- - given: {files: {~/Downloads/logo.svg: x}}
+  - user: leave logo.svg in downloads but i want it in pictures too
+  - copy_files: {paths: [~/Downloads/logo.svg], destination: ~/Pictures}
+- - given: {files: {scores.txt: x}}
+  - user: chuck a copy of scores.txt in downloads
+  - copy_files: {paths: [scores.txt], destination: ~/Downloads}
+- - given: {files: {roof.txt: x}}
+  - user: copy roof.txt onto my desktop
+  - copy_files: {paths: [roof.txt], destination: ~/Desktop}
+  - user: ok now bin the original
+  - trash_files: {paths: [roof.txt]}
+- - given: {files: {~/Documents/Recipes/a.txt: x}}
+  - user: duplicate my Recipes folder in Documents as Recipes-old
+  - copy_files: {paths: [~/Documents/Recipes], destination: ~/Documents/Recipes-old}
+- - given: {files: {family tree.txt: x}}
+  - user: Safety copy of family tree.txt in Documents, if you would.
+  - copy_files: {paths: [family tree.txt], destination: ~/Documents}
+- - given: {files: {~/Desktop/pitch.txt: x}}
+  - user: copy pitch.txt off the desktop into Documents as pitch-final.txt
+  - copy_files: {paths: [~/Desktop/pitch.txt], destination: ~/Documents/pitch-final.txt}
+- - given: {files: {mileage.xlsx: "|Trip|\n|-|\n|Ely|"}}
+  - user: backup mileage.xlsx 2 documents
+  - copy_files: {paths: [mileage.xlsx], destination: ~/Documents}
+  - user: remind me friday at 3 to send it in
+  - remind: {text: Send in mileage.xlsx, when: friday at 3}
+- - given: {files: {~/Downloads/inv-1.txt: x, ~/Downloads/inv-2.txt: x}}
+  - user: accountant needs inv-1.txt and inv-2.txt from Downloads. copy them to Desktop/Tax
+  - copy_files: {paths: [~/Downloads/inv-1.txt, ~/Downloads/inv-2.txt], destination: ~/Desktop/Tax}
+- - given: {files: {campaign.md: x}}
+  - user: gimme an identical file to campaign.md called campaign-b.md
+  - copy_files: {paths: [campaign.md], destination: campaign-b.md}
+- - given: {files: {~/Pictures/a.jpg: x}}
+  - user: jpgs in Pictures to a Print folder on the desktop. originals stay put
+  - copy_files: {paths: [~/Pictures/*.jpg], destination: ~/Desktop/Print}
+- - given: {files: {~/Desktop/poem.txt: x}}
+  - user: make a duplicate of poem.txt, its on the desktop
+  - copy_files: {paths: [~/Desktop/poem.txt], destination: poem copy.txt}
+- - given: {files: {banns.txt: x}}
+  - user: banns.txt needs copying to Downloads
+  - copy_files: {paths: [banns.txt], destination: ~/Downloads}
+  - user: Documents as well
+  - copy_files: {paths: [banns.txt], destination: ~/Documents}
+- - given: {files: {tides.txt: x, moorings.txt: x}}
+  - user: copy tides.txt to the desktop and move moorings.txt to documents
+  - together:
+    - copy_files: {paths: [tides.txt], destination: ~/Desktop}
+    - move_files: {paths: [moorings.txt], destination: ~/Documents}
+- - given: {files: {~/Downloads/manual.pdf: x}}
+  - user: any chance of an extra copy of Downloads/manual.pdf in Documents?
+  - copy_files: {paths: [~/Downloads/manual.pdf], destination: ~/Documents}
+- - given: {files: {week1.txt: x}}
+  - user: start week2.txt as an exact copy of week1.txt
+  - copy_files: {paths: [week1.txt], destination: week2.txt}
+- - given: {files: {~/Documents/a.docx: x}}
+  - user: back up my word files from Documents in ~/Spare
+  - copy_files: {paths: [~/Documents/*.docx], destination: ~/Spare}
+- - given: {files: {~/Desktop/save.dat: x}}
+  - user: yo stash a backup of save.dat from my desktop in documents
+  - copy_files: {paths: [~/Desktop/save.dat], destination: ~/Documents}
+- - given: {files: {~/Downloads/xray.png: x}}
+  - user: move xray.png from downloads to pictures
+  - move_files: {paths: [~/Downloads/xray.png], destination: ~/Pictures}
+  - user: and a copy on the desktop
+  - copy_files: {paths: [~/Pictures/xray.png], destination: ~/Desktop}
+- - given: {files: {bylaws.txt: x}}
+  - user: Kindly replicate bylaws.txt in the Committee folder.
+  - copy_files: {paths: [bylaws.txt], destination: Committee}
+- - given: {files: {essay.txt: x}}
+  - user: keep essay.txt and give me a working version, essay-edit.txt
+  - copy_files: {paths: [essay.txt], destination: essay-edit.txt}
+- - given: {files: {~/Desktop/Band/set.txt: x}}
+  - user: whole Band folder on the desktop, copy it to downloads
+  - copy_files: {paths: [~/Desktop/Band], destination: ~/Downloads}
+- - given: {files: {serials.txt: x}}
+  - user: copy serials.txt into Documents
+  - copy_files: {paths: [serials.txt], destination: ~/Documents}
+  - user: is the first one still there
+  - reply: Yes, copying leaves the original where it was.
+- - given: {files: {~/Documents/permit.pdf: x}}
+  - user: i want permit.pdf in both places, its in documents and not yet on the desktop
+  - copy_files: {paths: [~/Documents/permit.pdf], destination: ~/Desktop}
+- - given: {files: {hymns.txt: x}}
+  - user: drop a duplicate of hymns.txt in my downloads thx
+  - copy_files: {paths: [hymns.txt], destination: ~/Downloads}
+- - given: {files: {~/Downloads/clip.mp4: x}}
+  - user: clip.mp4, downloads, copy to pictures
+  - copy_files: {paths: [~/Downloads/clip.mp4], destination: ~/Pictures}
+- - given: {files: {diary.txt: x}}
+  - user: back diary.txt up as diary-march.txt
+  - copy_files: {paths: [diary.txt], destination: diary-march.txt}
+- - user: copy it to my desktop
+  - reply: Which file should I copy?
+- - user: so glad I backed up my photos before the phone died
+  - reply: That's a relief. It's just what backups are for.
+- - given: {files: {~/Desktop/passport copy.pdf: x}}
+  - user: move passport copy.pdf from the desktop to documents
+  - move_files: {paths: [~/Desktop/passport copy.pdf], destination: ~/Documents}
+- - given: {files: {~/Downloads/otter.jpg: x}}
+  - user: shift otter.jpg out of downloads into pictures
+  - move_files: {paths: [~/Downloads/otter.jpg], destination: ~/Pictures}
+- - given: {files: {backup.txt: x}}
+  - user: rename backup.txt to contacts.txt
+  - move_files: {paths: [backup.txt], destination: contacts.txt}
+- - given: {files: {~/Desktop/water.pdf: x, ~/Desktop/gas.pdf: x}}
+  - user: file away water.pdf from my desktop in Documents/Bills
+  - move_files: {paths: [~/Desktop/water.pdf], destination: ~/Documents/Bills}
+  - user: same for gas.pdf
+  - move_files: {paths: [~/Desktop/gas.pdf], destination: ~/Documents/Bills}
+- - given: {files: {route.gpx: x}}
+  - user: route.gpx to Documents, and I don't want a copy left behind
+  - move_files: {paths: [route.gpx], destination: ~/Documents}
+- - given: {files: {~/Downloads/syllabus.pdf: x}}
+  - user: cut and paste syllabus.pdf from downloads to desktop
+  - move_files: {paths: [~/Downloads/syllabus.pdf], destination: ~/Desktop}
+- - given: {files: {fixtures.txt: x}}
+  - user: chuck fixtures.txt on my desktop
+  - move_files: {paths: [fixtures.txt], destination: ~/Desktop}
+- - given: {files: {~/Desktop/pup.png: x}}
+  - user: toss pup.png from the desktop into Pictures
+  - move_files: {paths: [~/Desktop/pup.png], destination: ~/Pictures}
+- - given: {files: {~/Documents/scan07.pdf: x}}
+  - user: scan07.pdf in Documents should be called diploma.pdf
+  - move_files: {paths: [~/Documents/scan07.pdf], destination: diploma.pdf}
+- - given: {files: {old-site.zip: x}}
+  - user: move old-site.zip into the Backups folder
+  - move_files: {paths: [old-site.zip], destination: Backups}
+- - given: {files: {~/Desktop/a.jpg: x}}
+  - user: clear the jpgs off my desktop, they belong in Pictures
+  - move_files: {paths: [~/Desktop/*.jpg], destination: ~/Pictures}
+- - given: {files: {toast.txt: x}}
+  - user: copy toast.txt as toast2.txt
+  - copy_files: {paths: [toast.txt], destination: toast2.txt}
+  - user: call the copy toast-short.txt instead
+  - move_files: {paths: [toast2.txt], destination: toast-short.txt}
+- - given: {files: {~/Downloads/policy.pdf: x}}
+  - user: Please relocate policy.pdf from Downloads to Documents.
+  - move_files: {paths: [~/Downloads/policy.pdf], destination: ~/Documents}
+- - given: {files: {agm.txt: x}}
+  - user: done with agm.txt, dont delete it just tuck it away in Archive
+  - move_files: {paths: [agm.txt], destination: Archive}
+- - given: {files: {untitled.txt: x}}
+  - user: change the name of untitled.txt to limericks.txt
+  - move_files: {paths: [untitled.txt], destination: limericks.txt}
+- - given: {files: {~/Pictures/refund.pdf: x}}
+  - user: refund.pdf ended up in pictures somehow, bung it in documents
+  - move_files: {paths: [~/Pictures/refund.pdf], destination: ~/Documents}
+- - given: {files: {seeds.csv: x}}
+  - user: move, not copy, seeds.csv to downloads
+  - move_files: {paths: [seeds.csv], destination: ~/Downloads}
+- - given: {files: {~/Desktop/Uni/a.txt: x}}
+  - user: get the Uni folder off my desktop and into Documents
+  - move_files: {paths: [~/Desktop/Uni], destination: ~/Documents}
+- - given: {files: {rant.txt: x}}
+  - user: bin rant.txt
+  - trash_files: {paths: [rant.txt]}
+- - given: {files: {~/Desktop/blurry.jpg: x}}
+  - user: chuck blurry.jpg, its on my desktop
+  - trash_files: {paths: [~/Desktop/blurry.jpg]}
+- - given: {files: {plan-b.txt: x, plan-c.txt: x}}
+  - user: ditch plan-b.txt
+  - trash_files: {paths: [plan-b.txt]}
+  - user: and plan-c.txt
+  - trash_files: {paths: [plan-c.txt]}
+- - given: {files: {~/Downloads/coupon.pdf: x}}
+  - user: coupon.pdf in downloads expired, toss it
+  - trash_files: {paths: [~/Downloads/coupon.pdf]}
+- - given: {files: {~/Documents/cv copy.docx: x}}
+  - user: get rid of cv copy.docx in Documents
+  - trash_files: {paths: [~/Documents/cv copy.docx]}
+- - given: {files: {doodle.png: x}}
+  - user: junk doodle.png pls
+  - trash_files: {paths: [doodle.png]}
+- - given: {files: {~/Downloads/a.zip: x}}
+  - user: clear out the zips in my downloads
+  - trash_files: {paths: [~/Downloads/*.zip]}
+- - given: {files: {~/Desktop/Scraps/a.txt: x}}
+  - user: wipe the Scraps folder off my desktop
+  - trash_files: {paths: [~/Desktop/Scraps]}
+- - given: {files: {tally.csv: x, tally-dupe.csv: x}}
+  - user: tally-dupe.csv is a duplicate of tally.csv. keep the original, ditch the other
+  - trash_files: {paths: [tally-dupe.csv]}
+- - given: {files: {~/Documents/phone-backup.zip: x}}
+  - user: chuck out phone-backup.zip from documents
+  - trash_files: {paths: [~/Documents/phone-backup.zip]}
+- - given: {files: {flyer1.pdf: x, flyer2.pdf: x}}
+  - user: Could you throw away flyer1.pdf and flyer2.pdf?
+  - trash_files: {paths: [flyer1.pdf, flyer2.pdf]}
+- - given: {files: {~/Pictures/ex.jpg: x}}
+  - user: nuke ex.jpg from pictures
+  - trash_files: {paths: [~/Pictures/ex.jpg]}
+  - user: that felt good
+  - reply: Here's to a fresh start.
+- - given: {files: {oldmenu.txt: x}}
+  - user: move oldmenu.txt to the recycle bin
+  - trash_files: {paths: [oldmenu.txt]}
+- - user: write kettle.txt, descale monthly
+  - write_file: {path: kettle.txt, content: Descale monthly}
+  - user: nah scrap that file
+  - trash_files: {paths: [kettle.txt]}
+- - given: {files: {~/Downloads/setup.exe: x}}
+  - user: setup.exe in Downloads can go in the garbage
+  - trash_files: {paths: [~/Downloads/setup.exe]}
+- - given: {files: {pins.txt: x}}
+  - user: wipe pins.txt off this computer
+  - trash_files: {paths: [pins.txt]}
+- - given: {files: {~/Desktop/a.tmp: x}}
+  - user: junk all the .tmp files on the desktop
+  - trash_files: {paths: [~/Desktop/*.tmp]}
+- - given: {files: {kiln.txt: x}}
+  - user: copy kiln.txt to downloads
+  - copy_files: {paths: [kiln.txt], destination: ~/Downloads}
+  - user: oops didnt need that, toss the copy
+  - trash_files: {paths: [~/Downloads/kiln.txt]}
+- - given: {files: {~/Documents/Drafts/a.txt: x}}
+  - user: clear out whatever's inside Documents/Drafts
+  - trash_files: {paths: [~/Documents/Drafts/*]}
+- - given: {files: {quiz.txt: x}}
+  - user: I want shot of quiz.txt
+  - trash_files: {paths: [quiz.txt]}
+- - given: {files: {~/Downloads/meme.gif: x}}
+  - user: meme.gif in downloads - bin it off
+  - trash_files: {paths: [~/Downloads/meme.gif]}
+- - given: {files: {take1.wav: x, take2.wav: x}}
+  - user: ditch take1.wav and back up take2.wav to documents
+  - together:
+    - trash_files: {paths: [take1.wav]}
+    - copy_files: {paths: [take2.wav], destination: ~/Documents}
+- - given: {files: {~/Desktop/parking.txt: x}}
+  - user: No further use for parking.txt on my Desktop, do get rid of it.
+  - trash_files: {paths: [~/Desktop/parking.txt]}
+- - given: {files: {scribbles.md: x}}
+  - user: toss out scribbles.md
+  - trash_files: {paths: [scribbles.md]}
+- - user: finally chucked my old paper files at the weekend
+  - reply: That must have freed up some room.
+- - given: {files: {~/Downloads/warranty.pdf: x}}
+  - user: wanna file warranty.pdf away, downloads to Documents/House
+  - move_files: {paths: [~/Downloads/warranty.pdf], destination: ~/Documents/House}
+- - given: {files: {~/Desktop/memo.m4a: x}}
+  - user: memo.m4a on the desktop is rubbish, sling it
+  - trash_files: {paths: [~/Desktop/memo.m4a]}

@@ -1,0 +1,181 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: pdf invoice from Nia Coles to Brook Dental, 18 Quay St, 6 hours cleaning, £102, due 14 August
+  - write_file: {path: invoice.pdf, content: "# Invoice\n\nFrom: Nia Coles\n\nTo: Brook Dental, 18 Quay St\n\n6 hours of cleaning: £102\n\nDue 14 August"}
+- - user: my cat Juno's gone missing from Elder Road, grey with one white paw
+  - reply: I'm so sorry. Ask the neighbours to check their sheds.
+  - user: make a pdf poster, ring 555-0143, £50 reward
+  - write_file: {path: missing-cat.pdf, content: "# Missing cat: Juno\n\nGrey with one white paw, missing from Elder Road.\n\nRing 555-0143. £50 reward."}
+- - user: Word letter to Mr Haddad giving notice on Flat 2, 71 Cope Lane. Leaving 31 May, want my £850 deposit back. I'm Lena Marsh
+  - write_file: {path: notice.docx, content: "Dear Mr Haddad,\n\nI give notice that I will leave Flat 2, 71 Cope Lane on 31 May. Please return my £850 deposit.\n\nLena Marsh"}
+- - given: {files: {stay.txt: "Larch Lodge, 5 Fell Road\nRef KX204\nArrive 12 July\nPaid £310"}}
+  - user: turn stay.txt into a pdf
+  - read_file: {path: stay.txt}
+  - write_file: {path: stay.pdf, content: "# Larch Lodge\n\n- 5 Fell Road\n- Ref KX204\n- Arrive 12 July\n- Paid £310"}
+- - user: minibus is £216 split between Ali, Bex and Cal
+  - calculate: {expression: 216 / 3}
+  - reply: That is £72 each.
+  - user: pdf that for them
+  - write_file: {path: minibus.pdf, content: "# Minibus\n\nTotal: £216\n\n- Ali: £72\n- Bex: £72\n- Cal: £72"}
+- - given: {pages: {baths.example/info: "Tern Baths\n9 Dock Way\nOpen 7 to 8\nAdults £5.40"}}
+  - user: whats a swim cost on https://baths.example/info
+  - fetch: {url: "https://baths.example/info"}
+  - reply: It is £5.40 for adults.
+  - user: save that with the address and hours as a word doc
+  - write_file: {path: tern-baths.docx, content: "# Tern Baths\n\n- Adults £5.40\n- 9 Dock Way\n- Open 7 to 8"}
+- - user: dogsitter sheet as pdf on my desktop. Rufus gets 150g at 8 and 6, vet is Dr Amin 555-0188, key's at no 23
+  - write_file: {path: ~/Desktop/dogsitter.pdf, content: "# Looking after Rufus\n\n- Food: 150 g at 8 and 6\n- Vet: Dr Amin, 555-0188\n- Key: at number 23"}
+- - user: we agreed Tomas does the posters by 3 June and Wren orders 80 chairs
+  - reply: That sounds like a clear plan.
+  - user: write it up in word, add that budget is $1,200
+  - write_file: {path: plan.docx, content: "# Plan\n\n- Tomas does the posters by 3 June\n- Wren orders 80 chairs\n- Budget: $1,200"}
+- - given: {files: {quotes.txt: "Ash Roofing £2400, 555-0101\nBolt & Co £1950, 555-0162\nCrane Ltd £2780, 555-0119"}}
+  - user: make a pdf of just the cheapest in quotes.txt, with their number
+  - read_file: {path: quotes.txt}
+  - write_file: {path: cheapest-quote.pdf, content: "# Cheapest quote\n\nBolt & Co: £1950\n\nPhone: 555-0162"}
+- - user: need a docx to Oakfield School, Milo Tan in 4B is off 9 March for the dentist, from Grace Tan
+  - write_file: {path: absence.docx, content: "Dear Oakfield School,\n\nMilo Tan of class 4B will be absent on 9 March to see the dentist.\n\nGrace Tan"}
+- - given: {files: {~/Downloads/bump.txt: "6 Feb, Sloe Street\nOther driver Ian Roe, plate LM52 KTP\nRepair £640"}}
+  - attach: [~/Downloads/bump.txt]
+  - user: make this a pdf for the insurer, policy 77310
+  - write_file: {path: claim.pdf, content: "# Claim on policy 77310\n\n- 6 Feb, Sloe Street\n- Other driver: Ian Roe, plate LM52 KTP\n- Repair: £640"}
+- - user: price list pdf for Dot's Nails. gel 28, acrylic 36, removal 9, all dollars. book at dot@nails.example
+  - write_file: {path: price-list.pdf, content: "# Dot's Nails\n\n- Gel: $28\n- Acrylic: $36\n- Removal: $9\n\nBook at dot@nails.example"}
+- - user: we're moving to 40 Teal Close, Ludlow SY8 2QQ on 2 October!
+  - reply: Congratulations on the new home!
+  - user: do a pdf card telling people, from Jo and Anil
+  - write_file: {path: new-address.pdf, content: "# We're moving\n\nFrom 2 October our address is 40 Teal Close, Ludlow SY8 2QQ.\n\nJo and Anil"}
+- - given: {files: {pills.txt: "Ramipril 5 mg mornings\nMetformin 500 mg twice daily"}}
+  - user: put pills.txt in a Word file headed Edna Frost
+  - read_file: {path: pills.txt}
+  - write_file: {path: pills.docx, content: "# Edna Frost\n\n- Ramipril 5 mg mornings\n- Metformin 500 mg twice daily"}
+- - user: sold my Fiesta, reg YD16 PLO, 74,000 miles, to Omari Bell for £3,150 on 8 Jan. pdf receipt pls
+  - write_file: {path: car-receipt.pdf, content: "# Receipt\n\nFiesta, registration YD16 PLO, 74,000 miles.\n\nSold to Omari Bell for £3,150 on 8 Jan."}
+- - user: flight TP331 leaves 06:45, then we're at Casa Lume, Rua Nova 12
+  - reply: That's an early start!
+  - user: stick it all in trip.pdf in documents
+  - write_file: {path: ~/Documents/trip.pdf, content: "# Trip\n\n- Flight TP331 leaves at 06:45\n- Staying at Casa Lume, Rua Nova 12"}
+- - user: refund letter in word to Lumo Lamps, order 58821, £64.99, arrived smashed 4 April, sign it P. Ostrow
+  - write_file: {path: refund.docx, content: "Dear Lumo Lamps,\n\nOrder 58821 arrived smashed on 4 April. Please refund £64.99.\n\nP. Ostrow"}
+- - given: {files: {team.txt: "Zara 555-0111, 2 Fir St\nHugo 555-0174, 88 Bay Rd"}}
+  - user: pdf of team.txt, names and phones only, no addresses
+  - read_file: {path: team.txt}
+  - write_file: {path: team.pdf, content: "# Team\n\n- Zara: 555-0111\n- Hugo: 555-0174"}
+- - user: quiz night's 19 Nov at the Plough, £3 a head
+  - reply: That sounds like fun.
+  - user: sorry its the 20th. can i have a pdf flyer, starts 7.30
+  - write_file: {path: quiz-night.pdf, content: "# Quiz night\n\nThe Plough, 20 Nov, 7.30\n\n£3 a head"}
+- - given: {pages: {cook.example/flapjack: "Flapjack\n250 g oats, 125 g butter, 3 tbsp syrup\nBake 20 minutes at 180 C\nJoin our newsletter"}}
+  - user: save the recipe at https://cook.example/flapjack as a pdf
+  - fetch: {url: "https://cook.example/flapjack"}
+  - write_file: {path: flapjack.pdf, content: "# Flapjack\n\n- 250 g oats\n- 125 g butter\n- 3 tbsp syrup\n\nBake for 20 minutes at 180 C."}
+- - user: A reference in Word, please. Kemi Ade worked at Finch Bakery for 3 years, always punctual. I am Bill Sorley, the owner.
+  - write_file: {path: reference.docx, content: "To whom it may concern,\n\nKemi Ade worked at Finch Bakery for 3 years and was always punctual.\n\nBill Sorley, owner"}
+- - user: 14 fence panels at £32 each?
+  - calculate: {expression: 14 * 32}
+  - reply: They come to £448.
+  - user: make it a pdf quote for Mrs Lyle, 6 Orchard End
+  - write_file: {path: quote.pdf, content: "# Quote\n\nMrs Lyle, 6 Orchard End\n\n14 fence panels at £32 each\n\nTotal: £448"}
+- - given: {files: {rent.txt: Rent £780 on the 1st, agent.txt: "Hale Lets, 3 Corn St, 555-0136"}}
+  - user: combine rent.txt and agent.txt into flat.docx
+  - together:
+    - read_file: {path: rent.txt}
+    - read_file: {path: agent.txt}
+  - write_file: {path: flat.docx, content: "# Flat\n\n- Rent £780 on the 1st\n- Hale Lets, 3 Corn St, 555-0136"}
+- - user: "iou as pdf: Dex Hart owes Mona Lim $900, paying $75 monthly from 1 Sept"
+  - write_file: {path: iou.pdf, content: "# IOU\n\nDex Hart owes Mona Lim $900, to be repaid at $75 a month from 1 Sept."}
+- - user: got fined £70 at Castle car park, notice PN4492, but i had a ticket til 15:10
+  - reply: If the ticket covered that time, you have good grounds to appeal.
+  - user: write the appeal as a docx, name's Ruth Okoro
+  - write_file: {path: appeal.docx, content: "Dear Sir or Madam,\n\nI appeal against notice PN4492 for £70 at Castle car park. I had a ticket valid until 15:10.\n\nRuth Okoro"}
+- - user: pdf label, to Ivo Brandt, Lindenweg 7, 50667 Köln, Germany. return to 15 Moor St, Leeds
+  - write_file: {path: label.pdf, content: "# Ivo Brandt\n\nLindenweg 7, 50667 Köln, Germany\n\nReturn to: 15 Moor St, Leeds"}
+- - given: {pages: {vac.example/pip: "Pip\n£89, runs 25 minutes", vac.example/max: "Max\n£149, runs 50 minutes"}}
+  - user: compare https://vac.example/pip and https://vac.example/max in a pdf with links
+  - together:
+    - fetch: {url: "https://vac.example/pip"}
+    - fetch: {url: "https://vac.example/max"}
+  - write_file: {path: comparison.pdf, content: "# Pip and Max\n\n- [Pip](https://vac.example/pip): £89, runs 25 minutes\n- [Max](https://vac.example/max): £149, runs 50 minutes\n\nPip is cheaper, and Max runs longer."}
+- - given: {pages: {iron.example/join: "Iron Gym\n$42 a month, pool", flex.example/join: "Flex\n$19 a month, no pool", core.example/join: "Core\n$30 a month, sauna"}}
+  - user: https://iron.example/join https://flex.example/join https://core.example/join gyms side by side in word, cite your sources
+  - together:
+    - fetch: {url: "https://iron.example/join"}
+    - fetch: {url: "https://flex.example/join"}
+    - fetch: {url: "https://core.example/join"}
+  - write_file: {path: gyms.docx, content: "# Gyms\n\n- [Iron Gym](https://iron.example/join): $42 a month, pool\n- [Flex](https://flex.example/join): $19 a month, no pool\n- [Core](https://core.example/join): $30 a month, sauna\n\nFlex is cheapest."}
+- - given: {pages: {pram.example/dash: "Dash\n£260, 7 kg", pram.example/roam: "Roam\n£195, 11 kg"}}
+  - user: torn between https://pram.example/dash and https://pram.example/roam. do me prams.pdf and link to both
+  - together:
+    - fetch: {url: "https://pram.example/dash"}
+    - fetch: {url: "https://pram.example/roam"}
+  - write_file: {path: prams.pdf, content: "# Prams\n\n- [Dash](https://pram.example/dash): £260, 7 kg\n- [Roam](https://pram.example/roam): £195, 11 kg\n\nDash is lighter, and Roam is cheaper."}
+- - given: {pages: {acorn.example/fees: "Acorn Nursery\n£58 a day, 4 Hill Rd", robin.example/fees: "Robin House\n£64 a day, 27 Park Ave"}}
+  - user: Please write a Word comparison of https://acorn.example/fees and https://robin.example/fees, with addresses and sources.
+  - together:
+    - fetch: {url: "https://acorn.example/fees"}
+    - fetch: {url: "https://robin.example/fees"}
+  - write_file: {path: nurseries.docx, content: "# Nurseries\n\n- [Acorn Nursery](https://acorn.example/fees): £58 a day, 4 Hill Rd\n- [Robin House](https://robin.example/fees): £64 a day, 27 Park Ave\n\nAcorn Nursery costs less."}
+- - given: {pages: {sim.example/s: "Small\n£6, 5 GB", sim.example/m: "Medium\n£10, 30 GB", sim.example/l: "Large\n£18, 120 GB"}}
+  - user: pdf table of these sim deals w clickable links https://sim.example/s https://sim.example/m https://sim.example/l
+  - together:
+    - fetch: {url: "https://sim.example/s"}
+    - fetch: {url: "https://sim.example/m"}
+    - fetch: {url: "https://sim.example/l"}
+  - write_file: {path: sim-deals.pdf, content: "# SIM deals\n\n|Deal|Price|Data|\n|-|-|-|\n|[Small](https://sim.example/s)|£6|5 GB|\n|[Medium](https://sim.example/m)|£10|30 GB|\n|[Large](https://sim.example/l)|£18|120 GB|"}
+- - given: {pages: {rail.example/york: "Train\n£47, 2 hours", coach.example/york: "Coach\n£16, 5 hours"}}
+  - user: https://rail.example/york vs https://coach.example/york, short pdf on my desktop, show where each fact came from
+  - together:
+    - fetch: {url: "https://rail.example/york"}
+    - fetch: {url: "https://coach.example/york"}
+  - write_file: {path: ~/Desktop/york.pdf, content: "# Getting to York\n\n- [Train](https://rail.example/york): £47, 2 hours\n- [Coach](https://coach.example/york): £16, 5 hours\n\nThe train is faster, and the coach is cheaper."}
+- - given: {pages: {halls.example/barn: "The Barn\nSeats 90, £700", halls.example/loft: "The Loft\nSeats 55, £450"}}
+  - user: we have 70 guests. read https://halls.example/barn and https://halls.example/loft and write venues.docx saying which fits, links included
+  - together:
+    - fetch: {url: "https://halls.example/barn"}
+    - fetch: {url: "https://halls.example/loft"}
+  - write_file: {path: venues.docx, content: "# Venues\n\n- [The Barn](https://halls.example/barn): seats 90, £700\n- [The Loft](https://halls.example/loft): seats 55, £450\n\nOnly The Barn fits 70 guests."}
+- - given: {pages: {sew.example/wren: "Wren\n$120, 12 stitches", sew.example/lark: "Lark\n$210, 60 stitches"}}
+  - user: quick pdf comparing https://sew.example/wren with https://sew.example/lark, its for printing so no links
+  - together:
+    - fetch: {url: "https://sew.example/wren"}
+    - fetch: {url: "https://sew.example/lark"}
+  - write_file: {path: comparison.pdf, content: "# Wren and Lark\n\n- Wren: $120, 12 stitches\n- Lark: $210, 60 stitches\n\nWren is cheaper, and Lark has more stitches."}
+- - given: {pages: {"bikes.example:8080/town": "Town\n€940, range 45 km", "bikes.example:8080/tour": "Tour\n€1380, range 90 km"}}
+  - user: ebikes http://bikes.example:8080/town http://bikes.example:8080/tour - how do they differ? pdf, with references
+  - together:
+    - fetch: {url: "http://bikes.example:8080/town"}
+    - fetch: {url: "http://bikes.example:8080/tour"}
+  - write_file: {path: ebikes.pdf, content: "# E-bikes\n\n- [Town](http://bikes.example:8080/town): €940, range 45 km\n- [Tour](http://bikes.example:8080/tour): €1380, range 90 km\n\nTour costs more and goes twice as far."}
+- - given: {pages: {paws.example/plan: "Paws\n£14 a month, £99 excess", tail.example/plan: "Tail\n£21 a month, no excess", fur.example/plan: "Fur\n£11 a month, £150 excess"}}
+  - user: weigh up pet cover for me in a pdf and link the pages https://paws.example/plan, https://tail.example/plan, https://fur.example/plan
+  - together:
+    - fetch: {url: "https://paws.example/plan"}
+    - fetch: {url: "https://tail.example/plan"}
+    - fetch: {url: "https://fur.example/plan"}
+  - write_file: {path: pet-cover.pdf, content: "# Pet cover\n\n- [Paws](https://paws.example/plan): £14 a month, £99 excess\n- [Tail](https://tail.example/plan): £21 a month, no excess\n- [Fur](https://fur.example/plan): £11 a month, £150 excess\n\nFur is cheapest by the month."}
+- - given: {pages: {clay.example/class: "Pottery\nTuesdays, £95 for 6 weeks", glass.example/class: "Stained glass\nSaturdays, £130 for 4 weeks"}}
+  - user: mum wants a hobby. word doc comparing https://clay.example/class and https://glass.example/class so she can click through
+  - together:
+    - fetch: {url: "https://clay.example/class"}
+    - fetch: {url: "https://glass.example/class"}
+  - write_file: {path: classes.docx, content: "# Classes\n\n- [Pottery](https://clay.example/class): Tuesdays, £95 for 6 weeks\n- [Stained glass](https://glass.example/class): Saturdays, £130 for 4 weeks\n\nPottery is cheaper and runs longer."}
+- - given: {pages: {box.example/unit: "BoxIt\n$65 a month, open 24 hours", keep.example/unit: "KeepSafe\nCall for prices, open 8 to 6"}}
+  - user: storage.pdf from https://box.example/unit + https://keep.example/unit, price and hours, sources pls
+  - together:
+    - fetch: {url: "https://box.example/unit"}
+    - fetch: {url: "https://keep.example/unit"}
+  - write_file: {path: storage.pdf, content: "# Storage\n\n- [BoxIt](https://box.example/unit): $65 a month, open 24 hours\n- [KeepSafe](https://keep.example/unit): no price listed, open 8 to 6"}
+- - given: {pages: {walks.example/tarn: "Tarn Loop\n4 miles, flat", walks.example/crag: "Crag Path\n9 miles, steep"}}
+  - user: which is easier https://walks.example/tarn or https://walks.example/crag
+  - together:
+    - fetch: {url: "https://walks.example/tarn"}
+    - fetch: {url: "https://walks.example/crag"}
+  - reply: Tarn Loop is easier, at 4 miles and flat.
+  - user: put both in a pdf with the links
+  - write_file: {path: walks.pdf, content: "# Walks\n\n- [Tarn Loop](https://walks.example/tarn): 4 miles, flat\n- [Crag Path](https://walks.example/crag): 9 miles, steep\n\nTarn Loop is easier."}
+- - given: {pages: {beds.example/cloud: "Cloud\n£399, soft", beds.example/oak: "Oak\n£520, firm", beds.example/reed: "Reed\n£345, medium"}}
+  - user: rank these mattresses cheapest first in a docx, hyperlink each https://beds.example/cloud https://beds.example/oak https://beds.example/reed
+  - together:
+    - fetch: {url: "https://beds.example/cloud"}
+    - fetch: {url: "https://beds.example/oak"}
+    - fetch: {url: "https://beds.example/reed"}
+  - write_file: {path: mattresses.docx, content: "# Mattresses\n\n1. [Reed](https://beds.example/reed): £345, medium\n2. [Cloud](https://beds.example/cloud): £399, soft\n3. [Oak](https://beds.example/oak): £520, firm"}

@@ -1,0 +1,219 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: 14 miles in km?
+  - calculate: {expression: 14 miles in km}
+  - reply: That is about 22.5 km.
+- - user: american recipe says 425F, my oven is celsius
+  - calculate: {expression: 425 F in C}
+  - reply: That is about 218 °C.
+- - user: how many cm is 6 foot 2
+  - calculate: {expression: 6 ft 2 in in cm}
+  - reply: It is 187.96 cm.
+  - user: and 5 foot 5
+  - calculate: {expression: 5 ft 5 in in cm}
+  - reply: That one is 165.1 cm.
+- - user: the form wants kilos and I only know I'm 12 stone 8
+  - calculate: {expression: 12 stone 8 lb in kg}
+  - reply: You weigh about 79.8 kg.
+- - user: baggage limit 20kg, whats that in pounds
+  - calculate: {expression: 20 kg in lb}
+  - reply: The limit is about 44 lb.
+- - user: 9 oz to grams
+  - calculate: {expression: 9 oz in grams}
+  - reply: That is about 255 g.
+  - user: cheers
+  - reply: You're welcome!
+- - user: Its going to be 35 degrees C in Seville. What would that be in Fahrenheit?
+  - calculate: {expression: 35 C in F}
+  - reply: That would be 95 °F.
+- - user: french motorway 110 km/h = ? mph
+  - calculate: {expression: 110 km/h in mph}
+  - reply: That is about 68.35 mph.
+- - user: will a 32 inch shelf fit, i measured in cm so convert pls
+  - calculate: {expression: 32 inches in cm}
+  - reply: The shelf is 81.28 cm long.
+- - user: how many ml in 2.75 litres
+  - calculate: {expression: 2.75 litres in ml}
+  - reply: There are 2750 ml.
+- - user: my nephew was born at 7 lb 8 oz!! in kg?
+  - calculate: {expression: 7 lb 8 oz in kg}
+  - reply: He weighed about 3.4 kg. Congratulations!
+- - user: 3 pints in ml
+  - calculate: {expression: 3 pints in ml}
+  - reply: UK pints make about 1704.78 ml, and US ones about 1419.53 ml.
+- - user: tank takes 12 US gallons, litres please
+  - calculate: {expression: 12 US gallons in litres}
+  - reply: It takes about 45.4 litres.
+- - user: flat is listed at 70 square metres. square feet?
+  - calculate: {expression: 70 square metres in square feet}
+  - reply: It is about 753 square feet.
+- - user: how far is a 10k in miles
+  - calculate: {expression: 10 km in miles}
+  - reply: It is about 6.2 miles.
+  - user: what about 15
+  - calculate: {expression: 15 km in miles}
+  - reply: That is about 9.3 miles.
+- - user: thermometer reads 101.3 fahrenheit, wots that in c
+  - calculate: {expression: 101.3 F in C}
+  - reply: That is 38.5 °C.
+- - user: Could you turn 5 acres into hectares for me?
+  - calculate: {expression: 5 acres in hectares}
+  - reply: That is about 2.02 hectares.
+- - user: 4.5 hours is how many minutes
+  - calculate: {expression: 4.5 hours in minutes}
+  - reply: It is 270 minutes.
+- - user: "convert: 3500 MB to GB"
+  - calculate: {expression: 3500 MB in GB}
+  - reply: That is 3.5 GB.
+- - user: pattern calls for 5 yards and the shop sells by the metre
+  - calculate: {expression: 5 yards in metres}
+  - reply: You need 4.572 metres.
+- - user: freezer should be -20c right, whats that in f
+  - calculate: {expression: -20 C in F}
+  - reply: That is -4 °F.
+- - user: summit is 931 m. feet?
+  - calculate: {expression: 931 m in feet}
+  - reply: The summit is about 3054 feet high.
+- - user: a pound and a half of butter in grams
+  - calculate: {expression: 1.5 lb in grams}
+  - reply: That is about 680 g.
+- - user: 200 celsius in fahrenheit
+  - calculate: {expression: 200 C in F}
+  - reply: It is 392 °F.
+  - user: fan oven so 160 actually
+  - calculate: {expression: 160 C in F}
+  - reply: Then it is 320 °F.
+- - user: need a drill bit, quarter inch in mm
+  - calculate: {expression: 0.25 inch in mm}
+  - reply: A quarter inch is 6.35 mm.
+- - user: dog weighs 55 lbs and the wormer goes by kg
+  - calculate: {expression: 55 lb in kg}
+  - reply: Your dog weighs about 24.9 kg.
+- - user: gusts of 45 mph, my Dutch friend wants it in km/h
+  - calculate: {expression: 45 mph in km/h}
+  - reply: That is about 72.4 km/h.
+- - user: 250 dollars in euros
+  - web_search: {query: 250 dollars in euros}
+- - user: how many yen would I get for £400 today
+  - web_search: {query: 400 pounds in yen today}
+- - user: 30 pounds in kilos
+  - calculate: {expression: 30 lb in kg}
+  - reply: That is about 13.6 kg.
+  - user: and whats 30 pounds in swiss francs
+  - web_search: {query: 30 pounds in Swiss francs}
+- - user: hotel is 1800 pesos a night, convert to US dollars
+  - web_search: {query: 1800 pesos in US dollars}
+- - given: {pages: {rates.example/eur: "Euro exchange rate\n1 euro buys 4.31 zloty, 11.20 krona or 1.08 dollars."}}
+  - user: exchange rate euro to krona?
+  - web_search: {query: exchange rate euro to krona}
+  - reply: One euro buys 11.20 krona.
+  - user: so 60 euros is
+  - calculate: {expression: 60 * 11.20}
+  - reply: That is 672 krona.
+- - user: recipe for 4 uses 300g rice, im feeding 10
+  - calculate: {expression: 300 / 4 * 10}
+  - reply: You need 750 g of rice.
+  - user: and the stock, its 500ml
+  - calculate: {expression: 500 / 4 * 10}
+  - reply: You need 1250 ml of stock.
+- - user: 12 muffins take 180 g sugar. How much for 8?
+  - calculate: {expression: 180 / 12 * 8}
+  - reply: Use 120 g of sugar.
+- - user: tripling the pancakes, normally 1.5 cups of milk
+  - calculate: {expression: 1.5 * 3}
+  - reply: Use 4.5 cups of milk.
+- - user: soup serves 6 with 900ml water but its just the 2 of us
+  - calculate: {expression: 900 / 6 * 2}
+  - reply: Use 300 ml of water.
+- - user: 3 eggs makes 18 cookies. eggs for 42 cookies = ?
+  - calculate: {expression: 3 / 18 * 42}
+  - reply: You need 7 eggs.
+- - user: haircut was $45 wanna tip 20 percent
+  - calculate: {expression: 45 * 20 / 100}
+  - reply: The tip is $9.
+  - user: so i hand over
+  - calculate: {expression: 45 + 9}
+  - reply: You hand over $54.
+- - user: Bill's £128, add 12.5% service and split it four ways please
+  - calculate: {expression: 128 * 1.125 / 4}
+  - reply: You each pay £36.
+- - user: cab fare 26 bucks, total with a 15% tip?
+  - calculate: {expression: 26 * 1.15}
+  - reply: The total is $29.90.
+- - user: cottage is 840 quid between 7 of us
+  - calculate: {expression: 840 / 7}
+  - reply: That is £120 each.
+  - user: ugh two dropped out
+  - calculate: {expression: 840 / (7 - 2)}
+  - reply: Then it is £168 each.
+- - user: me and my two flatmates share a €157.50 gas bill, my bit?
+  - calculate: {expression: 157.50 / 3}
+  - reply: Your share is €52.50.
+- - user: 9 loo rolls for £4.95, price per roll
+  - calculate: {expression: 4.95 / 9}
+  - reply: They cost £0.55 a roll.
+  - user: the 16 pack is £7.68
+  - calculate: {expression: 7.68 / 16}
+  - reply: Those are £0.48 a roll, so the big pack is better value.
+- - user: 250g of coffee costs $6.50, what's that per kilo
+  - calculate: {expression: 6.50 / 250 * 1000}
+  - reply: That is $26 a kilo.
+- - user: cheddar's £11.20 a kg, how much for 375g
+  - calculate: {expression: 11.20 * 375 / 1000}
+  - reply: It comes to £4.20.
+- - user: boots were 85 pounds, now 30% off
+  - calculate: {expression: 85 * 0.70}
+  - reply: They now cost £59.50.
+  - user: how much am i saving
+  - calculate: {expression: 85 - 59.50}
+  - reply: You save £25.50.
+- - user: sofa down from $640 to $480, what percent discount is that
+  - calculate: {expression: (640 - 480) / 640 * 100}
+  - reply: That is a 25% discount.
+- - user: I paid £72 after 20% came off. What was the full price?
+  - calculate: {expression: 72 / 0.80}
+  - reply: The full price was £90.
+- - user: a third off a 57 euro jacket
+  - calculate: {expression: 57 - 57 / 3}
+  - reply: The jacket costs €38.
+  - user: nice. remind me saturday at 10 to buy it
+  - remind: {text: Buy the jacket, when: saturday at 10}
+- - user: did 22.5 hrs at £13.40 an hour, what am i owed
+  - calculate: {expression: 22.5 * 13.40}
+  - reply: You are owed £301.50.
+- - user: bedroom 3.5m by 4.2m, carpet is £18 a square metre. cost?
+  - calculate: {expression: 3.5 * 4.2 * 18}
+  - reply: The carpet costs £264.60.
+- - user: 2 adults at $17 and 3 kids at $9.50 for the aquarium
+  - calculate: {expression: 2 * 17 + 3 * 9.50}
+  - reply: That comes to $62.50.
+  - user: grandpa's coming too, adult price
+  - calculate: {expression: 62.50 + 17}
+  - reply: With him it is $79.50.
+- - user: car does 42 miles a gallon, how many gallons for 273 miles
+  - calculate: {expression: 273 / 42}
+  - reply: You need 6.5 gallons.
+- - user: saving 35 a week, how long til i have 910
+  - calculate: {expression: 910 / 35}
+  - reply: It will take 26 weeks.
+- - user: rent's going up 4% from £925
+  - calculate: {expression: 925 * 1.04}
+  - reply: The new rent is £962.
+  - user: daylight robbery
+  - reply: It does sting, especially on top of other bills.
+- - user: plant food is 15 ml per litre and my can holds 7 litres
+  - calculate: {expression: 15 * 7}
+  - reply: Add 105 ml of plant food.
+- - user: lamb needs 25 mins a pound plus 20, mine's 4 lb
+  - calculate: {expression: 25 * 4 + 20}
+  - reply: Roast it for 120 minutes.
+- - user: I swim 64 lengths of a 25m pool, how far is that
+  - calculate: {expression: 64 * 25}
+  - reply: You swim 1600 metres.
+  - user: in yards?
+  - calculate: {expression: 1600 metres in yards}
+  - reply: That is about 1749.78 yards.
+- - user: streaming is 8.99 a month, whats that a year
+  - calculate: {expression: 8.99 * 12}
+  - reply: It comes to 107.88 a year.
+- - user: i never could get my head round fahrenheit
+  - reply: You're not alone. Give me any temperature and I'll convert it.
