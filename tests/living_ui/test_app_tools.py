@@ -90,6 +90,16 @@ async def test_records_are_changed_and_deleted_by_name_or_id(agent, books):
     assert column(books, "name", "authors") == ["Herbert"]
 
 
+async def test_a_plus_adds_to_a_number_and_last_night_is_yesterday(agent, books):
+    add(books, title="Dune", price=0.1, rating=3)
+    values = {"price": "+0.2", "rating": "+1", "finished": "last night"}
+    await agent.chat(call("update_record", record="dune", values=values))
+    found = [column(books, name) for name in values]
+    assert found == [[0.3], [4], ["2027-01-03"]]
+    (listed,) = await agent.chat(call("query_app"))
+    assert "Lent: no" in listed
+
+
 async def test_deleting_many_records_lists_them_and_asks(agent, books):
     ids = [f"#{add(books, title=f'Volume {number}')}" for number in range(11)]
     await agent.chat(call("delete_records", records=ids))

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from decimal import Decimal
 
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
 from sidekin.living_ui.app import App
-from sidekin.living_ui.fields import Field, Value, WrongValueError
+from sidekin.living_ui.fields import NUMERIC, Field, Value, WrongValueError
 from sidekin.living_ui.guide import describe_field
 from sidekin.living_ui.layout import MissingError
 from sidekin.living_ui.library import Library
 from sidekin.living_ui.matching import meant
 from sidekin.living_ui.spec import Collection, Spec
+from sidekin.living_ui.store import Record
 from sidekin.living_ui.words import Words
 
 
@@ -95,3 +97,16 @@ def read_values(
     if is_new:  # A model fills what it does not know with nothing, which must not hide a default.
         values = {name: value for name, value in values.items() if value is not None}
     return values, [key for key, field in fields.items() if not field and given[key]]
+
+
+def raised(
+    collection: Collection, record: Record, given: Mapping[str, object], values: dict[str, Value]
+) -> dict[str, Value]:
+    """Each number that was given as "+3", added to what the record has."""
+    keys = (key for key, value in given.items() if str(value).lstrip().startswith("+"))
+    fields = filter(None, (find_field(collection, key) for key in keys))
+    return {
+        each.name: float(sum(Decimal(str(v.get(each.name) or 0)) for v in (record.values, values)))
+        for each in fields
+        if each.type in NUMERIC
+    }

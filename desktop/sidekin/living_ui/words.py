@@ -18,6 +18,11 @@ from sidekin.living_ui.store import Record, Store
 
 _YES = {"yes", "y", "true", "1", "done", "x", "on", "✓"}
 _NO = {"no", "n", "false", "0", "not done", "not yet", "off"}
+_WHOLE_DAYS = {
+    "^last night$": "yesterday",
+    "^(this (morning|afternoon|evening)|tonight)$": "today",
+    " (morning|afternoon|evening|night)$": "",
+}
 
 
 def plain(value: object) -> str:
@@ -124,7 +129,10 @@ class Words:
 
     def _moment(self, field: Field, text: str) -> str:
         has_time = field.type == "date_time"
-        now, scanner = self._now.replace(tzinfo=None), Scanner(text.lower().removeprefix("on "))
+        said = text.lower().removeprefix("on ")
+        for part_of_a_day, whole in () if has_time else _WHOLE_DAYS.items():
+            said = re.sub(part_of_a_day, whole, said)
+        now, scanner = self._now.replace(tzinfo=None), Scanner(said)
         try:
             if scanner.take("now"):
                 day, clock = now.date(), now.time()

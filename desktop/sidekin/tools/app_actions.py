@@ -22,6 +22,7 @@ from sidekin.living_ui.naming import (
     find_app,
     find_collection,
     find_field,
+    raised,
     read_values,
 )
 from sidekin.living_ui.querying import Question, answer
@@ -89,7 +90,8 @@ class AppActions:
         def write(writing: Writing, words: Words) -> str:
             collection = self._holder(writing, name, given)
             values, unknown = read_values(words, collection, given, is_new=False)
-            record = writing.update(words.record_named(collection, name), values)
+            before = writing.record(words.record_named(collection, name))
+            record = writing.update(before.id, values | raised(collection, before, given, values))
             summary = words.summary(record, only=values)
             return f"Changed in {self._place(collection)}: {summary}{_left(unknown)}"
 
