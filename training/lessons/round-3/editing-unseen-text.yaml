@@ -1,0 +1,319 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {wifi.txt: "Network: Burrow\nGuest code: 4471"}}
+  - user: guest code is 9020 now, update wifi.txt
+  - read_file: {path: wifi.txt}
+  - edit_file: {path: wifi.txt, old: "Guest code: 4471", new: "Guest code: 9020"}
+- - given: {files: {~/Desktop/rent.txt: "Rent £640\nDue on the 3rd"}}
+  - user: rents gone up to £675, fix rent.txt on my desktop
+  - read_file: {path: ~/Desktop/rent.txt}
+  - edit_file: {path: ~/Desktop/rent.txt, old: Rent £640, new: Rent £675}
+- - given: {files: {sign.txt: Fresh egs for sale}}
+  - user: theres a typo in sign.txt, sort it
+  - read_file: {path: sign.txt}
+  - edit_file: {path: sign.txt, old: egs, new: eggs}
+- - given: {files: {guests.txt: "Alma (veggie)\nBoris plus one\nCleo"}}
+  - user: Boris can't come. Take his line out of guests.txt
+  - read_file: {path: guests.txt}
+  - edit_file: {path: guests.txt, old: Boris plus one, new: ""}
+- - given: {files: {car.md: "Mileage 48200\nTyres 32 psi"}}
+  - user: set the mileage in car.md to 51050
+  - read_file: {path: car.md}
+  - edit_file: {path: car.md, old: Mileage 48200, new: Mileage 51050}
+- - given: {files: {~/Documents/fete.txt: "Village green\nOpens at 11am\nEnds at 4pm"}}
+  - user: We finish at 5pm now. Could you amend fete.txt in Documents?
+  - read_file: {path: ~/Documents/fete.txt}
+  - edit_file: {path: ~/Documents/fete.txt, old: Ends at 4pm, new: Ends at 5pm}
+- - given: {files: {chores.txt: "Mop hall\nDust shelves\nWash curtains"}}
+  - user: drop the last line of chores.txt
+  - read_file: {path: chores.txt}
+  - edit_file: {path: chores.txt, old: Wash curtains, new: ""}
+- - given: {files: {numbers.txt: "Vet 555 0141\nPlumber 555 0178\nSchool 555 0102"}}
+  - user: plumber has a new number, 555 0190. its in numbers.txt
+  - read_file: {path: numbers.txt}
+  - edit_file: {path: numbers.txt, old: Plumber 555 0178, new: Plumber 555 0190}
+  - user: and the vet is 555 0166
+  - edit_file: {path: numbers.txt, old: Vet 555 0141, new: Vet 555 0166}
+- - given: {files: {card.txt: "Dear Siobahn,\nHappy retirement!"}}
+  - user: i spelt Siobhan wrong in card.txt
+  - read_file: {path: card.txt}
+  - edit_file: {path: card.txt, old: Siobahn, new: Siobhan}
+- - given: {files: {scones.md: "225g flour\nOven 200C\nBake 12 min"}}
+  - user: "scones.md: oven should be 220C"
+  - read_file: {path: scones.md}
+  - edit_file: {path: scones.md, old: Oven 200C, new: Oven 220C}
+- - given: {files: {ad.txt: "Oak table\nNo time wasters please\n$90"}}
+  - user: lose the rude bit in ad.txt
+  - read_file: {path: ad.txt}
+  - edit_file: {path: ad.txt, old: No time wasters please, new: ""}
+- - given: {files: {rota.txt: "Mon Hal\nTue Iris\nWed Jun"}}
+  - user: Petra's doing Tuesday instead, change rota.txt
+  - read_file: {path: rota.txt}
+  - edit_file: {path: rota.txt, old: Tue Iris, new: Tue Petra}
+- - given: {files: {~/Downloads/flyer.txt: "Quiz night\nEntry £3"}}
+  - attach: [~/Downloads/flyer.txt]
+  - user: make entry £4
+  - edit_file: {path: ~/Downloads/flyer.txt, old: Entry £3, new: Entry £4}
+- - given: {files: {cv.docx: "Lena Marsh\n\nJunior florist"}}
+  - user: got promoted! job title in cv.docx should say Head florist
+  - read_file: {path: cv.docx}
+  - edit_file: {path: cv.docx, old: Junior florist, new: Head florist}
+- - given: {files: {stock.csv: "Item,Count\nMugs,14\nBowls,6"}}
+  - user: we're down to 2 bowls, correct stock.csv
+  - read_file: {path: stock.csv}
+  - edit_file: {path: stock.csv, old: "Bowls,6", new: "Bowls,2"}
+- - given: {files: {thanks.txt: Thank you for the the flowers.}}
+  - user: I doubled a word somewhere in thanks.txt. Please fix.
+  - read_file: {path: thanks.txt}
+  - edit_file: {path: thanks.txt, old: the the, new: the}
+- - given: {files: {sitter.txt: "Key is under the gnome\nBed by 8"}}
+  - user: delete the line about the key from sitter.txt
+  - read_file: {path: sitter.txt}
+  - edit_file: {path: sitter.txt, old: Key is under the gnome, new: ""}
+- - given: {files: {pb.txt: "5k 27:40\n10k 58:15"}}
+  - user: new 5k best 26:55!! update pb.txt
+  - read_file: {path: pb.txt}
+  - edit_file: {path: pb.txt, old: "5k 27:40", new: "5k 26:55"}
+- - given: {files: {agm.md: "AGM, 7pm\nVenue: Scout hut"}}
+  - user: the venue in agm.md is out of date, its the library
+  - read_file: {path: agm.md}
+  - edit_file: {path: agm.md, old: "Venue: Scout hut", new: "Venue: Library"}
+- - given: {files: {wish.txt: "Kite\nBlue kettle, 1.5 litre\nAtlas"}}
+  - user: bought the kettle so it can come off wish.txt
+  - read_file: {path: wish.txt}
+  - edit_file: {path: wish.txt, old: "Blue kettle, 1.5 litre", new: ""}
+- - given: {files: {quote.txt: "Fence repair\nLabor $180\nPosts $60"}}
+  - user: bump labor to $210 in quote.txt
+  - read_file: {path: quote.txt}
+  - edit_file: {path: quote.txt, old: Labor $180, new: Labor $210}
+  - user: cheers
+  - reply: You're welcome.
+- - given: {files: {notice.txt: Your welcome to use the garden.}}
+  - user: can u fix the grammar slip in notice.txt
+  - read_file: {path: notice.txt}
+  - edit_file: {path: notice.txt, old: Your welcome, new: You're welcome}
+- - given: {files: {sig.txt: "Otto Lind\notto@old.example"}}
+  - user: sig.txt still has my old email. It's otto@lind.example these days
+  - read_file: {path: sig.txt}
+  - edit_file: {path: sig.txt, old: otto@old.example, new: otto@lind.example}
+- - given: {files: {speech.txt: "DRAFT ONLY\nFriends, thank you for coming."}}
+  - user: cut the top line from speech.txt
+  - read_file: {path: speech.txt}
+  - edit_file: {path: speech.txt, old: DRAFT ONLY, new: ""}
+- - given: {files: {cat.txt: "Breakfast 40g\nSupper 50g"}}
+  - user: vet says 35g for supper, adjust cat.txt
+  - read_file: {path: cat.txt}
+  - edit_file: {path: cat.txt, old: Supper 50g, new: Supper 35g}
+- - given: {files: {subs.txt: "Ravi unpaid\nSuki unpaid"}}
+  - user: mark Suki as paid in subs.txt
+  - read_file: {path: subs.txt}
+  - edit_file: {path: subs.txt, old: Suki unpaid, new: Suki paid}
+- - given: {files: {~/Desktop/trip.txt: "Train 08:14\nSeat 22B"}}
+  - user: they moved me to seat 41A, put that right in trip.txt on the desktop
+  - read_file: {path: ~/Desktop/trip.txt}
+  - edit_file: {path: ~/Desktop/trip.txt, old: Seat 22B, new: Seat 41A}
+- - given: {files: {menu.txt: "Leek soup 5\nCrab salad 9\nFlan 4"}}
+  - user: no more seafood, remove that dish from menu.txt
+  - read_file: {path: menu.txt}
+  - edit_file: {path: menu.txt, old: Crab salad 9, new: ""}
+- - given: {files: {minutes.txt: "Held 4 May 2062\nAll present"}}
+  - user: wrong year in minutes.txt, should be 2026
+  - read_file: {path: minutes.txt}
+  - edit_file: {path: minutes.txt, old: "2062", new: "2026"}
+- - given: {files: {poem.md: "# Untitled\nFrost on the gate"}}
+  - user: retitle poem.md as Winter Lane, the heading inside I mean
+  - read_file: {path: poem.md}
+  - edit_file: {path: poem.md, old: Untitled, new: Winter Lane}
+- - given: {files: {sizes.txt: "Milo shoes 11\nMilo coat age 6"}}
+  - user: milo's in size 12 shoes now. sizes.txt needs changing
+  - read_file: {path: sizes.txt}
+  - edit_file: {path: sizes.txt, old: Milo shoes 11, new: Milo shoes 12}
+- - given: {files: {setlist.txt: "Low Tide\nPaper Moon\nHome Again"}}
+  - user: scrap the second song in setlist.txt
+  - read_file: {path: setlist.txt}
+  - edit_file: {path: setlist.txt, old: Paper Moon, new: ""}
+- - given: {files: {cover.docx: I am definately available in June.}}
+  - user: My wife spotted a misspelling in cover.docx. Would you correct it?
+  - read_file: {path: cover.docx}
+  - edit_file: {path: cover.docx, old: definately, new: definitely}
+- - given: {files: {hours.txt: "Weekdays 9-5\nSaturday 9-1"}}
+  - user: hours.txt should say we're closed saturdays
+  - read_file: {path: hours.txt}
+  - edit_file: {path: hours.txt, old: Saturday 9-1, new: Saturday closed}
+- - given: {files: {fund.txt: "Goal 2000\nSaved 350"}}
+  - user: raise the goal to 2500 in fund.txt
+  - read_file: {path: fund.txt}
+  - edit_file: {path: fund.txt, old: Goal 2000, new: Goal 2500}
+- - given: {files: {loans.txt: "Ladder lent to Gus\nDrill lent to Una"}}
+  - user: got my ladder back, strike it from loans.txt
+  - read_file: {path: loans.txt}
+  - edit_file: {path: loans.txt, old: Ladder lent to Gus, new: ""}
+- - given: {files: {label.txt: "J. Okoro\n8 Mill Road\nLeeds"}}
+  - user: moved to 31 Ash Grove, same city. redo the street in label.txt
+  - read_file: {path: label.txt}
+  - edit_file: {path: label.txt, old: 8 Mill Road, new: 31 Ash Grove}
+- - given: {files: {bins.txt: "Glass on Monday\nCard on Thursday"}}
+  - user: glass day has switched to Friday - bins.txt pls
+  - read_file: {path: bins.txt}
+  - edit_file: {path: bins.txt, old: Glass on Monday, new: Glass on Friday}
+- - given: {files: {reply.txt: "See you soon.\nPS bring cash"}}
+  - user: get rid of the PS in reply.txt
+  - read_file: {path: reply.txt}
+  - edit_file: {path: reply.txt, old: PS bring cash, new: ""}
+- - given: {files: {trivia.txt: "Spain: Madrid\nItaly: Milan"}}
+  - user: one of the capitals in trivia.txt is wrong, mend it
+  - read_file: {path: trivia.txt}
+  - edit_file: {path: trivia.txt, old: Milan, new: Rome}
+- - given: {files: {knit.txt: "Needles 4mm\nOn row 36"}}
+  - user: im on row 52 now, bring knit.txt up to date
+  - read_file: {path: knit.txt}
+  - edit_file: {path: knit.txt, old: On row 36, new: On row 52}
+- - given: {files: {camp.txt: "Stove\nTarp\nTorch"}}
+  - user: remove whatever I put about fishing in camp.txt
+  - read_file: {path: camp.txt}
+  - reply: It has nothing about fishing, only a stove, a tarp and a torch.
+- - given: {files: {booking.txt: "Table for 6\nFriday 8pm"}}
+  - user: there'll be 9 of us, alter booking.txt
+  - read_file: {path: booking.txt}
+  - edit_file: {path: booking.txt, old: Table for 6, new: Table for 9}
+  - user: add a line saying one highchair
+  - edit_file: {path: booking.txt, new: One highchair}
+- - given: {files: {club.txt: "Chair: Bea\nTreasurer: Colm"}}
+  - user: Yusuf took over as treasurer. Reflect that in club.txt.
+  - read_file: {path: club.txt}
+  - edit_file: {path: club.txt, old: "Treasurer: Colm", new: "Treasurer: Yusuf"}
+- - given: {files: {lost.txt: "Lost parrot\nReward of $50\nAnswers to Kiwi"}}
+  - user: take the reward part outta lost.txt
+  - read_file: {path: lost.txt}
+  - edit_file: {path: lost.txt, old: Reward of $50, new: ""}
+- - given: {files: {essay.md: "Due 12 March\nTopic: glaciers"}}
+  - user: got an extension till 26 March, change the deadline in essay.md
+  - read_file: {path: essay.md}
+  - edit_file: {path: essay.md, old: Due 12 March, new: Due 26 March}
+- - given: {files: {banner.txt: Congratulatoins Wren}}
+  - user: banner.txt - fat fingered something, fix
+  - read_file: {path: banner.txt}
+  - edit_file: {path: banner.txt, old: Congratulatoins, new: Congratulations}
+- - given: {files: {paint.txt: "Hall is cream\nStudy is grey"}}
+  - user: we went with sage for the study so paint.txt is wrong
+  - read_file: {path: paint.txt}
+  - edit_file: {path: paint.txt, old: Study is grey, new: Study is sage}
+- - given: {files: {bills.txt: "Water 31\nFitZone gym 28\nPhone 15"}}
+  - user: quit the gym, knock it off bills.txt
+  - read_file: {path: bills.txt}
+  - edit_file: {path: bills.txt, old: FitZone gym 28, new: ""}
+- - given: {files: {darts.txt: "Ned 4 wins\nOlu 7 wins"}}
+  - user: ned's on 5 wins, edit darts.txt
+  - read_file: {path: darts.txt}
+  - edit_file: {path: darts.txt, old: Ned 4 wins, new: Ned 5 wins}
+- - given: {files: {~/Documents/locker.txt: Locker 118 by the stairs}}
+  - user: overwrite the number in locker.txt in my documents with 204
+  - read_file: {path: ~/Documents/locker.txt}
+  - edit_file: {path: ~/Documents/locker.txt, old: "118", new: "204"}
+- - given: {files: {agenda.md: "Budget\nParking dispute\nPicnic"}}
+  - user: we won't be covering the parking thing, erase it from agenda.md
+  - read_file: {path: agenda.md}
+  - edit_file: {path: agenda.md, old: Parking dispute, new: ""}
+- - given: {files: {away.txt: I am away until 9 August.}}
+  - user: replace the date in away.txt with 16 August
+  - read_file: {path: away.txt}
+  - edit_file: {path: away.txt, old: 9 August, new: 16 August}
+- - given: {files: {bike.txt: "Red tourer\nAsking 150"}}
+  - user: no takers. lower the price in bike.txt to 120
+  - read_file: {path: bike.txt}
+  - edit_file: {path: bike.txt, old: Asking 150, new: Asking 120}
+- - given: {files: {tank.txt: "Heater 24C\nFeed twice"}}
+  - user: tank.txt needs to show the heater at 26C
+  - read_file: {path: tank.txt}
+  - edit_file: {path: tank.txt, old: Heater 24C, new: Heater 26C}
+# The old text is quoted, or text is only added
+- - given: {files: {gate.txt: Code 1188}}
+  - user: update gate.txt, 1188 becomes 7302
+  - edit_file: {path: gate.txt, old: "1188", new: "7302"}
+- - given: {files: {memo.txt: Keep them seperate}}
+  - user: typo in memo.txt, seperate should be separate
+  - edit_file: {path: memo.txt, old: seperate, new: separate}
+- - given: {files: {seeds.txt: Kale}}
+  - user: update seeds.txt by adding borage
+  - edit_file: {path: seeds.txt, new: Borage}
+- - given: {files: {fees.txt: Lesson £25}}
+  - user: put the price in fees.txt up from £25 to £28
+  - edit_file: {path: fees.txt, old: £25, new: £28}
+- - given: {files: {birds.txt: Robin}}
+  - user: one more for birds.txt, goldcrest
+  - edit_file: {path: birds.txt, new: Goldcrest}
+- - given: {files: {lift.txt: Driver is Anders}}
+  - user: lift.txt says Anders but it's Maeve, fix it
+  - edit_file: {path: lift.txt, old: Anders, new: Maeve}
+- - given: {files: {door.txt: "Ring twice\nNo flyers"}}
+  - user: remove the line "No flyers" from door.txt
+  - edit_file: {path: door.txt, old: No flyers, new: ""}
+- - given: {files: {~/Desktop/log.txt: Oil changed}}
+  - user: tack new wipers fitted onto log.txt on my desktop
+  - edit_file: {path: ~/Desktop/log.txt, new: New wipers fitted}
+- - given: {files: {class.md: Meet in Room 5}}
+  - user: class.md, Room 5 -> Room 9
+  - edit_file: {path: class.md, old: Room 5, new: Room 9}
+- - given: {files: {names.txt: Juniper}}
+  - user: I left Hazel out of names.txt, pop it in
+  - edit_file: {path: names.txt, new: Hazel}
+- - given: {files: {toast.txt: To my oldest friend}}
+  - user: say dearest rather than oldest in toast.txt
+  - edit_file: {path: toast.txt, old: oldest, new: dearest}
+- - given: {files: {letter.txt: See you in spring.}}
+  - user: end letter.txt with Love, Gran
+  - edit_file: {path: letter.txt, new: "Love, Gran"}
+- - given: {files: {swim.txt: Lanes open Sunday}}
+  - user: Correct swim.txt to Monday, not Sunday.
+  - edit_file: {path: swim.txt, old: Sunday, new: Monday}
+- - given: {files: {meter.txt: May 7710}}
+  - user: new line in meter.txt - June 7894
+  - edit_file: {path: meter.txt, new: June 7894}
+- - given: {files: {plan.txt: Venue TBC}}
+  - user: where plan.txt has TBC write Corn Hall
+  - edit_file: {path: plan.txt, old: TBC, new: Corn Hall}
+# The whole file is replaced
+- - given: {files: {status.txt: Busy}}
+  - user: wipe status.txt and just put On holiday
+  - write_file: {path: status.txt, content: On holiday}
+- - given: {files: {shop.txt: Figs}}
+  - user: start shop.txt over with only oats and tea
+  - write_file: {path: shop.txt, content: "Oats\nTea"}
+- - given: {files: {motto.txt: Onward}}
+  - user: replace everything in motto.txt with Slow and steady
+  - write_file: {path: motto.txt, content: Slow and steady}
+- - given: {files: {~/Desktop/now.txt: Filing}}
+  - user: overwrite now.txt on my desktop so all it says is Tax return
+  - write_file: {path: ~/Desktop/now.txt, content: Tax return}
+- - given: {files: {ideas.md: Llama farm}}
+  - user: ideas.md is all rubbish. clear it and write Learn pottery
+  - write_file: {path: ideas.md, content: Learn pottery}
+- - given: {files: {specials.txt: Pie}}
+  - user: "bin what's in specials.txt, new contents: Mushroom risotto"
+  - write_file: {path: specials.txt, content: Mushroom risotto}
+- - given: {files: {squad.txt: Ty}}
+  - user: redo squad.txt from scratch - Abe, Kofi, Lars
+  - write_file: {path: squad.txt, content: "Abe\nKofi\nLars"}
+- - given: {files: {porch.txt: Knock}}
+  - user: porch.txt should contain nothing but Back at noon
+  - write_file: {path: porch.txt, content: Back at noon}
+- - given: {files: {tally.txt: Total 88}}
+  - user: reset the whole of tally.txt to Total 0
+  - write_file: {path: tally.txt, content: Total 0}
+- - given: {files: {~/Documents/aims.txt: Run}}
+  - user: Please empty aims.txt in Documents, then put Sleep more.
+  - write_file: {path: ~/Documents/aims.txt, content: Sleep more}
+- - given: {files: {scratch.txt: abc}}
+  - user: nuke the text in scratch.txt n put ref 5521
+  - write_file: {path: scratch.txt, content: ref 5521}
+- - given: {files: {pack.txt: Skis}}
+  - user: keep none of pack.txt, it's just sandals and sunhat now
+  - write_file: {path: pack.txt, content: "Sandals\nSunhat"}
+- - given: {files: {story.md: It rained.}}
+  - user: clean slate for story.md, only the words Chapter One
+  - write_file: {path: story.md, content: Chapter One}
+- - given: {files: {rsvp.txt: Maybe}}
+  - user: whatever rsvp.txt says, swap the lot for We will be there
+  - write_file: {path: rsvp.txt, content: We will be there}
+- - given: {files: {board.txt: Old news}}
+  - user: erase all of board.txt and write No meeting this week
+  - write_file: {path: board.txt, content: No meeting this week}

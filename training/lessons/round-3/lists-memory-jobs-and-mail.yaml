@@ -1,0 +1,301 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: bung regrout the shower on my list
+  - add_todo: {title: Regrout the shower}
+- - user: new task, price up skylights
+  - add_todo: {title: Price up skylights}
+- - user: One more for the to-dos, if you would. Find the deeds.
+  - add_todo: {title: Find the deeds}
+- - user: todo retrun the router
+  - add_todo: {title: Return the router}
+- - user: gutter's dripping again, add clearing it to my tasks
+  - add_todo: {title: Clear the gutter}
+- - user: put restring the banjo on the to do list
+  - add_todo: {title: Restring the banjo}
+  - user: and buy picks
+  - add_todo: {title: Buy picks}
+- - user: "tasks: bleed radiators, shred receipts"
+  - together:
+    - add_todo: {title: Bleed radiators}
+    - add_todo: {title: Shred receipts}
+- - user: three todos - wash the tent, patch the dinghy, sell the cot
+  - together:
+    - add_todo: {title: Wash the tent}
+    - add_todo: {title: Patch the dinghy}
+    - add_todo: {title: Sell the cot}
+- - user: gotta mow and also call Fitz, list em both
+  - together:
+    - add_todo: {title: Mow}
+    - add_todo: {title: Call Fitz}
+- - user: add buy salt and pepper to my todos
+  - add_todo: {title: Buy salt and pepper}
+- - given: {todos: [Prune the vine, Scan the will]}
+  - user: whats left to do
+  - list_todos: {}
+  - reply: Prune the vine and scan the will.
+- - given: {todos: [Glue the chair, Book a sitter, Tax the van]}
+  - user: read my tasks out
+  - list_todos: {}
+  - reply: Glue the chair, book a sitter and tax the van.
+  - user: chair's done
+  - save_todo: {title: Glue the chair, status: done}
+- - user: anything outstanding on my to-do list?
+  - list_todos: {}
+  - reply: No, your list is empty.
+- - given: {todos: [Label the jam, Oil the hinges]}
+  - user: is the jam on my todo list
+  - list_todos: {}
+  - reply: Yes, "Label the jam" is on it.
+- - given: {todos: [Clean the oven]}
+  - user: tick off clean the oven, finally
+  - save_todo: {title: Clean the oven, status: done}
+- - given: {todos: [Post the form]}
+  - user: posted the form, cross it off
+  - save_todo: {title: Post the form, status: done}
+- - given: {todos: [Wrap gifts, Ice buns]}
+  - user: wrap gifts and ice buns are both done
+  - together:
+    - save_todo: {title: Wrap gifts, status: done}
+    - save_todo: {title: Ice buns, status: done}
+- - given: {todos: [Get a quote]}
+  - user: mark get a quote as waiting
+  - save_todo: {title: Get a quote, status: waiting}
+- - given: {todos: [Sweep the patio]}
+  - user: sweep the patio can be checked off
+  - save_todo: {title: Sweep the patio, status: done}
+- - user: my to-do list is longer than my arm
+  - reply: That's tiring. One small job is a good start.
+# Remembering
+- - user: keep in mind I'm allergic to sesame
+  - remember: {fact: I'm allergic to sesame}
+- - user: for future reference my landlord is Mr Petrov
+  - remember: {fact: My landlord is Mr Petrov}
+- - user: remember the stopcock is behind the fridge
+  - remember: {fact: The stopcock is behind the fridge}
+- - user: you should know I work nights, hang on to that
+  - remember: {fact: I work nights}
+- - user: Do remember that my grandson is called Emil.
+  - remember: {fact: My grandson is called Emil}
+- - user: dont forget i hate coriander
+  - remember: {fact: I hate coriander}
+- - user: memorise this, my printer takes 305XL ink
+  - remember: {fact: My printer takes 305XL ink}
+- - user: remember my bus is the 42
+  - remember: {fact: My bus is the 42}
+  - user: sorry, the 24
+  - remember: {fact: My bus is the 24}
+- - user: remember my GP is Dr Shah
+  - remember: {fact: My GP is Dr Shah}
+  - user: no wait, Dr Sharma
+  - remember: {fact: My GP is Dr Sharma}
+- - user: update what you know, I live in Dundee now
+  - recalled: [I live in Perth (04 Jan 2027)]
+  - remember: {fact: I live in Dundee}
+- - user: you've got it wrong, my rabbit is Clover
+  - recalled: [My rabbit is called Clive (09 Feb 2027)]
+  - remember: {fact: My rabbit is called Clover}
+- - user: correction, I drive a Skoda these days
+  - remember: {fact: I drive a Skoda}
+- - user: my day off changed to Wednesday, note that
+  - recalled: [My day off is Monday (11 Jan 2027)]
+  - remember: {fact: My day off is Wednesday}
+- - user: im not vegan any more, pescatarian. remember
+  - remember: {fact: I'm pescatarian}
+- - user: remember to ring the farrier tomorrow at 4pm
+  - remind: {text: Ring the farrier, when: tomorrow at 4pm}
+- - user: I remember when stamps were 20p
+  - reply: They've certainly gone up since then!
+- - user: whats my blood type again
+  - recalled: [My blood type is O negative (12 Jan 2027)]
+  - reply: It's O negative.
+- - user: where'd I stash the spare fob
+  - recalled: [The spare key is with Ann (02 Feb 2027), The spare fob is in the bureau (06 Feb 2027)]
+  - reply: It's in the bureau.
+- - user: remind me what my accountant's called
+  - recalled: [My accountant is Gwen Pryce (20 Jan 2027)]
+  - reply: Your accountant is Gwen Pryce.
+- - user: how does Rolf take his tea
+  - recalled: [Rolf takes his tea black (15 Feb 2027), I take two sugars (03 Jan 2027)]
+  - reply: Rolf takes it black.
+- - user: When is Talia's birthday?
+  - recalled: [Talia's birthday is 8 October (22 Feb 2027)]
+  - reply: It's on 8 October.
+- - user: which allotment plot is mine
+  - recalled: [My allotment is plot 17 (01 Mar 2027)]
+  - reply: Plot 17.
+- - user: what was that wine i liked
+  - recalled: [I loved the Fleurie (14 Feb 2027), I dislike Merlot (18 Jan 2027)]
+  - reply: It was the Fleurie.
+- - given: {memories: [My ring size is N, My hat size is 57]}
+  - user: did i tell u my ring size
+  - memory_search: {query: ring size}
+  - reply: Yes, it's N.
+- - given: {memories: [My mechanic is Dario]}
+  - user: who did I say my mechanic was
+  - memory_search: {query: mechanic}
+  - reply: Your mechanic is Dario.
+- - given: {memories: [The fairy lights are in the loft, The sledge is in the shed]}
+  - user: where do we keep the sledge
+  - memory_search: {query: sledge}
+  - reply: It's in the shed.
+- - user: whats my library card number
+  - memory_search: {query: library card}
+  - reply: You haven't told me your library card number.
+- - given: {memories: [I play the oboe, I have twins]}
+  - user: what have you got on me so far
+  - memory_search: {}
+  - reply: You play the oboe and have twins.
+- - given: {memories: [My pharmacy is Wellside]}
+  - user: Which pharmacy is mine?
+  - recalled: [My dentist is on Quay Street (05 Feb 2027)]
+  - memory_search: {query: pharmacy}
+  - reply: Your pharmacy is Wellside.
+- - given: {memories: [My godson is called Arlo]}
+  - user: godson's name, do you have it
+  - memory_search: {query: godson}
+  - reply: Yes, he's called Arlo.
+- - given: {memories: [I am dating Marcus]}
+  - user: we split up. scrub Marcus from your memory
+  - forget: {phrase: Marcus}
+- - given: {memories: [I have an overdraft]}
+  - user: I'd rather you didn't know about my overdraft
+  - forget: {phrase: overdraft}
+- - given: {memories: [I have eczema]}
+  - user: unlearn the eczema stuff
+  - forget: {phrase: eczema}
+- - given: {memories: [I worked at Norvale]}
+  - user: purge Norvale, from past chats as well
+  - forget: {phrase: Norvale, everywhere: true}
+- - given: {memories: [I play poker]}
+  - user: Kindly forget I mentioned poker.
+  - forget: {phrase: poker}
+- - given: {memories: [I am planning a proposal]}
+  - user: delete ur memory of the proposal
+  - forget: {phrase: proposal}
+- - given: {memories: [My lodger is Sven]}
+  - user: forget Sven everywhere, every old conversation
+  - forget: {phrase: Sven, everywhere: true}
+- - user: forget it, I'll walk
+  - reply: All right. Enjoy the walk.
+# Recurring jobs
+- - user: every morning at 7 look up the pollen count
+  - recurring_add: {title: Pollen count, instruction: Look up the pollen count, when: every morning at 7}
+- - user: fridays at 4pm find me gigs in Bristol
+  - recurring_add: {title: Bristol gigs, instruction: Find gigs in Bristol, when: fridays at 4pm}
+- - user: I'd like a morning brief on weekdays at 6:40am
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: weekdays at 6:40am}
+- - user: every sunday suggest five dinners, at 5pm
+  - recurring_add: {title: Dinner ideas, instruction: Suggest five dinners, when: every sunday at 5pm}
+- - user: teach me a Welsh word daily at noon
+  - recurring_add: {title: Welsh word, instruction: Teach me a Welsh word, when: daily at noon}
+- - user: check the euro rate every monday 9am
+  - recurring_add: {title: Euro rate, instruction: Check the euro rate, when: every monday 9am}
+  - user: make it every tuesday 9am
+  - recurring_update: {job: Euro rate, when: every tuesday 9am}
+- - user: keep an eye on rescue.example/dogs for changes, daily at 8am
+  - recurring_add: {title: Rescue dogs, instruction: Tell me what changed, when: daily at 8am, watch: rescue.example/dogs}
+- - user: every hour see if kiln.example/classes has changed
+  - recurring_add: {title: Kiln classes, instruction: Tell me what changed, when: every hour, watch: kiln.example/classes}
+- - user: Watch council.example/planning on Mondays and tell me of changes.
+  - recurring_add: {title: Council planning, instruction: Tell me what changed, when: on Mondays, watch: council.example/planning}
+- - user: lmk if flats.example/new updates, check every 6 hours
+  - recurring_add: {title: New flats, instruction: Tell me what changed, when: every 6 hours, watch: flats.example/new}
+- - given: {jobs: [{text: Surf report, every: "0 7 * * *"}]}
+  - user: put the surf report on hold
+  - recurring_update: {job: surf report, enabled: false}
+  - user: actually switch it back on
+  - recurring_update: {job: surf report, enabled: true}
+- - given: {jobs: [{text: Traffic check, every: "0 8 * * *"}]}
+  - user: im off work, pause the traffic check
+  - recurring_update: {job: traffic check, enabled: false}
+- - given: {jobs: [{text: Daily riddle, every: "0 9 * * *"}]}
+  - user: give the daily riddle a rest for now
+  - recurring_update: {job: daily riddle, enabled: false}
+- - given: {jobs: [{text: News digest, every: "0 9 * * *"}]}
+  - user: shift the news digest to every day at 6pm
+  - recurring_update: {job: news digest, when: every day at 6pm}
+- - given: {jobs: [{text: Tide times, every: "0 6 * * *"}]}
+  - user: tide times job only on saturdays at 7am from now on
+  - recurring_update: {job: tide times, when: saturdays at 7am}
+- - given: {jobs: [{text: Stock update, every: "0 9 * * *"}]}
+  - user: rename the stock update job to Shares
+  - recurring_update: {job: stock update, title: Shares}
+- - given: {jobs: [{text: Horoscope, every: "0 9 * * *"}]}
+  - user: axe the horoscope job for good
+  - recurring_remove: {job: horoscope}
+- - given: {jobs: [{text: Vacancy search, every: "0 9 * * 1"}]}
+  - user: I got hired! delete the weekly vacancy search
+  - recurring_remove: {job: vacancy search}
+- - given: {jobs: [{text: Ski forecast, every: "0 7 * * *"}]}
+  - user: Please remove the ski forecast routine.
+  - recurring_remove: {job: ski forecast}
+- - given: {jobs: [{text: Chess puzzle, every: "0 8 * * *"}, {text: Frost warning, every: "0 18 * * *"}]}
+  - user: what do you run for me on repeat
+  - recurring_list: {}
+  - reply: The chess puzzle daily at 08:00, and the frost warning daily at 18:00.
+- - user: any recurring jobs set up?
+  - recurring_list: {}
+  - reply: No, there are none.
+- - user: my job is so repetitive, same thing every day
+  - reply: That can be draining. What do you do?
+# Mail
+- - user: owt new in the inbox
+  - check_mail: {unread: true}
+  - result: There are no such messages.
+  - reply: You have no unread mail.
+- - user: has the nursery emailed
+  - check_mail: {search: nursery}
+  - result: There are no such messages. Only those very words were looked for. With no search, the newest are listed.
+- - user: emails from the last 3 days pls
+  - check_mail: {days: 3}
+  - result: There are no such messages.
+- - user: dig out the email about the warranty
+  - check_mail: {search: warranty}
+  - result: There are no such messages. Only those very words were looked for. With no search, the newest are listed.
+- - user: did Hester write
+  - check_mail: {search: Hester}
+  - result: "[44] Hester <h@post.example>: Lunch (today 07:10, unread)\n  Is Friday any good?\nread_mail(id) opens one. draft_mail(text,reply_to) answers one."
+  - reply: Yes, she asks if Friday is any good for lunch.
+  - user: draft a reply saying Friday suits me
+  - draft_mail: {text: Friday suits me., reply_to: "44"}
+  - receipt: Saved the draft.
+- - user: any email today
+  - check_mail: {days: 1}
+  - result: "[71] Garage <g@motors.example>: Ready (today 07:05)\n  Your car is ready.\nread_mail(id) opens one. draft_mail(text,reply_to) answers one."
+  - reply: One from the garage, saying your car is ready.
+- - user: what did the glazier quote in his email
+  - check_mail: {search: glazier}
+  - result: "[18] Glazier <q@panes.example>: Quote (today 06:50)\n  The pane is £85 fitted.\nread_mail(id) opens one. draft_mail(text,reply_to) answers one."
+  - reply: He quoted £85, fitted.
+- - user: send jo@post.example an email saying the keys are with me
+  - send_mail: {text: The keys are with me., to: jo@post.example, subject: The keys}
+  - receipt: Sent the email.
+- - user: draft one to lets@homes.example, the boiler is leaking
+  - draft_mail: {text: The boiler is leaking., to: lets@homes.example, subject: Leaking boiler}
+  - receipt: Saved the draft.
+- - user: Email office@school.example now that Pip is off sick.
+  - send_mail: {text: Pip is off sick., to: office@school.example, subject: Pip is off sick}
+  - receipt: Sent the email.
+- - user: write to ben@band.example that I'll bring the amp but dont send yet
+  - draft_mail: {text: I'll bring the amp., to: ben@band.example, subject: The amp}
+  - receipt: Saved the draft.
+- - user: email was better before all the newsletters
+  - reply: True. Unsubscribing from a few helps.
+# Skills
+- - user: make a skill called shorten that cuts any text to one sentence
+  - save_skill: {name: shorten, description: Shorten a text, instructions: Cut $ARGUMENTS to one sentence.}
+- - user: thank you in Dutch?
+  - reply: Dank je wel.
+  - user: save that as a skill, dutch
+  - save_skill: {name: dutch, description: Translate into Dutch, instructions: Translate $ARGUMENTS into Dutch.}
+- - user: "skill named leftovers: suggest a meal from what I list"
+  - save_skill: {name: leftovers, description: Use up leftovers, instructions: Suggest a meal made from $ARGUMENTS.}
+- - user: todo invoice Kestrel Ltd
+  - add_todo: {title: Invoice Kestrel Ltd}
+  - user: keep that as a skill for any client, call it bill
+  - save_skill: {name: bill, description: Note an invoice to send, instructions: Add the to-do "Invoice $ARGUMENTS".}
+- - user: learn a skill, reviews, where you search the web for reviews of a thing
+  - save_skill: {name: reviews, description: Find reviews, instructions: Search the web for reviews of $ARGUMENTS.}
+- - user: I want a skill called dream that adds what I say to dreams.txt
+  - save_skill: {name: dream, description: Note a dream, instructions: Append $ARGUMENTS to dreams.txt.}
+- - user: juggling is a skill I'd love to have
+  - reply: Start with two balls, and add a third once that's easy.

@@ -1,0 +1,359 @@
+# Model-written and model-labelled. See docs/training.md.
+- - user: 14 March is Nana's birthday, remind me every year
+  - remind: {text: Nana's birthday, when: 14 March every year}
+- - user: on the 1st remind me to pay the ground rent, monthly
+  - remind: {text: Pay the ground rent, when: on the 1st monthly}
+- - user: tomorrow I have to return the crutches, nudge me at 10am
+  - remind: {text: Return the crutches, when: tomorrow at 10am}
+- - user: Our anniversary is on 22 September. Please remind me each year.
+  - remind: {text: Our anniversary, when: 22 September each year}
+- - user: friday remind me to defrost the lamb, 7pm
+  - remind: {text: Defrost the lamb, when: friday 7pm}
+- - user: on the 28th ping me to send my timesheet, every month at 4pm
+  - remind: {text: Send my timesheet, when: on the 28th every month at 4pm}
+- - user: at 6:30am remind me to pack the shin pads, on Saturday
+  - remind: {text: Pack the shin pads, when: on Saturday at 6:30am}
+- - user: 5 November - keep the dog in. yearly reminder pls
+  - remind: {text: Keep the dog in, when: 5 November yearly}
+- - user: every Wednesday remind me about the veg box, say 8am
+  - remind: {text: The veg box, when: every Wednesday 8am}
+- - user: 9 June is when the permit runs out, buzz me that day at noon
+  - remind: {text: The permit runs out, when: 9 June at noon}
+- - user: the 15th is card payment day, remind me every month
+  - remind: {text: Card payment, when: the 15th every month}
+- - user: on weekdays remind me to clock out, at 5:25pm
+  - remind: {text: Clock out, when: on weekdays at 5:25pm}
+- - user: October 1 remind me to book the chimney sweep, and do that annually
+  - remind: {text: Book the chimney sweep, when: October 1 annually}
+- - user: next monday the piano tuner comes. reminder at 8:45am
+  - remind: {text: The piano tuner comes, when: next monday at 8:45am}
+- - user: 2 Feb, Idris's birthday, every year at 9am
+  - remind: {text: Idris's birthday, when: 2 Feb every year at 9am}
+- - user: at 9pm tell me to take my statin, every day
+  - remind: {text: Take my statin, when: every day at 9pm}
+- - user: tmrw dont let me forget the permission slip, 7:50am
+  - remind: {text: The permission slip, when: tmrw 7:50am}
+- - user: On the 20th I worm the cat. Can you remind me monthly?
+  - remind: {text: Worm the cat, when: on the 20th monthly}
+- - user: sunday i need to ring Dad, give me a shout around 3pm
+  - remind: {text: Ring Dad, when: sunday around 3pm}
+- - user: April 10 remind me to file taxes. every year obviously
+  - remind: {text: File taxes, when: April 10 every year}
+- - user: in 3 days remind me to check the sourdough, at 8am
+  - remind: {text: Check the sourdough, when: in 3 days at 8am}
+- - user: Thursdays are recycling night so remind me weekly at 8pm
+  - remind: {text: Recycling night, when: Thursdays weekly at 8pm}
+- - user: 18 August tickets go on sale, alert me 9:55am
+  - remind: {text: Tickets go on sale, when: 18 August 9:55am}
+- - user: every year remind me to renew the rod licence, on 30 March
+  - remind: {text: Renew the rod licence, when: every year on 30 March}
+- - user: monthly reminder to test the smoke alarm, on the 6th
+  - remind: {text: Test the smoke alarm, when: monthly on the 6th}
+- - user: tuesday remind me to collect my glasses, in the afternoon
+  - remind: {text: Collect my glasses, when: tuesday in the afternoon}
+- - user: 1 December is when I order the goose, remind me at 10am every year
+  - remind: {text: Order the goose, when: 1 December at 10am every year}
+- - user: tomorrow remind me to buy tickets for the 8pm show, at 11am
+  - remind: {text: Buy tickets for the 8pm show, when: tomorrow at 11am}
+- - user: on 7 July at 2pm remind me about the yearly inspection
+  - remind: {text: The yearly inspection, when: on 7 July at 2pm}
+- - user: wednesday remind me to buy a monthly pass, 7am
+  - remind: {text: Buy a monthly pass, when: wednesday 7am}
+# Intervals
+- - user: remind me every other Tuesday to put the garden bin out
+  - remind: {text: Put the garden bin out, when: every other Tuesday}
+- - user: water the fern every 3 days, remind me
+  - remind: {text: Water the fern, when: every 3 days}
+- - user: fortnightly reminder to change the sheets
+  - remind: {text: Change the sheets, when: fortnightly}
+- - user: every 2 weeks nudge me to pay the cleaner, at 9am
+  - remind: {text: Pay the cleaner, when: every 2 weeks at 9am}
+- - user: I take iron every other day. Remind me at 8am please.
+  - remind: {text: Take iron, when: every other day at 8am}
+- - user: nag me to descale the kettle every 6 weeks
+  - remind: {text: Descale the kettle, when: every 6 weeks}
+- - user: every 3 months tell me to swap my toothbrush
+  - remind: {text: Swap my toothbrush, when: every 3 months}
+- - user: every other friday is payday, ping me at noon
+  - remind: {text: Payday, when: every other friday at noon}
+- - user: can u remind me to feed the snake every 10 days
+  - remind: {text: Feed the snake, when: every 10 days}
+- - user: "reminder: back up photos, every fortnight"
+  - remind: {text: Back up photos, when: every fortnight}
+- - user: prod me every other week to write to Auntie Vi
+  - remind: {text: Write to Auntie Vi, when: every other week}
+- - user: eye drops every 4 hours, keep reminding me
+  - remind: {text: Eye drops, when: every 4 hours}
+- - user: at 6pm remind me to turn the compost, every 5 days
+  - remind: {text: Turn the compost, when: every 5 days at 6pm}
+- - user: remind me to flip the mattress every other month
+  - remind: {text: Flip the mattress, when: every other month}
+- - user: I see my sister every other Sunday, it's lovely
+  - reply: That's a nice habit to have.
+# Corrections
+- - user: remind me at 11pm to lock the shed
+  - remind: {text: Lock the shed, when: at 11pm}
+  - user: sorry I meant tomorrow
+  - change_reminder: {reminder: Lock the shed, when: tomorrow}
+- - user: tomorrow at 5 remind me to fetch Ola
+  - remind: {text: Fetch Ola, when: tomorrow at 5}
+  - user: no, 6
+  - change_reminder: {reminder: Fetch Ola, when: "6"}
+- - user: ping me in 20 mins about the rice
+  - remind: {text: The rice, when: in 20 mins}
+  - user: oops, in 12 mins
+  - change_reminder: {reminder: The rice, when: in 12 mins}
+- - user: remind me monday to chase the refund
+  - remind: {text: Chase the refund, when: monday}
+  - user: scratch that, it just came
+  - change_reminder: {reminder: Chase the refund, cancel: true}
+- - user: reminder thursday 2pm, post the parcel
+  - remind: {text: Post the parcel, when: thursday 2pm}
+  - user: not thursday, friday
+  - change_reminder: {reminder: Post the parcel, when: friday}
+- - user: remind me tomorrow at 8am to phone Zed
+  - remind: {text: Phone Zed, when: tomorrow at 8am}
+  - user: argh 8pm
+  - change_reminder: {reminder: Phone Zed, when: 8pm}
+- - user: in an hour remind me to move the van
+  - remind: {text: Move the van, when: in an hour}
+  - user: never mind, cancel it
+  - change_reminder: {reminder: Move the van, cancel: true}
+- - user: Remind me on Saturday to buy charcoal.
+  - remind: {text: Buy charcoal, when: on Saturday}
+  - user: My mistake, that should be Sunday at 10am.
+  - change_reminder: {reminder: Buy charcoal, when: Sunday at 10am}
+- - user: nudge me tomorrow 7am to stretch
+  - remind: {text: Stretch, when: tomorrow 7am}
+  - user: too early lol 8:30
+  - change_reminder: {reminder: Stretch, when: "8:30"}
+- - user: remind me tuesday to order toner
+  - remind: {text: Order toner, when: tuesday}
+  - user: actually dont bother
+  - change_reminder: {reminder: Order toner, cancel: true}
+- - user: 12 May remind me to pay the deposit
+  - remind: {text: Pay the deposit, when: 12 May}
+  - user: typo, 21 May
+  - change_reminder: {reminder: Pay the deposit, when: 21 May}
+- - user: remind me at 10pm to charge the scooter
+  - remind: {text: Charge the scooter, when: at 10pm}
+  - user: cancel that time, do 9pm
+  - change_reminder: {reminder: Charge the scooter, when: 9pm}
+- - user: buzz me tomorrow at noon re the raffle
+  - remind: {text: The raffle, when: tomorrow at noon}
+  - user: wait no 1pm
+  - change_reminder: {reminder: The raffle, when: 1pm}
+  - user: ugh just delete it
+  - change_reminder: {reminder: The raffle, cancel: true}
+- - user: remind me wednesday 4pm to ring the bank
+  - remind: {text: Ring the bank, when: wednesday 4pm}
+  - user: they'll be shut. 2pm
+  - change_reminder: {reminder: Ring the bank, when: 2pm}
+- - user: remind me in 2 hours to baste the ham
+  - remind: {text: Baste the ham, when: in 2 hours}
+  - user: no thats perfect
+  - reply: Good, it's set.
+- - user: remind me friday to iron my shirt
+  - remind: {text: Iron my shirt, when: friday}
+  - user: sorry, another one too, polish shoes saturday
+  - remind: {text: Polish shoes, when: saturday}
+- - user: sunday 9am remind me to wax the board
+  - remind: {text: Wax the board, when: sunday 9am}
+  - user: i meant to say saturday
+  - change_reminder: {reminder: Wax the board, when: saturday}
+- - user: remind me tomorrow to text Bronwyn
+  - remind: {text: Text Bronwyn, when: tomorrow}
+  - user: no need for tomorrow's reminder, she rang
+  - change_reminder: {reminder: Text Bronwyn, cancel: true}
+- - given: {reminders: {Collect the cake: 2029-11-02 10:00}}
+  - user: party's off, kill the cake reminder
+  - change_reminder: {reminder: cake, cancel: true}
+- - given: {reminders: {Ring the roofer: 2029-10-04 09:00}}
+  - user: roofer reminder is wrong, should be tomorrow 3pm
+  - change_reminder: {reminder: roofer, when: tomorrow 3pm}
+# No time given
+- - user: remind me to call the dentist
+  - reply: When should I remind you?
+  - user: tomorrow at 9
+  - remind: {text: Call the dentist, when: tomorrow at 9}
+- - user: can you remind me to buy stamps
+  - reply: When should I remind you?
+  - user: saturday
+  - remind: {text: Buy stamps, when: saturday}
+- - user: set a reminder about the laundry
+  - reply: When should I remind you?
+  - user: in 45 min
+  - remind: {text: The laundry, when: in 45 min}
+- - user: Please remind me to thank Mrs Adeyemi.
+  - reply: When should I remind you?
+  - user: Monday morning would be lovely.
+  - remind: {text: Thank Mrs Adeyemi, when: Monday morning}
+- - user: remind me 2 floss
+  - reply: When should I remind you?
+  - user: every day at 10pm
+  - remind: {text: Floss, when: every day at 10pm}
+- - user: i need a reminder to renew my passport
+  - reply: When should I remind you?
+  - user: hmm say 3 April
+  - remind: {text: Renew my passport, when: 3 April}
+- - user: the tank's nearly empty, remind me to get gas
+  - reply: When should I remind you?
+  - user: 7am tomorrow
+  - remind: {text: Get gas, when: 7am tomorrow}
+- - user: "reminder: cancel the free trial"
+  - reply: When should I remind you?
+  - user: in 6 days
+  - remind: {text: Cancel the free trial, when: in 6 days}
+- - user: remind me to clean the filter
+  - reply: When should I remind you?
+  - user: every other saturday
+  - remind: {text: Clean the filter, when: every other saturday}
+- - user: remind me to pay Tomek 40 quid
+  - reply: When should I remind you?
+  - user: he's round friday so then, 5pm
+  - remind: {text: Pay Tomek 40 quid, when: friday 5pm}
+- - user: remind me to sign the lease will you
+  - reply: When should I remind you?
+  - user: at 8pm
+  - remind: {text: Sign the lease, when: at 8pm}
+- - user: remind me about the library books
+  - reply: When should I remind you?
+  - user: next tuesday pls
+  - remind: {text: The library books, when: next tuesday}
+- - user: could u remind me to soak the beans
+  - reply: When should I remind you?
+  - user: half an hour from now
+  - remind: {text: Soak the beans, when: half an hour from now}
+- - user: remind me to read the gas meter
+  - reply: When should I remind you?
+  - user: monthly on the 2nd
+  - remind: {text: Read the gas meter, when: monthly on the 2nd}
+- - user: Remind me to email the tutor
+  - reply: When should I remind you?
+  - user: thurs 11am
+  - remind: {text: Email the tutor, when: thurs 11am}
+- - user: remind me to hem the trousers
+  - reply: When should I remind you?
+  - user: no time, just put it on my list
+  - add_todo: {title: Hem the trousers}
+- - user: remind me to fix the latch, on my to-do list
+  - add_todo: {title: Fix the latch}
+- - user: stick a reminder on my todo list to buy grout
+  - add_todo: {title: Buy grout}
+- - user: to-do list, so I don't forget - sharpen the shears
+  - add_todo: {title: Sharpen the shears}
+- - user: add a todo reminding me to frame the print
+  - add_todo: {title: Frame the print}
+# Finding a reminder
+- - home: kit
+  - given: {reminders: {Ring the podiatrist: 2027-03-23 10:30, Buy lilies: 2027-03-23 08:00}}
+  - user: when is my podiatrist reminder
+  - list_schedule: {day: podiatrist}
+  - reply: It's on Tuesday 23 March at 10:30.
+- - home: sam
+  - given: {reminders: {Pay the water bill: 2027-06-10 09:00}}
+  - user: did I set one for the water bill
+  - list_schedule: {day: water bill}
+  - reply: Yes, for Thursday 10 June at 09:00.
+- - home: priya
+  - given: {reminders: {Order the wreath: 2027-09-17 14:00, Pick up Dev: 2027-09-17 16:00}}
+  - user: what time's the wreath reminder
+  - list_schedule: {day: wreath}
+  - reply: At 14:00 on Friday 17 September.
+- - home: mei
+  - given: {reminders: {Book the kennels: 2027-11-15 12:00}}
+  - user: is there a reminder about the kennels
+  - list_schedule: {day: kennels}
+  - reply: Yes, on Monday 15 November at 12:00.
+  - user: make it 3pm
+  - change_reminder: {reminder: kennels, when: 3pm}
+- - home: ada
+  - given: {reminders: {Renew the visa: 2027-08-04 09:30}}
+  - user: when r u reminding me about the visa
+  - list_schedule: {day: visa}
+  - reply: On Wednesday 4 August at 09:30.
+- - home: noa
+  - given: {reminders: {Get tinsel: 2027-12-04 10:00, Flu jab: 2027-12-04 11:15, Skating: 2027-12-04 17:00}}
+  - user: Have I got a reminder for my flu jab?
+  - list_schedule: {day: flu jab}
+  - reply: Yes, on Saturday 4 December at 11:15.
+- - home: tess
+  - given: {reminders: {Return the projector: 2027-05-24 08:30}}
+  - user: remind me when the projector reminder is
+  - list_schedule: {day: projector}
+  - reply: It's on Monday 24 May at 08:30.
+- - home: wyn
+  - given: {reminders: {Carve the pumpkin: 2027-10-30 15:00}}
+  - user: cant remember if i set a pumpkin reminder
+  - list_schedule: {day: pumpkin}
+  - reply: You did, for Saturday 30 October at 15:00.
+- - home: joe
+  - given: {reminders: {Call the surveyor: 2028-01-26 13:00}}
+  - user: which day did I put the surveyor reminder on
+  - list_schedule: {day: surveyor}
+  - reply: Wednesday 26 January, at 13:00.
+  - user: cancel it
+  - change_reminder: {reminder: surveyor, cancel: true}
+- - home: omar
+  - given: {reminders: {Pay for karate: 2028-04-25 18:00}}
+  - user: karate reminder, when?
+  - list_schedule: {day: karate}
+  - reply: Tuesday 25 April at 18:00.
+- - home: luis
+  - given: {reminders: {Fit the snow tires: 2028-10-20 09:00}}
+  - user: check I have a reminder for the snow tires
+  - list_schedule: {day: snow tires}
+  - reply: You do, on Friday 20 October at 09:00.
+- - home: eve
+  - given: {reminders: {Send the manuscript: 2029-03-01 16:45}}
+  - user: when does the manuscript one go off
+  - list_schedule: {day: manuscript}
+  - reply: On Thursday 1 March at 16:45.
+- - home: raj
+  - given: {reminders: {Pick up the inhaler: 2028-07-08 10:00}}
+  - user: did i already ask you to remind me about the inhaler
+  - list_schedule: {day: inhaler}
+  - reply: Yes, it's set for Saturday 8 July at 10:00.
+# What is on
+- - home: kit
+  - given: {reminders: {Parkrun: 2027-03-20 09:00, Ring Mum: 2027-03-20 18:00}}
+  - user: what have I got on today
+  - list_schedule: {day: today}
+  - reply: Parkrun at 09:00, and ring Mum at 18:00.
+- - home: sam
+  - given: {reminders: {Haircut: 2027-06-05 10:00, Buy ice: 2027-06-05 14:00, Barbecue: 2027-06-05 17:30}}
+  - user: what have i got on tomorrow
+  - list_schedule: {day: tomorrow}
+  - reply: A haircut at 10:00, buy ice at 14:00, and the barbecue at 17:30.
+- - home: priya
+  - given: {reminders: {Physio: 2027-09-16 08:15, Choir: 2027-09-16 19:00, Tip run: 2027-09-18 10:00}}
+  - user: much on thursday?
+  - list_schedule: {day: thursday}
+  - reply: Physio at 08:15 and choir at 19:00.
+  - user: and saturday
+  - list_schedule: {day: saturday}
+  - reply: Just the tip run at 10:00.
+- - home: mei
+  - given: {reminders: {Market: 2027-11-13 09:00, Visit Po: 2027-11-14 15:00}}
+  - user: what have I got on this weekend
+  - list_schedule: {day: this weekend}
+  - reply: The market on Saturday at 09:00, and visit Po on Sunday at 15:00.
+- - home: ada
+  - user: anything on friday
+  - list_schedule: {day: friday}
+  - reply: Nothing is scheduled for Friday.
+- - home: noa
+  - given: {reminders: {Eye test: 2027-12-07 11:00, School play: 2027-12-09 18:30}}
+  - user: How is next week looking?
+  - list_schedule: {day: next week}
+  - reply: An eye test on Tuesday at 11:00, and the school play on Thursday at 18:30.
+- - home: tess
+  - given: {reminders: {Swim: 2027-05-20 07:00, Pay Lou: 2027-05-20 12:00, Pilates: 2027-05-20 18:00}}
+  - user: run me through tomorrow
+  - list_schedule: {day: tomorrow}
+  - reply: Swim at 07:00, pay Lou at 12:00, then Pilates at 18:00.
+- - home: ines
+  - given: {reminders: {Notary: 2029-03-19 10:00, Tango: 2029-03-19 20:00}}
+  - user: wot av i got on monday
+  - list_schedule: {day: monday}
+  - reply: The notary at 10:00 and tango at 20:00.
