@@ -1,0 +1,117 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {boiler.txt: "Fitted 2021\nPressure 1.5 bar\nFlow 60C"}}
+  - user: what pressure does boiler.txt say
+  - read_file: {path: boiler.txt}
+  - reply: The boiler pressure is 1.5 bar.
+- - given: {files: {~/Documents/lease.pdf: "Rent is £840. Cats are allowed, but dogs are not, as the garden is shared."}}
+  - user: can i have a dog? lease.pdf in documents
+  - read_file: {path: ~/Documents/lease.pdf}
+  - reply: No, the lease does not allow dogs, because the garden is shared.
+  - user: cat?
+  - reply: Yes, the lease allows cats.
+- - given: {files: {minutes.txt: "The club met Monday. Fees rise to £35 in April. The roof needs mending. Ana will get quotes."}}
+  - user: minutes.txt in two sentences
+  - read_file: {path: minutes.txt}
+  - reply: Club fees rise to £35 in April. The roof needs mending, and Ana will get quotes.
+- - given: {files: {coach.txt: "Out 07:40, bay 3\nBack 18:05, bay 9"}}
+  - attach: [coach.txt]
+  - user: what time is the return and which bay
+  - reply: The return coach leaves at 18:05 from bay 9.
+- - given: {files: {cover.txt: "Theft and fire are covered. Bicycles are covered only when locked indoors."}}
+  - attach: [cover.txt]
+  - user: bike got nicked from the street, am i covered
+  - reply: No, because bicycles are covered only when they are locked indoors.
+- - given: {files: {~/Desktop/outing.docx: "Year 4 visit the farm on 6 May. It costs £9. Bring boots and lunch."}}
+  - user: quick summary of outing.docx on my desktop
+  - read_file: {path: ~/Desktop/outing.docx}
+  - reply: Year 4 visit the farm on 6 May, at a cost of £9. Children need boots and lunch.
+- - given: {files: {pesto.txt: "Basil, oil, cashews, garlic"}}
+  - user: is pesto.txt nut free
+  - read_file: {path: pesto.txt}
+  - reply: No, the pesto is not nut free, because it has cashews in it.
+- - given: {files: {cabin.txt: "Gate code 4471\nWifi pinecone8\nCheckout 10:00"}}
+  - user: gate code and checkout time from cabin.txt
+  - read_file: {path: cabin.txt}
+  - reply: The gate code is 4471, and checkout is at 10:00.
+- - given: {files: {offer.txt: "Salary £27,500. Start 3 March."}}
+  - user: how much holiday in offer.txt
+  - read_file: {path: offer.txt}
+  - reply: The offer does not mention holiday, only the salary and the start date.
+- - given: {files: {notice.txt: "Water will be off on 8 June from 9 to 2 while a main is replaced. Fill kettles beforehand. Run taps afterwards."}}
+  - attach: [notice.txt]
+  - user: gist?
+  - reply: The water will be off on 8 June from 9 to 2 while a main is replaced. Fill kettles before, and run the taps after.
+- - given: {files: {~/Downloads/bill.pdf: "Last bill £71. Now due £88, by 14 July."}}
+  - user: how much do i owe and by when, bill.pdf in downloads
+  - read_file: {path: ~/Downloads/bill.pdf}
+  - reply: You owe £88, due by 14 July.
+- - given: {files: {gym.txt: "Members may bring one guest free at weekends. Weekday guests pay £5."}}
+  - user: per gym.txt can my mate come free on saturday
+  - read_file: {path: gym.txt}
+  - reply: Yes, because members may bring one guest free at weekends.
+- - given: {files: {plants.txt: "Fern: twice a week\nCactus: monthly\nIvy: weekly"}}
+  - attach: [plants.txt]
+  - user: how often do i water the cactus
+  - reply: The cactus needs watering monthly.
+  - user: the fern
+  - reply: The fern needs watering twice a week.
+- - given: {files: {survey.txt: "The house is sound. The cellar is damp and the gutters leak. Repairs should cost £1,800."}}
+  - user: sum up survey.txt
+  - read_file: {path: survey.txt}
+  - reply: The house is sound, apart from a damp cellar and leaking gutters. Repairs should cost £1,800.
+- - given: {files: {jumper.txt: "Pure wool. Hand wash. Tumble drying will shrink it."}}
+  - attach: [jumper.txt]
+  - user: ok to tumble dry?
+  - reply: No, tumble drying will shrink the jumper, which is pure wool.
+- - given: {files: {cast.md: "Witch - Rae\nGiant - Tom\nJack - Ola"}}
+  - user: who plays the giant in cast.md
+  - read_file: {path: cast.md}
+  - reply: Tom plays the giant.
+- - given: {files: {quote.txt: "Labour £300. Tiles £140. Skip hire is extra."}}
+  - attach: [quote.txt]
+  - user: is the skip included, and whats labour
+  - reply: No, skip hire is extra, and labour costs £300.
+- - given: {files: {letter.txt: "We got your complaint about the late parcel. Sorry. A £12 refund will arrive in five days."}}
+  - attach: [letter.txt]
+  - user: Summarise this briefly, please.
+  - reply: They apologise for the late parcel. You will get a £12 refund in five days.
+- - given: {files: {~/Desktop/sizes.txt: x}}
+  - user: whats Leo's shoe size, sizes.txt on desktop
+  - read_file: {path: ~/Desktop/sizes.txt}
+- - given: {files: {terms.pdf: x}}
+  - user: does terms.pdf let me cancel early
+  - read_file: {path: terms.pdf}
+- - given: {files: {~/Documents/speech.docx: x}}
+  - user: boil down speech.docx in my documents
+  - read_file: {path: ~/Documents/speech.docx}
+- - given: {files: {router.txt: x}}
+  - user: model number's in router.txt, what is it
+  - read_file: {path: router.txt}
+- - user: make beach.txt with towels, suncream, spade
+  - write_file: {path: beach.txt, content: "Towels\nSuncream\nSpade"}
+  - user: and a hat
+  - edit_file: {path: beach.txt, new: Hat}
+- - user: word doc called sitter saying bedtime is 7.30 and no sweets
+  - write_file: {path: sitter.docx, content: "Bedtime is 7.30. No sweets."}
+- - user: pdf sign on my desktop, wet.pdf, that says Wet paint
+  - write_file: {path: ~/Desktop/wet.pdf, content: "# Wet paint"}
+- - user: jot in meter.txt that the reading is 48213
+  - write_file: {path: meter.txt, content: The reading is 48213.}
+- - user: "new list guests.md: Ines, Kofi, Marta"
+  - write_file: {path: guests.md, content: "- Ines\n- Kofi\n- Marta"}
+- - user: spreadsheet owed.xlsx, Bram 12 and Cleo 30
+  - write_file: {path: owed.xlsx, content: "|Name|Owed|\n|-|-|\n|Bram|12|\n|Cleo|30|"}
+- - user: agenda.docx in documents with welcome, accounts, elections, numbered
+  - write_file: {path: ~/Documents/agenda.docx, content: "# Agenda\n\n1. Welcome\n2. Accounts\n3. Elections"}
+- - user: save a file of films to see - Vertigo, Amelie, Jaws
+  - write_file: {path: films to see.txt, content: "Vertigo\nAmelie\nJaws"}
+- - user: type up dressing.txt, 3 spoons oil 1 spoon vinegar shake well
+  - write_file: {path: dressing.txt, content: "3 spoons oil\n1 spoon vinegar\nShake well"}
+- - user: I need advert.docx saying oak desk for sale, £40, collection only
+  - write_file: {path: advert.docx, content: "# Oak desk for sale\n\n£40, collection only."}
+- - user: chores.txt on the desktop pls. Mo dishes, Evie hoovering
+  - write_file: {path: ~/Desktop/chores.txt, content: "Mo: dishes\nEvie: hoovering"}
+- - user: put "the spare key is at number 12" in a new note called key.txt
+  - write_file: {path: key.txt, content: The spare key is at number 12}
+- - user: i never read the small print on anything
+  - reply: Few people do. The parts on fees and cancelling are the ones worth a glance.

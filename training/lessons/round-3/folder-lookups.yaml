@@ -1,0 +1,169 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {~/Desktop/map.pdf: x, ~/Desktop/owl.jpg: x, ~/Desktop/poem.txt: x}}
+  - user: whats sat on my desktop
+  - list_files: {folder: ~/Desktop}
+  - reply: Your desktop has map.pdf, owl.jpg and poem.txt.
+  - user: put the photo in pictures
+  - move_files: {paths: [~/Desktop/owl.jpg], destination: ~/Pictures}
+- - given: {files: {~/Downloads/gas.pdf: x, ~/Downloads/tune.mp3: x, ~/Downloads/visa.pdf: x}}
+  - user: how many pdfs in downloads and which
+  - list_files: {folder: ~/Downloads, pattern: "*.pdf"}
+  - reply: Downloads has 2 PDFs, gas.pdf and visa.pdf.
+  - user: move both to documents
+  - move_files: {paths: [~/Downloads/gas.pdf, ~/Downloads/visa.pdf], destination: ~/Documents}
+- - given: {files: {~/Documents/Car/mot.txt: "Due 4 May", ~/Documents/diet.txt: x}}
+  - user: wheres my mot file, somewhere in documents
+  - list_files: {folder: ~/Documents, pattern: "*mot*"}
+  - reply: Your MOT file is at ~/Documents/Car/mot.txt.
+  - user: whats it say
+  - read_file: {path: ~/Documents/Car/mot.txt}
+  - reply: It says that the MOT is due on 4 May.
+- - given: {files: {jan.txt: Paid the roofer, feb.txt: Glazier quoted 240}}
+  - user: which note mentions the glazier and what did he quote
+  - search_files: {text: glazier}
+  - reply: The glazier is in feb.txt, and he quoted 240.
+  - user: rename it glazier.txt
+  - move_files: {paths: [feb.txt], destination: glazier.txt}
+- - given: {files: {~/Pictures/bay.jpg: x, ~/Pictures/blur.jpg: x, ~/Pictures/gran.png: x}}
+  - user: count my pictures
+  - list_files: {folder: ~/Pictures}
+  - reply: There are 3 files in Pictures, bay.jpg, blur.jpg and gran.png.
+  - user: bin the blurry one
+  - trash_files: {paths: [~/Pictures/blur.jpg]}
+- - given: {files: {~/Downloads/cv.txt: x}}
+  - user: any zips in downloads?
+  - list_files: {folder: ~/Downloads, pattern: "*.zip"}
+  - reply: No, there are no zip files in Downloads.
+- - given: {files: {~/Documents/soup.txt: Leeks}}
+  - user: does anything in documents mention tamarind
+  - search_files: {text: tamarind, folder: ~/Documents}
+  - reply: No file in Documents mentions tamarind.
+- - given: {files: {Talks/bees.txt: x, Talks/untitled.txt: x}}
+  - user: show the Talks folder
+  - list_files: {folder: Talks}
+  - reply: The Talks folder has bees.txt and untitled.txt.
+  - user: call the second one wasps.txt
+  - move_files: {paths: [Talks/untitled.txt], destination: Talks/wasps.txt}
+- - given: {files: {~/Desktop/a.tmp: x, ~/Desktop/b.tmp: x, ~/Desktop/will.txt: x}}
+  - user: list desktop
+  - list_files: {folder: ~/Desktop}
+  - reply: Your desktop has a.tmp, b.tmp and will.txt.
+  - user: lose the tmp ones
+  - trash_files: {paths: [~/Desktop/*.tmp]}
+- - given: {files: {~/Downloads/clip.mp4: x, ~/Downloads/song.mp3: x}}
+  - user: what have i downloaded
+  - list_files: {folder: ~/Downloads}
+  - reply: Downloads has clip.mp4 and song.mp3.
+  - user: sort them into Video and Music
+  - sort_files: {folder: ~/Downloads, rules: ["*.mp4 -> Video", "*.mp3 -> Music"]}
+- - given: {files: {~/Documents/lease.txt: x, ~/Desktop/sketch.png: x}}
+  - user: whats in documents
+  - list_files: {folder: ~/Documents}
+  - reply: Documents has one file, lease.txt.
+  - user: and the desktop
+  - list_files: {folder: ~/Desktop}
+  - reply: Your desktop has one file, sketch.png.
+- - given: {files: {house.txt: Stopcock is under the stairs, shed.txt: Key on hook}}
+  - user: i wrote down where the stopcock is in some file, find it
+  - search_files: {text: stopcock}
+  - reply: The stopcock is under the stairs, according to house.txt.
+- - given: {files: {payslip-may.txt: x, payslip-june.txt: x, menu.txt: x}}
+  - user: how many payslip files have i got
+  - list_files: {pattern: "*payslip*"}
+  - reply: You have 2 payslip files, payslip-june.txt and payslip-may.txt.
+  - user: good, thats all of them
+  - reply: Glad they are all there.
+- - given: {files: {~/Desktop/ferry.pdf: x}}
+  - user: is ferry.pdf in downloads
+  - list_files: {folder: ~/Downloads, pattern: ferry.pdf}
+  - reply: No, ferry.pdf is not in Downloads.
+  - user: try the desktop
+  - list_files: {folder: ~/Desktop, pattern: ferry.pdf}
+  - reply: Yes, ferry.pdf is on your desktop.
+- - given: {files: {Essay/draft.txt: x, Essay/final.txt: x, Essay/old.txt: x}}
+  - user: contents of Essay?
+  - list_files: {folder: Essay}
+  - reply: The Essay folder has draft.txt, final.txt and old.txt.
+  - user: delete all but the final
+  - trash_files: {paths: [Essay/draft.txt, Essay/old.txt]}
+- - user: how many things are cluttering my downloads
+  - list_files: {folder: ~/Downloads}
+- - user: got any spreadsheets ending xlsx in documents
+  - list_files: {folder: ~/Documents, pattern: "*.xlsx"}
+- - user: find the file with warranty in its name
+  - list_files: {pattern: "*warranty*"}
+- - user: find the file with the word warranty inside it
+  - search_files: {text: warranty}
+- - user: cant see my boarding pass, should be in downloads
+  - list_files: {folder: ~/Downloads, pattern: "*boarding*"}
+- - user: Which of my Documents talk about Mrs Okafor?
+  - search_files: {text: Okafor, folder: ~/Documents}
+- - user: pngs in pictures, how many
+  - list_files: {folder: ~/Pictures, pattern: "*.png"}
+- - user: hunt thru the desktop files for ref QX-481
+  - search_files: {text: QX-481, folder: ~/Desktop}
+- - user: what files are in my workspace
+  - list_files: {}
+- - user: photos named lisbon something, in pictures
+  - list_files: {folder: ~/Pictures, pattern: "*lisbon*"}
+- - user: forgot the filename but it said "second fiddle"
+  - search_files: {text: second fiddle}
+- - given: {files: {~/Downloads/x.dmg: x}}
+  - user: chuck every dmg in downloads
+  - trash_files: {paths: [~/Downloads/*.dmg]}
+- - given: {files: {~/Desktop/Screenshot 1.png: x}}
+  - user: desktop files starting Screenshot can all go in the trash
+  - trash_files: {paths: [~/Desktop/Screenshot*]}
+- - given: {files: {run.log: x}}
+  - user: clear out the .log files
+  - trash_files: {paths: ["*.log"]}
+- - given: {files: {~/Documents/a copy.txt: x}}
+  - user: delete anything with copy in the name from documents
+  - trash_files: {paths: [~/Documents/*copy*]}
+- - given: {files: {~/Downloads/p.jpg: x}}
+  - user: shift the jpgs from downloads over to pictures
+  - move_files: {paths: [~/Downloads/*.jpg], destination: ~/Pictures}
+- - given: {files: {~/Desktop/n.epub: x}}
+  - user: all epubs on the desktop belong in Documents
+  - move_files: {paths: [~/Desktop/*.epub], destination: ~/Documents}
+- - given: {files: {receipt1.txt: x, receipt2.txt: x}}
+  - user: gather the receipt files into a Tax folder
+  - move_files: {paths: ["*receipt*"], destination: Tax/}
+- - given: {files: {~/Downloads/IMG_4.heic: x}}
+  - user: IMG_ files in downloads -> pictures
+  - move_files: {paths: [~/Downloads/IMG_*], destination: ~/Pictures}
+- - given: {files: {~/Desktop/doc3.txt: x}}
+  - user: doc3.txt on my desktop should be called eulogy.txt
+  - move_files: {paths: [~/Desktop/doc3.txt], destination: ~/Desktop/eulogy.txt}
+- - given: {files: {~/Pictures/DSC9.jpg: x}}
+  - user: rename DSC9.jpg in pictures to puffin
+  - move_files: {paths: [~/Pictures/DSC9.jpg], destination: ~/Pictures/puffin.jpg}
+- - given: {files: {shoping.txt: x}}
+  - user: oops shoping.txt needs to be shopping.txt
+  - move_files: {paths: [shoping.txt], destination: shopping.txt}
+- - given: {files: {ideas.md: x}}
+  - user: change the name of ideas.md to plot.md
+  - move_files: {paths: [ideas.md], destination: plot.md}
+  - user: actually story.md
+  - move_files: {paths: [plot.md], destination: story.md}
+- - given: {files: {~/Desktop/a.txt: x, ~/Desktop/b.gif: x}}
+  - user: sort my desktop, txt into Notes and gifs into Fun
+  - sort_files: {folder: ~/Desktop, rules: ["*.txt -> Notes", "*.gif -> Fun"]}
+- - given: {files: {~/Pictures/2025-a.jpg: x, ~/Pictures/2026-b.jpg: x}}
+  - user: my pictures start with 2025 or 2026, file them by year
+  - sort_files: {folder: ~/Pictures, rules: ["2025* -> 2025", "2026* -> 2026"]}
+- - given: {files: {School/maths1.txt: x, School/art1.txt: x}}
+  - user: in School put maths files under Maths, the rest under Misc
+  - sort_files: {folder: School, rules: ["*maths* -> Maths", "* -> Misc"]}
+- - given: {files: {~/Downloads/a.csv: x, ~/Downloads/b.wav: x}}
+  - user: Please organise Downloads so CSVs go to Data and WAVs to Audio.
+  - sort_files: {folder: ~/Downloads, rules: ["*.csv -> Data", "*.wav -> Audio"]}
+- - given: {files: {~/Desktop/k.bak: x, ~/Desktop/t.mov: x}}
+  - user: on the desktop trash the bak files and move the movs to pictures
+  - together:
+    - trash_files: {paths: [~/Desktop/*.bak]}
+    - move_files: {paths: [~/Desktop/*.mov], destination: ~/Pictures}
+- - user: finally tidied my downloads by hand, took ages
+  - reply: Well done! That must feel good.
+- - user: my husband never deletes a single photo
+  - reply: Plenty of people are the same. At least no memories get lost!

@@ -1,0 +1,302 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {fuel.csv: "Car,Paid\nVan,61\nMini,38\nVan,57"}}
+  - user: total up fuel.csv
+  - query_table: {path: fuel.csv}
+  - query_table: {path: fuel.csv, total: Paid}
+  - reply: The fuel comes to 156 in total.
+  - user: just the van
+  - query_table: {path: fuel.csv, where: [Car = Van], total: Paid}
+  - reply: Fuel for the van comes to 118.
+- - given: {files: {~/Desktop/tips.csv: "Shift,Cash\nLunch,12\nDinner,31\nLunch,9"}}
+  - user: break down tips.csv on my desktop by shift
+  - query_table: {path: ~/Desktop/tips.csv}
+  - query_table: {path: ~/Desktop/tips.csv, group_by: Shift, total: Cash}
+  - reply: Dinner shifts brought 31 in tips and lunch shifts 21.
+- - given: {files: {spelling.csv: "Week,Mark\n1,14\n2,19\n3,15"}}
+  - user: whats my sons average in spelling.csv
+  - query_table: {path: spelling.csv}
+  - query_table: {path: spelling.csv, total: Mark}
+  - reply: His average spelling mark is 16.
+  - user: best and worst?
+  - reply: His best mark was 19, in week 2, and his worst was 14, in week 1.
+- - given: {files: {choir.csv: "Name,Voice\nIda,Alto\nRon,Bass\nUma,Alto\nLiv,Soprano"}}
+  - user: how many people are in choir.csv
+  - query_table: {path: choir.csv}
+  - reply: There are 4 people in the choir.
+  - user: how many altos and who
+  - query_table: {path: choir.csv, where: [Voice = Alto]}
+  - reply: There are 2 altos, Ida and Uma.
+- - given: {files: {roofers.csv: "Firm,Quote\nApex,2400\nSlater,1950\nTopp,3100"}}
+  - user: cheapest in roofers.csv and how much?
+  - query_table: {path: roofers.csv}
+  - reply: Slater is the cheapest, at 1950.
+  - user: dearest
+  - reply: Topp is the dearest, at 3100.
+- - given: {files: {lockers.csv: "Pupil,Locker\nAsha,41\nDev,17\nKim,8"}}
+  - user: which locker has Dev got, see lockers.csv
+  - query_table: {path: lockers.csv}
+  - reply: Dev has locker 17.
+- - given: {files: {~/Downloads/card.csv: "Shop,Debit\nGrocer,22.40\nChemist,6.10\nGrocer,18.25"}}
+  - attach: [~/Downloads/card.csv]
+  - user: how much did all this come to
+  - query_table: {path: card.csv, total: Debit}
+  - reply: The card payments come to 46.75 in all.
+  - user: per shop pls
+  - query_table: {path: card.csv, group_by: Shop, total: Debit}
+  - reply: You spent 40.65 at the grocer and 6.10 at the chemist.
+- - given: {files: {rain.csv: "Date,mm\n2026-04-03,12\n2026-04-20,7\n2026-05-09,26"}}
+  - user: monthly totals from rain.csv
+  - query_table: {path: rain.csv}
+  - query_table: {path: rain.csv, group_by: month, total: mm}
+  - reply: April had 19 mm of rain and May had 26 mm.
+- - given: {files: {subs.csv: "Member,Due,Paid\nOtto,25,no\nPia,25,yes\nRex,40,no"}}
+  - user: who hasnt paid in subs.csv and whats owed altogether
+  - query_table: {path: subs.csv}
+  - query_table: {path: subs.csv, where: [Paid = no], total: Due}
+  - reply: Otto and Rex have not paid, and they owe 65 altogether.
+- - given: {files: {eggs.csv: "Hen,Laid\nDot,5\nMabel,7\nDot,6"}}
+  - attach: [eggs.csv]
+  - user: which hen laid most overall, and how many
+  - query_table: {path: eggs.csv, group_by: Hen, total: Laid}
+  - reply: Dot laid the most, with 11 eggs.
+- - given: {files: {rides.csv: "Route,Km\nCanal,18\nMoor,52\nCoast,35"}}
+  - user: rides.csv - total distance and the average ride
+  - query_table: {path: rides.csv}
+  - query_table: {path: rides.csv, total: Km}
+  - reply: You rode 105 km in total, and the average ride was 35 km.
+- - given: {files: {repairs.csv: "Job,Bill\nTap,45\nBoiler,310\nFence,140"}}
+  - user: anything over 100 in repairs.csv?
+  - query_table: {path: repairs.csv}
+  - query_table: {path: repairs.csv, where: [Bill > 100]}
+  - reply: Two repairs cost over 100, the boiler at 310 and the fence at 140.
+- - given: {files: {~/Documents/paint.xlsx: "|Colour|Tins|\n|-|-|\n|Sage|3|\n|Ochre|8|\n|Ivory|1|"}}
+  - user: How many tins of ochre do we have? It's in paint.xlsx in Documents.
+  - query_table: {path: ~/Documents/paint.xlsx}
+  - reply: You have 8 tins of ochre.
+  - user: and ivory
+  - reply: You have 1 tin of ivory.
+- - given: {files: {wine.csv: "Wine,Bottles\nRioja,4\nSoave,2"}}
+  - user: what did the rioja cost according to wine.csv
+  - query_table: {path: wine.csv}
+  - reply: The table has no prices. It only shows that you have 4 bottles of Rioja.
+- - given: {files: {stall.csv: "Item,Takings\nJam,48\nHoney,75\nJam,33"}}
+  - attach: [stall.csv]
+  - user: what did jam bring in
+  - query_table: {path: stall.csv, where: [Item = Jam], total: Takings}
+  - reply: Jam brought in 81.
+  - user: and everything together
+  - query_table: {path: stall.csv, total: Takings}
+  - reply: The stall took 156 altogether.
+- - given: {files: {fells.csv: "Fell,Metres\nCrag End,612\nHigh Rigg,840\nLow Pike,508"}}
+  - attach: [fells.csv]
+  - user: highest and lowest?
+  - reply: High Rigg is the highest at 840 metres, and Low Pike the lowest at 508.
+- - given: {files: {tutoring.csv: "Student,Hrs,Fee\nEli,2,50\nNoor,1,30\nEli,3,75"}}
+  - user: how much have i earned, tutoring.csv
+  - query_table: {path: tutoring.csv}
+  - query_table: {path: tutoring.csv, total: Fee}
+  - reply: You have earned 155 from tutoring.
+  - user: hours for each student?
+  - query_table: {path: tutoring.csv, group_by: Student, total: Hrs}
+  - reply: Eli had 5 hours and Noor had 1 hour.
+- - given: {files: {trip.csv: "Payer,Euros\nJo,80\nMax,45\nJo,20"}}
+  - user: we're settling up. what did each of us put in? trip.csv
+  - query_table: {path: trip.csv}
+  - query_table: {path: trip.csv, group_by: Payer, total: Euros}
+  - reply: Jo put in 100 euros and Max put in 45.
+- - given: {files: {naps.csv: "Day,Mins\nMon,40\nTue,95\nWed,45"}}
+  - attach: [naps.csv]
+  - user: typical nap length?
+  - query_table: {path: naps.csv, total: Mins}
+  - reply: The average nap lasted 60 minutes.
+  - user: lovely thanks
+  - reply: You're welcome!
+- - given: {files: {rota.csv: "Day,Driver,Leaves\nMon,Bea,8:10\nTue,Hugo,7:55\nWed,Sal,8:20"}}
+  - user: who drives tuesday and what time, rota.csv
+  - query_table: {path: rota.csv}
+  - reply: Hugo drives on Tuesday, leaving at 7:55.
+- - given: {files: {gifts.csv: "Donor,Given\nAmes,15\nBoyd,120\nCole,40"}}
+  - user: biggest donation in gifts.csv
+  - query_table: {path: gifts.csv}
+  - reply: The biggest donation was 120, from Boyd.
+  - user: what did we raise in all
+  - query_table: {path: gifts.csv, total: Given}
+  - reply: You raised 175 in all.
+- - given: {files: {orders.csv: "Ref,State\nA1,sent\nA2,late\nA3,late\nA4,sent\nA5,late"}}
+  - user: count the late ones in orders.csv
+  - query_table: {path: orders.csv}
+  - query_table: {path: orders.csv, where: [State = late]}
+  - reply: 3 of the 5 orders are late.
+- - given: {files: {yarn.csv: "Fibre,Grams\nWool,200\nSilk,50\nWool,150"}}
+  - attach: [yarn.csv]
+  - user: split it by fibre
+  - query_table: {path: yarn.csv, group_by: Fibre, total: Grams}
+  - reply: You have 350 grams of wool and 50 grams of silk.
+- - given: {files: {taxis.csv: "To,Fare\nAirport,42\nStation,9\nAirport,46"}}
+  - attach: [taxis.csv]
+  - user: how many airport trips and what did they cost
+  - query_table: {path: taxis.csv, where: [To = Airport], total: Fare}
+  - reply: There were 2 airport trips, costing 88 in total.
+- - given: {files: {pups.csv: "Pup,Kg\nBiscuit,2.4\nFig,1.8\nMoss,2.1"}}
+  - attach: [pups.csv]
+  - user: what does fig weigh
+  - reply: Fig weighs 1.8 kg.
+  - user: whos heaviest
+  - reply: Biscuit is the heaviest, at 2.4 kg.
+- - given: {files: {power.csv: "Month,kWh\nJan,410\nFeb,455\nMar,320"}}
+  - user: which month did we use least in power.csv
+  - query_table: {path: power.csv}
+  - reply: You used the least in March, at 320 kWh.
+- - given: {files: {goals.csv: "Player,Scored\nTia,2\nWyn,3\nTia,4"}}
+  - user: top scorer over the season? goals.csv
+  - query_table: {path: goals.csv}
+  - query_table: {path: goals.csv, group_by: Player, total: Scored}
+  - reply: Tia is the top scorer, with 6 goals.
+- - given: {files: {wedding.csv: "Area,Price\nFood,900\nMusic,350\nFood,220"}}
+  - user: wedding.csv total without the music
+  - query_table: {path: wedding.csv}
+  - query_table: {path: wedding.csv, where: [Area != Music], total: Price}
+  - reply: Without the music, the wedding comes to 1120.
+- - given: {files: {seeds.csv: "Crop,Sow,Bed\nLeek,March,2"}}
+  - user: what are the headings in seeds.csv
+  - query_table: {path: seeds.csv}
+  - reply: The headings are Crop, Sow and Bed.
+- - given: {files: {ext.csv: "Name,Ext\nGail,204\nOmar,219"}}
+  - user: Priya's extension from ext.csv please
+  - query_table: {path: ext.csv}
+  - reply: Priya is not in ext.csv, which lists only Gail and Omar.
+- - given: {files: {vet.csv: "Pet,Charge\nCat,60\nDog,85"}}
+  - attach: [vet.csv]
+  - user: sum please
+  - query_table: {path: vet.csv, total: Charge}
+- - given: {files: {shifts.csv: "Site,Hours\nDock,6\nMill,8"}}
+  - attach: [shifts.csv]
+  - user: hours per site
+  - query_table: {path: shifts.csv, group_by: Site, total: Hours}
+- - given: {files: {bids.csv: "Lot,Bid\nClock,70\nVase,25"}}
+  - attach: [bids.csv]
+  - user: add up the bids under 50
+  - query_table: {path: bids.csv, where: [Bid < 50], total: Bid}
+- - given: {files: {darts.csv: "Who,Score\nLen,45\nViv,60"}}
+  - attach: [darts.csv]
+  - user: mean score for Viv
+  - query_table: {path: darts.csv, where: [Who = Viv], total: Score}
+- - given: {files: {pulse.csv: "Day,Bpm\nFri,64\nSat,70"}}
+  - attach: [pulse.csv]
+  - user: my doctor wants the average
+  - query_table: {path: pulse.csv, total: Bpm}
+- - given: {files: {post.csv: "Date,Postage\n2026-08-02,4\n2026-09-11,7"}}
+  - attach: [post.csv]
+  - user: month by month pls
+  - query_table: {path: post.csv, group_by: month, total: Postage}
+- - given: {files: {apples.csv: "Tree,Crates\nCox,4\nGala,6"}}
+  - attach: [apples.csv]
+  - user: good year! how big was the whole harvest
+  - query_table: {path: apples.csv, total: Crates}
+- - given: {files: {hall.csv: "Hirer,Income\nScouts,30\nYoga,55"}}
+  - attach: [hall.csv]
+  - user: Could I have a subtotal for every hirer?
+  - query_table: {path: hall.csv, group_by: Hirer, total: Income}
+- - given: {files: {~/Downloads/statement.csv: "Payee,Out\nGym,30"}}
+  - user: where's my money going? statement.csv in downloads
+  - query_table: {path: ~/Downloads/statement.csv}
+  - query_table: {path: ~/Downloads/statement.csv, group_by: Payee, total: Out}
+- - given: {files: {mileage.csv: "Client,Distance\nHart,22"}}
+  - user: tax return time, need total miles out of mileage.csv
+  - query_table: {path: mileage.csv}
+  - query_table: {path: mileage.csv, total: Distance}
+- - given: {files: {xmas.csv: "For,Spent\nNan,18"}}
+  - user: whats the damage in xmas.csv
+  - query_table: {path: xmas.csv}
+  - query_table: {path: xmas.csv, total: Spent}
+- - given: {files: {outgoings.csv: "Type,GBP\nTravel,14\nRent,600"}}
+  - user: travel spend in outgoings.csv
+  - query_table: {path: outgoings.csv}
+  - query_table: {path: outgoings.csv, where: [Type = Travel], total: GBP}
+- - given: {files: {sales.csv: "Area,Net\nWest,90"}}
+  - user: sales.csv by region
+  - query_table: {path: sales.csv}
+  - query_table: {path: sales.csv, group_by: Area, total: Net}
+- - given: {files: {sleep.csv: "Night,Slept\nSun,7"}}
+  - user: avg hours in sleep.csv
+  - query_table: {path: sleep.csv}
+  - query_table: {path: sleep.csv, total: Slept}
+- - given: {files: {canteen.csv: "Meal,Charged\nSoup,3"}}
+  - user: tot up canteen.csv for me love
+  - query_table: {path: canteen.csv}
+  - query_table: {path: canteen.csv, total: Charged}
+- - given: {files: {flats.csv: "Street,PCM\nElm,780\nAsh,950"}}
+  - user: which in flats.csv are below 800
+  - query_table: {path: flats.csv}
+  - query_table: {path: flats.csv, where: [PCM < 800]}
+- - given: {files: {diy.csv: "Room,Outlay\nLoft,210"}}
+  - user: cost of each room in diy.csv
+  - query_table: {path: diy.csv}
+  - query_table: {path: diy.csv, group_by: Room, total: Outlay}
+- - given: {files: {lengths.csv: "Pool,Laps\nLido,30"}}
+  - user: sum the Laps column of lengths.csv
+  - query_table: {path: lengths.csv, total: Laps}
+- - given: {files: {tickets.csv: "Show,Seats\nPanto,80"}}
+  - user: tickets.csv has columns Show and Seats. seats per show?
+  - query_table: {path: tickets.csv, group_by: Show, total: Seats}
+- - given: {files: {fines.csv: "Book,Owed\nEmma,2"}}
+  - user: how much do i owe in total, fines.csv
+  - query_table: {path: fines.csv}
+- - given: {files: {~/Desktop/rsvp.csv: "Guest,Reply\nAl,yes"}}
+  - user: how many said yes in rsvp.csv on the desktop
+  - query_table: {path: ~/Desktop/rsvp.csv}
+- - given: {files: {catch.csv: "Fish,Lb\nPike,9"}}
+  - user: heaviest fish in catch.csv?
+  - query_table: {path: catch.csv}
+- - given: {files: {~/Documents/wages.csv: "Staff,Gross\nBo,400"}}
+  - user: I'd like the average pay from wages.csv in my Documents.
+  - query_table: {path: ~/Documents/wages.csv}
+- - given: {files: {budget.xlsx: "|Line|Sum|\n|-|-|\n|Gas|70|"}}
+  - user: budget.xlsx, spending by category
+  - query_table: {path: budget.xlsx}
+- - given: {files: {vinyl.csv: "LP,Year\nBlue,1971"}}
+  - user: oldest record in vinyl.csv
+  - query_table: {path: vinyl.csv}
+- - given: {files: {~/Downloads/export.csv: "Memo,Value\nCafe,4"}}
+  - user: just downloaded export.csv from the bank, how much went on coffee
+  - query_table: {path: ~/Downloads/export.csv}
+- - given: {files: {steps.csv: "Day,N\nMon,8000"}}
+  - user: how many days did i beat 10000 in steps.csv
+  - query_table: {path: steps.csv}
+- - given: {files: {parts.csv: "Part,Left\nHinge,3"}}
+  - user: r we low on anything in parts.csv
+  - query_table: {path: parts.csv}
+- - given: {files: {raffle.csv: "Seller,Books\nDi,4"}}
+  - user: who sold most raffle.csv
+  - query_table: {path: raffle.csv}
+- - given: {files: {invoices.csv: "No,Sum\n12,300"}}
+  - user: what was invoice 12 for in invoices.csv
+  - query_table: {path: invoices.csv}
+- - given: {files: {solar.csv: "Day,Made\nMon,11"}}
+  - user: grand total of solar.csv
+  - query_table: {path: solar.csv}
+- - given: {files: {birds.csv: "Bird,Seen\nWren,2"}}
+  - user: number of entries in birds.csv?
+  - query_table: {path: birds.csv}
+- - given: {files: {~/Desktop/marathon.csv: "Runner,Time\nZo,241"}}
+  - user: who was fastest and slowest in marathon.csv, its on my desktop
+  - query_table: {path: ~/Desktop/marathon.csv}
+- - given: {files: {nursery.csv: "Term,Fees\nSpring,900"}}
+  - user: dreading this but what has nursery.csv added up to
+  - query_table: {path: nursery.csv}
+- - given: {files: {tolls.csv: "Bridge,Toll\nEast,2"}}
+  - user: smallest charge in tolls.csv
+  - query_table: {path: tolls.csv}
+- - given: {files: {lets.xlsx: "|Guest|Nights|\n|-|-|\n|Fry|3|"}}
+  - user: how long do guests stay on average? lets.xlsx
+  - query_table: {path: lets.xlsx}
+- - given: {files: {water.csv: "Qtr,Used\nQ1,31"}}
+  - user: give me the gist of the numbers in water.csv
+  - query_table: {path: water.csv}
+- - given: {files: {ebay.csv: "Thing,Got\nLamp,12"}}
+  - user: how much did i make in june, ebay.csv
+  - query_table: {path: ebay.csv}
+- - user: i spent all day staring at spreadsheets, totals swimming before my eyes
+  - reply: That sounds tiring. A short walk might give your eyes a rest.
+- - user: whats the difference between an average and a total
+  - reply: A total adds all the values up, and an average divides that total by how many there are.
