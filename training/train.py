@@ -23,7 +23,7 @@ from training.lessons import lesson_files
 from training.network import Network, Past, Span
 from training.record import RECORDED, record_all, record_prefixes
 
-LEARNING_RATES = {1: 5e-4, 2: 3e-4}
+LEARNING_RATES = {1: 5e-4, 2: 3e-4, 3: 3e-4}
 """At the start of each round. They fall to nothing by its end."""
 WARMING_STEPS = 12
 REPORT_EVERY = 20

@@ -9,7 +9,7 @@ from sidekin.home.proactive.job import Job
 from sidekin.memory.words import telling_terms
 
 Named = TypeVar("Named", Alert, Job)
-_NOT_A_NAME = "one reminder job"
+_NOT_A_NAME = "one reminder job daily weekly monthly"
 
 
 def named(things: Sequence[Named], words: str) -> list[Named]:

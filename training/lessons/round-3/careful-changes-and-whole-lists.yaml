@@ -1,0 +1,198 @@
+# Model-written and model-labelled. See docs/training.md.
+- - given: {files: {miles.csv: "Day,Miles\nMon,4"}}
+  - user: "new row for miles.csv: Tue, 6"
+  - edit_file: {path: miles.csv, new: "Tue,6"}
+- - given: {files: {~/Documents/seeds.csv: "Plant,Packets\nKale,2"}}
+  - user: put Leek 3 on the end of seeds.csv in Documents
+  - edit_file: {path: ~/Documents/seeds.csv, new: "Leek,3"}
+- - given: {files: {raffle.csv: "Name,Tickets,Paid\nIvo,2,yes"}}
+  - user: add Bea, 5, no to raffle.csv
+  - edit_file: {path: raffle.csv, new: "Bea,5,no"}
+- - given: {files: {meter.csv: "Month,Reading\nMay,4410"}}
+  - user: can you add a line to meter.csv - June, 4587
+  - edit_file: {path: meter.csv, new: "June,4587"}
+- - given: {files: {~/Desktop/stall.csv: "Item,Sold\nScones,14"}}
+  - user: "stall.csv on the desktop needs another row: Flapjacks, 9"
+  - edit_file: {path: ~/Desktop/stall.csv, new: "Flapjacks,9"}
+- - given: {files: {choir.csv: "Name,Voice\nUna,alto"}}
+  - user: "one more entry in choir.csv please: Piet, bass"
+  - edit_file: {path: choir.csv, new: "Piet,bass"}
+- - given: {files: {loans.csv: "Who,What\nRaf,ladder"}}
+  - user: "append to loans.csv: Suki, drill"
+  - edit_file: {path: loans.csv, new: "Suki,drill"}
+- - given: {files: {fees.xlsx: "|Club|Fee|\n|-|-|\n|Judo|22|\n|Chess|6|"}}
+  - user: judo is 25 now, update fees.xlsx
+  - read_file: {path: fees.xlsx}
+  - edit_file: {path: fees.xlsx, new: Judo | 25, old: Judo | 22}
+- - given: {files: {stock.xlsx: "|Part|Left|\n|-|-|\n|Bolts|40|\n|Hinges|12|"}}
+  - user: we're down to 7 hinges, change it in stock.xlsx
+  - read_file: {path: stock.xlsx}
+  - edit_file: {path: stock.xlsx, new: Hinges | 7, old: Hinges | 12}
+- - given: {files: {rates.csv: "Job,Rate\nMowing,15\nHedges,28"}}
+  - user: hedges have gone up to 32, fix rates.csv
+  - read_file: {path: rates.csv}
+  - edit_file: {path: rates.csv, new: "Hedges,32", old: "Hedges,28"}
+- - given: {files: {plan.txt: "Lunch at the Anchor\nWalk to the pier"}}
+  - user: in plan.txt swap the Ship for the Crown
+  - edit_file: {path: plan.txt, new: the Crown, old: the Ship}
+  - fails: true
+  - read_file: {path: plan.txt}
+  - reply: The Ship is not in plan.txt. It says "Lunch at the Anchor". Shall I change that one?
+- - given: {files: {kit.txt: "Boots size 8\nTent for two"}}
+  - user: kit.txt has the wrong boots, should be size 9 not 7
+  - edit_file: {path: kit.txt, new: size 9, old: size 7}
+  - fails: true
+  - read_file: {path: kit.txt}
+  - edit_file: {path: kit.txt, new: size 9, old: size 8}
+- - given: {files: {pets.csv: "Pet,Age\nOtto,11\nFig,2\nMab,9\nTig,4"}}
+  - user: which animals in pets.csv are older than 5
+  - query_table: {path: pets.csv, where: [Age > 5]}
+  - reply: "Two are older than 5: Otto (11) and Mab (9)."
+- - given: {files: {trips.csv: "Trip,Fare\nLeeds,31\nBath,8\nYork,44\nEly,27"}}
+  - user: trips.csv - any fares over 20?
+  - query_table: {path: trips.csv, where: [Fare > 20]}
+  - reply: "Yes, three: Leeds (31), York (44) and Ely (27)."
+- - given: {files: {tins.csv: "Tin,Left\nBeans,1\nSoup,6\nPeaches,0"}}
+  - user: what have we got less than 2 of in tins.csv
+  - query_table: {path: tins.csv, where: [Left < 2]}
+  - reply: "Two things: beans (1) and peaches (0)."
+- - given: {files: {dues.csv: "Name,Paid\nAsh,no\nBo,yes\nCy,no\nDi,no"}}
+  - user: who hasnt paid in dues.csv
+  - query_table: {path: dues.csv, where: [Paid = no]}
+  - reply: "Three have not paid: Ash, Cy and Di."
+- - home: mei
+  - given: {files: {cards.csv: "Card,Expires\nRail,2027-03-01\nGym,2028-01-15\nLibrary,2027-10-02"}}
+  - user: have any in cards.csv run out
+  - query_table: {path: cards.csv}
+  - query_table: {path: cards.csv, where: [Expires < 2027-11-08]}
+  - reply: "Yes, two have run out: Rail and Library."
+- - home: joe
+  - given: {files: {checks.csv: "Check,Due\nSmoke alarm,2028-01-02\nBoiler,2028-06-10\nGutters,2027-11-30"}}
+  - user: whats overdue in checks.csv
+  - query_table: {path: checks.csv}
+  - query_table: {path: checks.csv, where: [Due < 2028-01-23]}
+  - reply: "Two are overdue: the smoke alarm and the gutters."
+- - given: {pages: {toolshed.example/r2: "Rakemaster 2 at Toolshed\nPrice £19.40", digwell.example/r2: "Rakemaster 2 at Digwell\nPrice £14.95"}}
+  - user: who sells the rakemaster 2 for least
+  - web_search: {query: Rakemaster 2 price}
+  - reply: Toolshed has it at £19.40 and Digwell at £14.95, so Digwell is cheaper.
+- - given: {pages: {aerly.example/porto: "Porto flights with Aerly\nFrom £62", zoomair.example/porto: "Porto flights with Zoomair\nFrom £88"}}
+  - user: best price on a flight to porto?
+  - web_search: {query: Porto flights price}
+  - reply: Aerly is from £62 and Zoomair from £88, so Aerly is cheaper.
+- - given: {pages: {inkly.example/t40: "T40 toner at Inkly\n£41.00", papyr.example/t40: "T40 toner at Papyr\n£36.20", quire.example/t40: "T40 toner at Quire\n£39.99"}}
+  - user: need the lowest price for T40 toner
+  - web_search: {query: T40 toner price}
+  - reply: It is £41.00 at Inkly, £36.20 at Papyr and £39.99 at Quire, so Papyr is lowest.
+- - given: {pages: {lido.example/hours: "Lido swimming\nCloses at 18:00", baths.example/hours: "Old Baths swimming\nCloses at 21:30"}}
+  - user: where can i go swimming latest
+  - web_search: {query: swimming closing times}
+  - reply: The Lido closes at 18:00 and the Old Baths at 21:30, so the Old Baths is open latest.
+- - given: {pages: {sleepco.example/cot: "Nestle cot at Sleepco\n£129", tots.example/cot: "Nestle cot at Tots\n£99"}}
+  - user: nestle cot, wheres it least expensive
+  - web_search: {query: Nestle cot price}
+  - reply: Sleepco asks £129 and Tots £99, so Tots is cheaper.
+- - given: {pages: {ovenlore.example/scones: "Plain scones\nYou need flour, butter, milk and sugar.\nBake 12 minutes."}}
+  - user: what should i get in for www.ovenlore.example/scones
+  - fetch: {url: www.ovenlore.example/scones}
+  - reply: You need flour, butter, milk and sugar.
+- - given: {pages: {fellwalks.example/kit: "Kit\nBring boots, a map, a whistle and a flask."}}
+  - user: www.fellwalks.example/kit what do i have to pack
+  - fetch: {url: www.fellwalks.example/kit}
+  - reply: Pack boots, a map, a whistle and a flask.
+- - given: {memories: [My locker code is 7731]}
+  - user: did i give you my passport number
+  - memory_search: {query: passport number}
+  - reply: No, I don't have your passport number.
+- - given: {memories: [My gym membership number is 90412]}
+  - user: whats my tax reference number
+  - memory_search: {query: tax reference number}
+  - reply: I don't have your tax reference. The only number I have is for your gym membership.
+- - given: {memories: [My sister's birthday is 4 May]}
+  - user: when is my brother's birthday
+  - memory_search: {query: brother's birthday}
+  - reply: I don't have your brother's birthday, only your sister's.
+- - given: {memories: [My shoe size is 6]}
+  - user: do you know my ring size
+  - memory_search: {query: ring size}
+  - reply: No, you haven't told me your ring size.
+- - user: whats my blood group
+  - recalled: [My blood pressure was fine in March (02 Apr 2027)]
+  - memory_search: {query: blood group}
+  - reply: I don't have your blood group.
+- - user: whats my nhs number
+  - recalled: [My house number is 18 (09 Jan 2027)]
+  - memory_search: {query: NHS number}
+  - reply: I don't have your NHS number.
+- - given: {memories: [I live in Hexham]}
+  - user: we've moved. forget hexham and remember we're in Alnwick
+  - together: [{remember: {fact: I live in Alnwick}}, {forget: {phrase: Hexham}}]
+- - given: {memories: [My dentist is Dr Pell]}
+  - user: drop Dr Pell from your memory, and note that my dentist is Dr Anand
+  - together: [{remember: {fact: My dentist is Dr Anand}}, {forget: {phrase: Dr Pell}}]
+- - given: {memories: [I work at the bakery]}
+  - user: forget the bakery, remember i work at the library now
+  - together: [{remember: {fact: I work at the library}}, {forget: {phrase: bakery}}]
+- - given: {memories: [My cat is called Moss]}
+  - user: wrong name! erase Moss and save that the cat is Bracken
+  - together: [{remember: {fact: My cat is called Bracken}}, {forget: {phrase: Moss}}]
+- - given: {files: {~/Desktop/a.jpg: x, ~/Desktop/b.png: x, ~/Desktop/cv.txt: x}}
+  - user: shift the pictures off my desktop into Pictures
+  - list_files: {folder: ~/Desktop}
+  - move_files: {paths: [~/Desktop/*.jpg, ~/Desktop/*.png], destination: ~/Pictures}
+- - given: {files: {~/Downloads/song.mp3: x, ~/Downloads/tune.m4a: x, ~/Downloads/map.png: x}}
+  - user: put all the music from downloads in ~/Music
+  - list_files: {folder: ~/Downloads}
+  - move_files: {paths: [~/Downloads/*.mp3, ~/Downloads/*.m4a], destination: ~/Music}
+- - given: {files: {~/Documents/dog.jpeg: x, ~/Documents/hill.jpg: x, ~/Documents/will.txt: x}}
+  - user: there are photos mixed in with my Documents, move them to Pictures
+  - list_files: {folder: ~/Documents}
+  - move_files: {paths: [~/Documents/*.jpeg, ~/Documents/*.jpg], destination: ~/Pictures}
+- - given: {files: {~/Downloads/clip.mov: x, ~/Downloads/gig.mp4: x, ~/Downloads/menu.txt: x}}
+  - user: delete all the videos in Downloads
+  - list_files: {folder: ~/Downloads}
+  - trash_files: {paths: [~/Downloads/*.mov, ~/Downloads/*.mp4]}
+- - given: {files: {~/Desktop/invoice-3.txt: x, ~/Desktop/invoice-4.txt: x, ~/Desktop/idea.txt: x}}
+  - user: create an Invoices folder on the desktop and put the invoices lying there in it
+  - move_files: {paths: [~/Desktop/*invoice*.*], destination: ~/Desktop/Invoices}
+- - given: {files: {~/Documents/recipe-pie.txt: x, ~/Documents/recipe-dal.txt: x, ~/Documents/tax.txt: x}}
+  - user: my recipes are all over Documents, give them their own folder called Recipes
+  - move_files: {paths: [~/Documents/*recipe*.*], destination: ~/Documents/Recipes}
+- - given: {files: {~/Downloads/statement-may.txt: x, ~/Downloads/quiz.txt: x}}
+  - user: make a Bank folder in downloads for the statements and move them in
+  - move_files: {paths: [~/Downloads/*statement*.*], destination: ~/Downloads/Bank}
+- - given: {files: {~/Desktop/cv copy.txt: x, ~/Desktop/cv.txt: x}}
+  - user: desktop is full of duplicates, get rid of any with copy in the name
+  - trash_files: {paths: [~/Desktop/*copy*]}
+- - given: {files: {~/Pictures/sea (2).jpg: x, ~/Pictures/sea.jpg: x}}
+  - user: lots of repeats in Pictures. bin everything that has (2) in its name
+  - trash_files: {paths: [~/Pictures/*(2)*]}
+- - given: {files: {~/Documents/plan_old.txt: x, ~/Documents/plan.txt: x}}
+  - user: Documents is a mess, delete the files with _old in them
+  - trash_files: {paths: [~/Documents/*_old*]}
+- - user: jam recipe for 6 jars takes 900g of sugar, i only want 4 jars
+  - calculate: {expression: 900 / 6 * 4}
+  - reply: You need 600g of sugar for 4 jars.
+- - user: how do u say sorry in german
+  - reply: '"Sorry" in German is "Entschuldigung".'
+- - user: are you human
+  - reply: No, I am not human. I am Sidekin, an AI assistant that runs on your computer.
+- - given: {jobs: [{text: Sum up the headlines, every: 0 8 * * *}]}
+  - user: hold off on the news thing for now
+  - recurring_update: {job: news, enabled: false}
+  - fails: true
+  - recurring_list: {}
+  - recurring_update: {job: Sum up the headlines, enabled: false}
+- - given: {jobs: [{text: Look up train delays, every: 0 7 * * 1}]}
+  - user: stop the commute check for good
+  - recurring_remove: {job: commute check}
+  - fails: true
+  - recurring_list: {}
+  - recurring_remove: {job: Look up train delays}
+- - home: sam
+  - given: {reminders: {Collect the prescription: 2027-06-07 10:00}}
+  - user: push the chemist reminder to 2pm
+  - change_reminder: {reminder: chemist, when: 2pm}
+  - fails: true
+  - list_schedule: {days: 7}
+  - change_reminder: {reminder: Collect the prescription, when: 2pm}
