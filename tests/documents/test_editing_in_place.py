@@ -272,3 +272,75 @@ def test_what_is_in_doubt_is_refused(request, file, old, new, reason):
 def test_words_that_are_not_simply_typed_are_left_alone(markup, reason):
     with pytest.raises(SidekinError, match=reason):
         edit(word_with(markup.format("<w:r><w:t>5 May</w:t></w:r>")), "5 May", "6 May")
+
+
+PAID = [["Bill", "Cost", "Paid"], ["Gas", 40, "yes"], ["Rent", 60, "no"], ["Total", "=SUM(B2:B3)"]]
+
+
+def rows_after(rows, old, new):
+    return [*sheet_of(edit(make_xlsx({"Bills": rows}), old, new).data).values]
+
+
+def test_a_share_of_a_fixed_range_takes_in_the_new_row_in_every_row():
+    rows = [["Bill", "Cost", "Share", "So far"]]
+    rows += [["Gas", 4, f"=B{n}/SUM($B$2:$B$3)", f"=SUM($B$2:B{n})"] for n in (2, 3)]
+    assert [row[2:] for row in rows_after(rows, "", "Water | 30")[1:]] == [
+        (f"=B{n}/SUM($B$2:$B$4)", f"=SUM($B$2:B{n})") for n in (2, 3, 4)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "at"),
+    [
+        ("Rent | 60", "Water | 30\nRent | 60", 2),
+        ("Gas | 40", "Water | 30\nGas | 40", 1),
+        ("Total", "Water | 30\nTotal", 3),
+        ("Bill | Cost | Paid", "Bill | Cost | Paid\nWater | 30", 1),
+    ],
+)
+def test_a_row_that_is_put_among_others_takes_none_of_their_cells_and_is_counted(old, new, at):
+    rows = rows_after(PAID, old, new)
+    assert rows.pop(at) == ("Water", 30, None)
+    assert rows == [*map(tuple, PAID[:3]), ("Total", "=SUM(B2:B4)", None)]
+
+
+def test_a_row_goes_above_a_total_that_tax_follows():
+    data = make_xlsx({"Bills": [*PAID, ["VAT", "=B4*0.2"], ["Total due", "=B4+B5"]]})
+    edited = edit(data, "", "Water | 30")
+    costs = [cell.value for cell in sheet_of(edited.data)["B"][3:]]
+    assert costs == [30, "=SUM(B2:B4)", "=B5*0.2", "=B5+B6"]
+    assert "correct" not in edited.remark
+
+
+def test_a_running_balance_that_skips_the_new_row_is_pointed_out():
+    rows = [["Day", "In", "Left"], ["Mon", 4, 4], ["Tue", 6, "=C2+B3"], ["Thu", 5, "=C3+B4"]]
+    assert "skip" in edit(make_xlsx({"Cash": rows}), "Tue | 6", "Tue | 6\nWed | 7").remark
+    assert "skip" not in edit(make_xlsx({"Cash": rows}), "", "Fri | 7").remark
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("# Ann’s party", "# Ann’s party\nBring a hat"),
+        ("# Ann’s party", "Dear all,\n# Ann’s party"),
+        ("- Hats", "- Hats\n# Costs\nThey are low."),
+        ("- Cake", "- Tea\n- Cake"),
+        ("Gas | 40", "Oil | 3\nGas | 40"),
+    ],
+)
+def test_a_line_that_is_added_in_word_is_of_the_kind_that_was_typed(party, old, new):
+    assert f"\n{new}\n" in edit(party, old, new).after + "\n"
+
+
+def test_a_line_that_is_quoted_with_its_end_is_found_there():
+    with pytest.raises(SidekinError, match="more than once"):
+        edit(word_with("<w:r><w:t>Cake is late. Cake</w:t></w:r>"), "Cake\n", "")
+
+
+def test_two_tables_stay_apart_when_the_words_between_them_go():
+    document = docx.Document()
+    for words in ("Between", "End"):
+        fill(document.add_table(3, 2))
+        document.add_paragraph(words)
+    edited = docx.Document(io.BytesIO(edit(saved(document), "Between\n", "").data))
+    assert edited.tables[0]._tbl.getnext().tag.endswith("}p")

@@ -15,21 +15,21 @@ _KEEP_THEIR_SIZE = ("mergeCell", "hyperlink", "f", "selection")
 _ROW_LOOK = ("s", "customFormat", "ht", "customHeight", "outlineLevel")
 
 
-def add_row(grid: Grid, grids: list[Grid], after: int, *, styled: bool) -> Element:
-    """An empty row below row `after`, with that row's look and formulas if it is `styled`."""
+def add_row(grid: Grid, grids: list[Grid], after: int, *, is_first: bool) -> Element:
+    """An empty row below row `after`, with its look and formulas unless that is the heading."""
     _check_movable(grid, after)
     for each in grids:
         _unshare(each, grid.name)
     model = grid.rows[after]
-    _move_references(grid, grids, after)
+    _move_references(grid, grids, after, is_first)
     for number, row in grid.rows.items():
         if number > after:
             row.set("r", str(number + 1))
             for cell in row.iterfind("{*}c"):
                 cell.set("r", _name(cell, number + 1))
-    look = {key: value for key, value in model.items() if key in _ROW_LOOK and styled}
+    look = {key: value for key, value in model.items() if key in _ROW_LOOK and not is_first}
     added = make(model, "row", r=str(after + 1), **look)
-    if styled:
+    if not is_first:
         added.extend(_cell_like(cell, _name(cell, after + 1)) for cell in model.iterfind("{*}c"))
     model.addnext(added)
     del grid.rows
@@ -76,8 +76,9 @@ def _unshare(grid: Grid, sheet: str) -> None:
                 formula.attrib.pop(key, None)
 
 
-def _move_references(grid: Grid, grids: list[Grid], after: int) -> None:
-    package, moved = grid.package, partial(with_row_added, sheet=grid.name, after=after)
+def _move_references(grid: Grid, grids: list[Grid], after: int, is_first: bool) -> None:
+    package = grid.package
+    moved = partial(with_row_added, sheet=grid.name, after=after, is_first=is_first)
     charts = [name for name in package.names if name.startswith("xl/charts/chart")]
     holders = [(each.root, each.name) for each in grids]
     holders += [(package.root(part), "") for part in (package.main, *charts)]

@@ -26,6 +26,7 @@ _ANCHORED = [
     )
 ]
 _TYPED_FIELDS = ("HYPERLINK", "FORMTEXT")
+_AMONG_MERGED = "A row cannot be added among merged cells."
 
 
 class Paragraph:
@@ -63,12 +64,17 @@ class Paragraph:
         paragraph.rewrite(typed[lead.end() :] if lead and (lead[1] or is_bulleted) else typed)
         return paragraph
 
+    def add_before(self, typed: str) -> "Paragraph":
+        added = self.add_after(typed)
+        self.element.addprevious(added.element)
+        return added
+
     def remove(self) -> None:
-        """One that holds more than words, or that its cell or box needs, is only emptied."""
+        """One that holds more than words, ends a cell or box, or parts two tables, is emptied."""
         self.rewrite("")
-        following = next(self.element.itersiblings("{*}p"), None)
-        previous = self.element.getprevious()
-        is_needed = following is None and (previous is None or tag_of(previous) != "p")
+        following = next(self.element.itersiblings("{*}p", "{*}tbl"), None)
+        previous = next(self.element.itersiblings("{*}p", "{*}tbl", preceding=True), None)
+        is_needed = not any(x is not None and tag_of(x) == "p" for x in (previous, following))
         if not is_needed and not _is_anchored(self.element):
             drop(self.element)
 
@@ -123,7 +129,7 @@ class Row:
 
     def add_after(self, typed: str) -> "Row":
         if _joins_next(self.element):
-            raise SidekinError("A row cannot be added among merged cells.")
+            raise SidekinError(_AMONG_MERGED)
         added = make(self.element, "tr", **{k: v for k, v in self.element.items() if k == "h"})
         added.extend(_inherited(self.element, "tblPrEx", "trPr"))
         for cell in self.cells:
@@ -136,6 +142,13 @@ class Row:
             if text:
                 cell.rewrite(text)
         return row
+
+    def add_before(self, typed: str) -> "Row":
+        if _continues(self.element):
+            raise SidekinError(_AMONG_MERGED)
+        added = self.last_entry().add_after(typed)
+        self.element.addprevious(added.element)
+        return added
 
     def remove(self) -> None:
         is_only = len(self.element.getparent().findall("{*}tr")) == 1

@@ -50,15 +50,23 @@ def is_indirect(formula: str) -> bool:
     return "[" in formula or bool(_INDIRECT.search(_REFERENCE.sub(" ", formula)))
 
 
-def with_row_added(formula: str, own_sheet: str, sheet: str, after: int, *, grows: bool) -> str:
-    """Rows below `after` move down. If it `grows`, a column of cells that ends there does too."""
+def with_row_added(
+    formula: str, own_sheet: str, sheet: str, after: int, *, grows: bool, is_first: bool = False
+) -> str:
+    """Rows below `after` move down, and a column of cells that ends there may take in the new one.
+
+    It does if it `grows` or its end is fixed with a $. So does one that begins just below, if the
+    new row `is_first` in its table.
+    """
 
     def moved(found: re.Match[str]) -> str:
         if not found["area"] or _sheet_of(found, own_sheet) != sheet.lower():
             return found[0]
         area, ends = area_of(found["area"]), found["area"].split(":")
         is_column = len(ends) == 2 and (area.top < area.bottom or area.left == area.right)
-        limits = (after, after - (grows and is_column))
+        is_fixed = re.search(r"\$\d+$", found["area"]) is not None
+        takes_it = is_column and (grows or is_fixed)
+        limits = (after + (is_first and takes_it), after - takes_it)
         ends = [_lowered(end, limit) for end, limit in zip(ends, limits, strict=False)]
         return found[0].removesuffix(found["area"]) + ":".join(ends)
 

@@ -44,6 +44,7 @@ def replace_passage(lines: list[Placed], old: str, new: str, name: str) -> None:
     olds, news = typed_lines(old), typed_lines(new)
     if not olds:
         raise SidekinError(f"Give the words to replace in {name}.")
+    old = old.strip("\n")  # Or "Cake\n" would match only where a space follows the word.
     # A passage of several lines may be one paragraph with line breaks.
     if hits := _hits(lines, old if len(olds) == 1 and not has_bars(old) else "\n".join(olds)):
         chains = [[hit] for hit in hits]
@@ -171,19 +172,25 @@ def _bare(typed: str, old: str) -> str:
 def _apply(lines: list[Placed], hits: list[_Hit], olds: list[str], news: list[str]) -> None:
     """From the bottom up, so that nothing that is still to be changed has moved."""
     becomes: list[list[str]] = [[] for _ in hits]
+    above: list[str] = []
     for _, start, end, first, last in SequenceMatcher(None, olds, news, False).get_opcodes():
-        if start == end == 0:  # Nothing can be put above a line, so each takes the next one's text.
-            becomes = [[each] for each in news[: len(hits)]]
-            becomes += [[] for _ in hits[len(news) :]]
-            becomes[-1] += news[len(hits) :]
-            break
+        if end == 0 and _goes_above(lines[hits[0].number].line, hits[0], news[0]):
+            above = news[:last]
+            continue
         for offset, typed in enumerate(news[first:last]):
-            becomes[min(start + offset, end - 1)].append(typed)
+            becomes[min(start + offset, max(end - 1, 0))].append(typed)
     for hit, typed_ones in reversed([*zip(hits, becomes, strict=True)]):
         placed = lines[hit.number]
         change = _change_cells if hit.text is None else _change_text
         for line in (placed.line, *placed.twins):
             add_below(line, change(line, hit, typed_ones))
+            if above and hit is hits[0]:
+                add_below(line.add_before(above[0]), above[1:])
+
+
+def _goes_above(line: Line, hit: _Hit, typed: str) -> bool:
+    """Whether what is typed before the quoted words is a line of its own, and no part of theirs."""
+    return hit.text is None or (has_bars(typed) if line.cells else hit.start == 0)
 
 
 def _change_text(line: Line, hit: _Hit, news: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile, pairwise, takewhile
 
 from sidekin.core.errors import SidekinError
 from sidekin.documents.cells import Figure, Sheet
@@ -23,7 +24,7 @@ class Workbook:
         self.grids = [grid for _, grid in self._sheets]
         self.values = Values(package)
         self.changed: list[tuple[Grid, Element]] = []
-        self._remarks: list[str] = []
+        self.remarks: list[str] = []
 
     def lines(self) -> list[Placed]:
         return [
@@ -46,22 +47,21 @@ class Workbook:
             return
         # A remark below a table has one cell, and a total has to stay last.
         entries = [row for row in rows if sum(map(bool, row.shown)) > 1] or rows
-        totals = []
-        while len(entries) > 1 and entries[-1].is_total():
-            totals.append(entries.pop())
-        last = entries[-1]
+        totals = _closing(entries)
+        last = entries[-1 - len(totals)]
         for row in rows[rows.index(last) + 1 :]:
             if row.number == last.number + 1 and not row.is_total() and not totals:
                 last = row
-        if not all(row.sums_above() for row in totals):
-            self._remarks.append("The total does not take in the new row, so correct it too.")
+        is_typed = any(row.is_total() and not row.is_worked_out() for row in totals[1:])
+        if totals and (is_typed or not totals[0].sums_above()):
+            self.remarks.append("The total does not take in the new row, so correct it too.")
         add_below(last, typed)
 
     def finish(self) -> str:
         changed = [(grid, area_of(cell.get("r"))) for grid, cell in self.changed]
         if changed and clear_results(self.grids, changed):
-            self._remarks.append("Its formulas are worked out again when it is next opened.")
-        return " ".join(self._remarks)
+            self.remarks.append("Its formulas are worked out again when it is next opened.")
+        return " ".join(dict.fromkeys(self.remarks))
 
     def _rows(self, sheet: Sheet, grid: Grid) -> list["SheetRow"]:
         columns = _columns(sheet)
@@ -69,10 +69,13 @@ class Workbook:
         heading = next(wide, None) or next(iter(sheet.rows), None)
         if heading and any(isinstance(cell, Figure) for cell in heading.cells):
             heading = None
-        return [
+        rows = [
             SheetRow(self, grid, grid.rows[row.line], row.cells, columns, row is heading)
             for row in sheet.rows
         ]
+        for above, below in pairwise(rows):
+            above.below, below.above = below, above
+        return rows
 
     def _sheet_for(self, typed: str, place: str) -> tuple[Sheet, Grid]:
         found = [each for each in self._sheets if place == f"Sheet: {each[0].name}"]
@@ -97,6 +100,8 @@ class SheetRow:
     columns: list[int]
     """Those that hold anything, in any row."""
     is_heading: bool = False
+    above: "SheetRow | None" = None
+    below: "SheetRow | None" = None
 
     @property
     def number(self) -> int:
@@ -115,7 +120,18 @@ class SheetRow:
     def is_total(self) -> bool:
         texts = self.texts
         is_labelled = bool(texts) and is_total(texts[0].text)
-        return is_labelled or (self.sums_above() and sum(not x.is_derived for x in texts) < 2)
+        return is_labelled or (self.sums_above() and self.is_worked_out())
+
+    def is_worked_out(self) -> bool:
+        """It has formulas, and at most a label beside them."""
+        derived = [each.is_derived for each in self.texts]
+        return any(derived) and derived.count(False) < 2
+
+    def reads_row(self, number: int) -> bool:
+        """By a cell of its own, as a running balance does."""
+        formulas = (each.text or "" for each in self.element.iterfind("{*}c/{*}f"))
+        areas = (each for formula in formulas for each in areas_in(formula, ""))
+        return any(not sheet and area.top == area.bottom == number for sheet, area in areas)
 
     def sums_above(self) -> bool:
         for formula in self.element.iterfind("{*}c/{*}f"):
@@ -131,10 +147,17 @@ class SheetRow:
     def add_after(self, typed: str) -> "SheetRow":
         _check_unprotected(self.grid)
         book, columns = self.book, self.columns
-        element = add_row(self.grid, book.grids, self.number, styled=not self.is_heading)
+        element = add_row(self.grid, book.grids, self.number, is_first=self.is_heading)
+        if self.below and not self.below.is_total() and self.below.reads_row(self.number):
+            book.remarks.append("The formulas in the next row skip the new one, so check them.")
         row = SheetRow(book, self.grid, element, [] if self.is_heading else self.shown, columns)
         row.fill(typed)
         return row
+
+    def add_before(self, typed: str) -> "SheetRow":
+        if self.above is None or self.above.number + 1 < self.number:
+            raise SidekinError("A row can be added only below another, so give that one as old.")
+        return self.above.add_after(typed)
 
     def fill(self, typed: str) -> None:
         """A cell that is given nothing keeps the formula of its column."""
@@ -203,6 +226,12 @@ class SheetCell:
             )
         column.set("name", text)
         return True
+
+
+def _closing(entries: list[SheetRow]) -> list[SheetRow]:
+    """The total at the end, with what is worked out below it, such as tax."""
+    last = [*takewhile(lambda row: row.is_total() or row.is_worked_out(), entries[:0:-1])][::-1]
+    return [*dropwhile(lambda row: not row.is_total(), last)]
 
 
 def _columns(sheet: Sheet) -> list[int]:

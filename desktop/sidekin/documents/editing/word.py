@@ -8,6 +8,8 @@ from sidekin.documents.editing.package import Element, Package, drop, is_on, mak
 from sidekin.documents.editing.paragraphs import Paragraph, Row, blank_like, is_listed, lines_in
 from sidekin.documents.read_word_styles import WORD, setting
 
+_NOT_BODY_TEXT = ("heading", "title", "subtitle", "caption", "toc")
+
 
 class WordDocument:
     def __init__(self, package: Package) -> None:
@@ -31,40 +33,52 @@ class WordDocument:
     def lines(self) -> list[Placed]:
         notes = self._roots("footnotes", "endnotes", "comments")
         parts = (self._body, *notes)
-        main = [Placed(line, "", [*_fallbacks(line)]) for part in parts for line in lines_in(part)]
+        found = (
+            _BodyParagraph(line.element, self) if line.element.getparent() is self._body else line
+            for part in parts
+            for line in lines_in(part)
+        )
+        main = [Placed(line, "", [*_fallbacks(line)]) for line in found]
         return [*self._margins("header"), *main, *self._margins("footer")]
 
     def append(self, typed: list[str], place: str) -> None:
         for each in typed:
-            lines = [line for line in lines_in(self._body) if not _is_boxed(line.element)]
+            lines = self._unboxed()
             rows = [line for line in lines if isinstance(line, Row)]
             if rows and rows[-1].takes(each, is_last=rows[-1] is lines[-1]):
                 rows[-1].last_entry().add_after(each)
-            else:
-                self._add_paragraph(each, [x.element for x in lines if isinstance(x, Paragraph)])
+                continue
+            added, closing = self.paragraph_for(each, at_end=True), self._body.find(f"{WORD}sectPr")
+            (self._body.append if closing is None else closing.addprevious)(added)
+            last = added.getprevious()
+            if last is not None and tag_of(last) == "p" and len(last) == 0:
+                drop(last)  # The empty one that a new document begins with.
 
     def finish(self) -> str:
         return ""
 
-    def _add_paragraph(self, typed: str, earlier: list[Element]) -> None:
+    def is_body_text(self, paragraph: Element) -> bool:
+        return not self._style(paragraph).startswith(_NOT_BODY_TEXT)
+
+    def paragraph_for(self, typed: str, *, at_end: bool) -> Element:
         """Like the last one of its kind: a heading of that rank, a list item, or any body text."""
+        earlier = [line.element for line in self._unboxed() if isinstance(line, Paragraph)]
         lead = LEAD.match(typed)
         heading = f"heading {len(lead[1])}" if lead and lead[1] else ""
         if heading:
             models = [each for each in earlier if self._style(each) == heading]
         else:
-            unlike = ("heading", "title", "subtitle", "caption", "toc")
-            models = [each for each in earlier if not self._style(each).startswith(unlike)]
-            if lead or not models or models[-1] is not earlier[-1] or typed.endswith("."):
+            models = [*filter(self.is_body_text, earlier)]
+            goes_on = at_end and models and models[-1] is earlier[-1] and not typed.endswith(".")
+            if lead or not goes_on:
                 models = [each for each in models if is_listed(each) == bool(lead)] or models
         added = blank_like(models[-1]) if models else self._in_style(heading)
-        closing = self._body.find(f"{WORD}sectPr")
-        (self._body.append if closing is None else closing.addprevious)(added)
-        last = added.getprevious()
-        if last is not None and tag_of(last) == "p" and len(last) == 0:
-            drop(last)  # The empty one that a new document begins with.
         is_shown = lead and (heading or is_listed(added))
         Paragraph(added).rewrite(typed[lead.end() :] if lead and is_shown else typed)
+        return added
+
+    def _unboxed(self) -> list[Paragraph | Row]:
+        return [line for line in lines_in(self._body) if not _is_boxed(line.element)]
 
     def _in_style(self, name: str) -> Element:
         paragraph = make(self._body, "p")
@@ -86,6 +100,22 @@ class WordDocument:
                 words = tuple(each.text for each in line.texts)
                 alike.setdefault(words, []).extend([line, *_fallbacks(line)])
         return [Placed(first, "", twins) for first, *twins in alike.values()]
+
+
+class _BodyParagraph(Paragraph):
+    """A heading is no model for the text beside it, nor that text for a heading."""
+
+    def __init__(self, element: Element, document: WordDocument) -> None:
+        super().__init__(element)
+        self._document = document
+
+    def add_after(self, typed: str) -> Paragraph:
+        lead, document = LEAD.match(typed), self._document
+        if document.is_body_text(self.element) and not (lead and lead[1]):
+            added = super().add_after(typed).element
+        else:
+            self.element.addnext(added := document.paragraph_for(typed, at_end=False))
+        return _BodyParagraph(added, document)
 
 
 def _is_boxed(element: Element) -> bool:

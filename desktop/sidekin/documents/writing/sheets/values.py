@@ -114,9 +114,7 @@ def _dates(texts: list[str], formats: NumberFormats, *, is_named: bool) -> list[
         )
         if not has_year or len(numbers) > 3 or not table_dates.is_date(day):
             return []
-        if (
-            clock and time_of_day(clock) is None
-        ):  # Such as one with a time zone, which a cell lacks.
+        if clock and time_of_day(clock) is None:  # Such as one with a zone, which a cell lacks.
             return []
         days.append(day)
         clocks.append(clock)
