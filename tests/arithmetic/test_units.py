@@ -25,6 +25,7 @@ NOW = datetime(2027, 3, 26, 14, 30, tzinfo=UTC)
         ("ounces in a pound", "16 ounces"),
         ("2 hours and 30 mins in minutes", "150 minutes"),
         ("1 1/2 kg in g", "1500 g"),
+        ("1-1/2 kg in g", "1500 g"),
         ("3 * 250 ml in litres", "0.75 litres"),
         ("1,500 m in km", "1.5 km (1,500 read as 1500)"),
         ("100 km/h in mph", "about 62.1371 mph"),
@@ -50,6 +51,12 @@ def test_dates_and_sums_are_left_alone():
 def test_units_of_different_kinds_are_refused():
     with pytest.raises(SidekinError, match="volume, and g is for weight"):
         evaluate("2 cups in grams", NOW)
+
+
+@pytest.mark.parametrize("question", ["180-200 c in f", "2–3 cups in ml", "70 f - 50 f in c"])
+def test_a_range_is_not_taken_for_a_subtraction(question):
+    with pytest.raises(SidekinError, match="at a time"):
+        evaluate(question, NOW)
 
 
 def test_there_and_back():

@@ -89,10 +89,14 @@ def _parts(given: str) -> list[tuple[str, str]]:
 
 def _converted(parts: list[tuple[str, str]], name: str, question: str) -> str:
     wanted, notes, amounts = _unit(name), [], []
+    if wanted.kind == "temperature" and len(parts) > 1:
+        raise SidekinError("Convert one temperature at a time.")
     for written, each in parts:
         if (unit := _unit(each)).kind != wanted.kind:
             raise SidekinError(f"That is a {unit.kind}, and {wanted.shown} is for {wanted.kind}.")
-        number, assumed = value_of("1" if written.isalpha() else _with_fraction(written))
+        if re.fullmatch(r"[\d.,/]+ ?- ?[\d.,/]+", amount := _with_fraction(written)):
+            raise SidekinError(f"{written} may be a range, so convert one amount at a time.")
+        number, assumed = value_of("1" if amount.isalpha() else amount)
         amounts.append((number.value - _FREEZING.get(unit.shown, 0), _sizes(unit, each, question)))
         notes += assumed
     answers = {
@@ -106,7 +110,7 @@ def _converted(parts: list[tuple[str, str]], name: str, question: str) -> str:
 
 
 def _with_fraction(amount: str) -> str:
-    return re.sub(r"^(\d+) (\d+/\d+)$", r"\1 + \2", amount)
+    return re.sub(r"^(\d+)[- ](\d+/\d+)$", r"\1 + \2", amount)
 
 
 def _unit(name: str) -> _Unit:
