@@ -312,10 +312,11 @@ def test_a_row_goes_above_a_total_that_tax_follows():
     assert "correct" not in edited.remark
 
 
-def test_a_running_balance_that_skips_the_new_row_is_pointed_out():
+def test_a_row_that_a_running_balance_would_skip_is_refused():
     rows = [["Day", "In", "Left"], ["Mon", 4, 4], ["Tue", 6, "=C2+B3"], ["Thu", 5, "=C3+B4"]]
-    assert "skip" in edit(make_xlsx({"Cash": rows}), "Tue | 6", "Tue | 6\nWed | 7").remark
-    assert "skip" not in edit(make_xlsx({"Cash": rows}), "", "Fri | 7").remark
+    with pytest.raises(SidekinError, match="would skip"):
+        edit(make_xlsx({"Cash": rows}), "Tue | 6", "Tue | 6\nWed | 7")
+    assert rows_after(rows, "", "Fri | 7")[-1] == ("Fri", 7, "=C4+B5")
 
 
 @pytest.mark.parametrize(

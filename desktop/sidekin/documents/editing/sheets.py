@@ -149,7 +149,7 @@ class SheetRow:
         book, columns = self.book, self.columns
         element = add_row(self.grid, book.grids, self.number, is_first=self.is_heading)
         if self.below and not self.below.is_total() and self.below.reads_row(self.number):
-            book.remarks.append("The formulas in the next row skip the new one, so check them.")
+            raise SidekinError("The next row's formulas would skip a new one here. Add it last.")
         row = SheetRow(book, self.grid, element, [] if self.is_heading else self.shown, columns)
         row.fill(typed)
         return row
