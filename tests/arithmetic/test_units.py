@@ -51,6 +51,8 @@ def test_dates_and_sums_are_left_alone():
 def test_units_of_different_kinds_are_refused():
     with pytest.raises(SidekinError, match="volume, and g is for weight"):
         evaluate("2 cups in grams", NOW)
+    with pytest.raises(SidekinError):
+        evaluate("500 ms in feet", NOW)
 
 
 @pytest.mark.parametrize("question", ["180-200 c in f", "2–3 cups in ml", "70 f - 50 f in c"])

@@ -115,6 +115,13 @@ async def test_a_rule_by_year_may_be_the_wrong_way_round(agent):
     assert "Scans/2020/a.txt" in tree(agent.workspace)
 
 
+async def test_a_pattern_is_no_name_for_a_folder(agent):
+    agent.put("Scans/a.txt")
+    sorting = {"folder": "Scans", "rules": ["* -> *"]}
+    (result,) = await agent.chat(("use_tool", {"name": "sort_files", "arguments": sorting}))
+    assert ("Give rules" in result, "Scans/a.txt" in tree(agent.workspace)) == (True, True)
+
+
 @pytest.mark.parametrize(("given", "is_read"), [("aria", True), ("ria", False), ("both", False)])
 async def test_an_address_clipped_to_its_last_word_is_the_one_that_was_typed(
     agent, site, given, is_read

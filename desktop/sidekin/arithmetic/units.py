@@ -62,7 +62,8 @@ _UNITS = [
     for names, sizes in re.findall(r"([^;\n=]+)=([^;\n]+)", table)
 ]
 _COUNTRY = "|".join(_COUNTRIES.values())
-_NAME = rf"(?:(?:{_COUNTRY}) )?(?:{'|'.join(unit.names.lower() for unit in _UNITS)})s?(?![a-z/])"
+_ANY_UNIT = "|".join(unit.names.lower() for unit in _UNITS)
+_NAME = rf"(?:(?:{_COUNTRY}) )?(?!ms)(?:{_ANY_UNIT})s?(?![a-z/])"  # "ms" is not metres.
 _PART = re.compile(rf" ?(?:and )?(an? |[-+*/().,\d ]*[\d)]) ?({_NAME})")
 _QUESTIONS = (
     rf"(?:convert )?(?P<given>.+) (?:in|to|into|as) (?P<wanted>{_NAME})",

@@ -85,7 +85,7 @@ def sort_files(scope: Scope, folder: str, rules: Texts) -> Action:
     split = [[side.strip() for side in rule.rpartition("->")[::2]] for rule in rules]
     if len(split) == 1 and _PERIOD.fullmatch(split[0][0]):  # Small models turn this rule round.
         split = [["*", split[0][0]]]
-    if not split or not all(map(all, split)):
+    if not split or not all(map(all, split)) or any("*" in name for _, name in split):
         raise SidekinError('Give rules such as "*.pdf -> Documents" or "* -> {year}".')
     patterns = [str(place.path / pattern) for pattern, _ in split]
     targets = [_destination(scope, str(place.path / name)) for _, name in split]
