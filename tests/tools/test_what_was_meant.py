@@ -115,6 +115,24 @@ async def test_a_rule_by_year_may_be_the_wrong_way_round(agent):
     assert "Scans/2020/a.txt" in tree(agent.workspace)
 
 
+async def test_a_new_folder_goes_beside_the_files_unless_the_workspace_has_it(agent):
+    agent.user.answer = "allowed"
+    desk = agent.put("~/Desktop/a.txt").parent
+    agent.put("~/Desktop/b.txt"), agent.put("Kept/c.txt")
+    await agent.chat(
+        ("move_files", {"paths": ["~/Desktop/a.txt"], "destination": "Notes"}),
+        ("move_files", {"paths": ["~/Desktop/b.txt"], "destination": "Kept"}),
+    )
+    assert (desk / "Notes/a.txt").exists()
+    assert (agent.workspace / "Kept/b.txt").exists()
+
+
+async def test_a_time_with_a_stray_word_is_read_where_the_message_has_two(agent):
+    call = ("remind", {"text": "Plumber", "when": "tomorrow 2pm ring"})
+    (result,) = await agent.chat(call, say="tomorrow 2pm ring the plumber, Friday 5pm pay him")
+    assert "14:00" in result
+
+
 async def test_a_pattern_is_no_name_for_a_folder(agent):
     agent.put("Scans/a.txt")
     sorting = {"folder": "Scans", "rules": ["* -> *"]}

@@ -34,7 +34,7 @@ _PERIOD = re.compile(r"(?<![^/])[{<\[]?(?:by )?(?:(year|yyyy)|month)[}>\]]?(?![^
 def move_files(scope: Scope, paths: Texts, destination: str) -> Action:
     """Move files into a folder, or rename one."""
     paths = [as_meant(scope, path) for path in paths]
-    target = _destination(scope, _renamed(paths, destination) or in_home(scope, destination))
+    target = _destination(scope, _where_to(scope, paths, destination))
 
     def plan() -> Action:
         sources = _relocatable(scope, paths)
@@ -57,7 +57,7 @@ def copy_files(scope: Scope, paths: Texts, destination: str) -> Action:
     starts = _starts(scope, paths, copying=True)
     if len(paths) == 1 and destination.strip() in ("", Path(paths[0].strip()).name):
         destination = str(reach.typed(paths[0]).parent)  # "Make a copy of it" names no place.
-    target = _destination(scope, _renamed(paths, destination) or in_home(scope, destination))
+    target = _destination(scope, _where_to(scope, paths, destination))
 
     def plan() -> Action:
         sources = outermost([each for path in paths for each in expand(reach, path, follow=True)])
@@ -136,6 +136,20 @@ def trash_files(scope: Scope, paths: Texts) -> Action:
         )
 
     return discreetly(scope, _starts(scope, paths), plan)
+
+
+def _where_to(scope: Scope, paths: list[str], destination: str) -> str:
+    """A new folder with a bare name goes beside the files. Nobody would look in the workspace."""
+    typed, name = scope.services.reach.typed, in_home(scope, destination)
+    if renamed := _renamed(paths, destination):
+        return renamed
+    folders = {Path(path.strip()).parent for path in paths}
+    is_bare = re.fullmatch(r"\w[\w -]*", name) and name.lower() != "workspace"
+    if is_bare and len(folders) == 1 and not typed(name).exists():
+        (folder,) = folders
+        is_elsewhere = folder.is_absolute() or folder.parts[:1] == ("~",)
+        return str(folder / name) if is_elsewhere and "*" not in str(folder) else name
+    return name
 
 
 def _renamed(paths: list[str], name: str) -> str | None:

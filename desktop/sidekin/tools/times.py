@@ -38,7 +38,8 @@ def readings_of(
     is_copied = f"{scope.now:%H:%M}" in when  # From the time that heads the message.
     is_doubtful = one_line(when).casefold() in typed.casefold() or refers_back or is_copied
     failure: SidekinError | None = None
-    for words in filter(None, [typed if is_doubtful else "", when.strip() or "?", typed]):
+    tries = [typed if is_doubtful else "", when.strip() or "?", typed or _only_time(when[:1000])]
+    for words in filter(None, tries):
         try:
             return read(words, scope.now)
         except SidekinError as error:
