@@ -111,3 +111,16 @@ async def test_a_local_model_that_can_look_things_up_skims_a_long_file(
     short, long, _ = context.request.messages[0].text.split("</attachment>")
     assert short.count("word") == 400
     assert (long.count("word") < 200) == (is_local and has_tools)
+
+
+def test_a_failure_is_not_hidden_by_a_change_that_came_after_it():
+    calls = [{"id": each, "name": "move", "arguments": {}} for each in "ab"]
+    result = {"role": "tool", "name": "move", "content": "…"}
+    turns = [
+        {"role": "user", "content": "Move both"},
+        {"role": "assistant", "content": "", "calls": calls},
+        result | {"id": "a", "has_failed": True},
+        result | {"id": "b", "is_receipt": True},
+    ]
+    told = Guided().arrange("", turns, [], may_call=True).turns[-2]["content"]
+    assert told.endswith("Try another way, or else answer me: Move both")

@@ -105,25 +105,27 @@ class Guided(Dialect):
         """Only the user and the assistant speak, and in turn, as every template allows."""
         retold: Turns = []
         request = ""
+        results: Turns = []
         for turn, following in zip_longest(turns, turns[1:]):
             request = last_request([turn]) if turn["role"] == "user" else request
             role = "assistant" if turn["role"] == "assistant" else "user"
             content = self.written(turn) if role == "assistant" else turn["content"]
-            if turn["role"] == "tool":
+            results = [*results, turn] if turn["role"] == "tool" else []
+            if results:
                 content = f"Result of {turn['name']}:\n{content}"
                 if not following or following["role"] != "tool":
-                    content += f"\n\n{_after(turn, request)}"
+                    content += f"\n\n{_after(results, request)}"
             if retold and retold[-1]["role"] == role:
                 content = f"{retold.pop()['content']}\n\n{content}"
             retold.append({"role": role, "content": content})
         return retold
 
 
-def _after(result: Json, request: str) -> str:
+def _after(results: Turns, request: str) -> str:
     """A small model loses sight of the request. After a receipt, it would do it all again."""
-    if result.get("is_receipt"):
-        return f"{AFTER_RESULT}."
-    return f"{AFTER_FAILURE if result.get('has_failed') else AFTER_RESULT}: {request}"
+    if any(result.get("has_failed") for result in results):
+        return f"{AFTER_FAILURE}: {request}"
+    return f"{AFTER_RESULT}." if results[-1].get("is_receipt") else f"{AFTER_RESULT}: {request}"
 
 
 def _is_going_round(turns: Turns) -> bool:
