@@ -25,6 +25,8 @@ from training.record import RECORDED, record_all, record_prefixes
 
 LEARNING_RATES = {1: 5e-4, 2: 3e-4, 3: 3e-4}
 """At the start of each round. They fall to nothing by its end."""
+KEPT_OF_LAST_ROUND = 0.65
+"""Going only part of the way keeps what the earlier rounds taught."""
 WARMING_STEPS = 12
 REPORT_EVERY = 20
 ROUND_SIZE = 64
@@ -101,6 +103,10 @@ def main(model: Path, first_round: int) -> None:
         print(f"{len(left_out)} are too like an evaluation case. The rest make {size:,} tokens.")
         teach(network, batches, past_of, LEARNING_RATES[number])
         torch.save(network.adapter, RECORDED / f"round-{number}.pt")
+    before = torch.load(RECORDED / f"round-{len(LEARNING_RATES) - 1}.pt")
+    for name, (down, up) in network.adapter.items():
+        for old, new in zip(before[name], (down, up), strict=True):
+            new.data = torch.lerp(old.data, new.data, KEPT_OF_LAST_ROUND)
     llama.adapter_path.parent.mkdir(exist_ok=True)
     network.save_adapter(llama.adapter_path, tools)
 
