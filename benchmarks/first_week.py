@@ -63,6 +63,7 @@ def main() -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("--model", default="smollm2-1.7b", help="a catalogue id or a GGUF file")
     parser.add_argument("--scripted", action="store_true", help="use the tests' scripted model")
+    parser.add_argument("--installed", metavar="PROGRAM", help="such as /usr/bin/sidekin")
     parser.add_argument("--seconds", type=float, default=90, help="the deadline of each flow")
     parser.add_argument("--pictures", type=Path, help="a folder for them; needs ImageMagick")
     parser.add_argument("flows", nargs="*", metavar="FLOW", help=", ".join(ALL_FLOWS))
@@ -78,7 +79,8 @@ def main() -> int:
         paths = Paths(Path(folder), Paths.from_environment().models)
         server = stack.enter_context(ProviderServer()) if arguments.scripted else None
         model = server.setup_arguments if server else ("--local", arguments.model)
-        user = stack.enter_context(new_user(paths, stack.enter_context(MailServers()), *model))
+        mail = stack.enter_context(MailServers())
+        user = stack.enter_context(new_user(paths, mail, *model, installed=arguments.installed))
         for name in names:
             if server:
                 server.drop_script()

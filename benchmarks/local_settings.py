@@ -8,9 +8,14 @@ from unittest.mock import patch
 
 import llama_cpp
 
+from sidekin.models.local.calls.guided import Guided
 from sidekin.models.local.llama import BATCH, Llama
+from sidekin.models.local.packets import tool_packets
+from sidekin.models.local.sampler import Sampler
+from sidekin.tools.sets import ACTION_SETS
 
-PROMPT_TOKENS = 2400
+PROMPT_TOKENS = 1650
+CALL = ' remind(text="Ring the garage about the brakes", when="on Friday at half past nine")'
 STEPS = (1, 2, 4, 8, 10, 12, 32)
 FLASH = {"flash_attn_type": llama_cpp.LLAMA_FLASH_ATTN_TYPE_ENABLED}
 BF16, Q8 = 30, llama_cpp.GGML_TYPE_Q8_0
@@ -21,6 +26,7 @@ VARIANTS = {
     "bf16": {"type_k": BF16, "type_v": BF16},
     "flash-q8": FLASH | {"type_k": Q8, "type_v": Q8},
     "one-thread": {"n_threads": 1, "n_threads_batch": 1},
+    "four-threads": {"n_threads": 4, "n_threads_batch": 4},
     "batch-64": {"n_ubatch": 64},
 }
 
@@ -44,6 +50,20 @@ def milliseconds(llama: Llama, tokens: list[int]) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
+def grammar_cost(llama: Llama) -> str:
+    """Of one call, with the tools of every action set on offer."""
+    tools = tool_packets(tuple({t.name: t for s in ACTION_SETS.values() for t in s.tools}.values()))
+    tokens, sampler = llama.continuation(Guided.opener, CALL), Sampler(llama)
+    began = time.perf_counter()
+    sampler.constrain(Guided().grammar(tools, Guided.opener))
+    built = time.perf_counter()
+    for token in tokens:
+        assert sampler.allows(token)
+        sampler.accept(token)
+    building, each = 1000 * (built - began), 1000 * (time.perf_counter() - built) / len(tokens)
+    return f"A grammar of {len(tools)} tools: {building:.1f} ms to build, {each:.2f} ms a token"
+
+
 def main(model: Path, names: list[str]) -> None:
     print("| | Prompt (s) |", *(f"{count} more (ms) |" for count in STEPS))
     for name in names or VARIANTS:
@@ -55,6 +75,7 @@ def main(model: Path, names: list[str]) -> None:
         prompt = time.perf_counter() - began
         steps = (median(milliseconds(llama, tokens[:count]) for _ in range(5)) for count in STEPS)
         print(f"| {name} | {prompt:.1f} |", *(f"{each:.0f} |" for each in steps), flush=True)
+    print(grammar_cost(llama))
 
 
 if __name__ == "__main__":

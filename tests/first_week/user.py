@@ -17,8 +17,9 @@ from sidekin.store.conversations import ConversationStore
 from sidekin.store.database import Database
 from tests.support.calendar_server import PASSWORD as CALENDAR_PASSWORD
 from tests.support.calendar_server import radicale
-from tests.support.desktop import SIDEKIN, App, Desktop
+from tests.support.desktop import SIDEKIN, App
 from tests.support.mail_servers import HOST, PASSWORD
+from tests.support.screen_reader import ReadableDesktop, ReadApp
 from tests.support.waiting import until
 from tests.support.weather_server import BERLIN, WeatherServer
 
@@ -30,20 +31,21 @@ _ELSEWHERE = re.compile(r"(?<!the skill)(?:^|\s)/\w")
 
 
 @contextmanager
-def new_user(paths, mail_servers, *model):
-    """`model` is what `sidekin setup` takes to choose one."""
+def new_user(paths, mail_servers, *model, installed=None):
+    """`model` is what `sidekin setup` takes to choose one. `installed` is a package's program."""
+    program = installed or SIDEKIN
     with ExitStack() as stack:
         trusted = {"SSL_CERT_FILE": str(mail_servers.authority)}
         stack.enter_context(patch.dict("os.environ", trusted))
         web, box = stack.enter_context(WeatherServer()), mail_servers.new_box()
-        desktop = stack.enter_context(Desktop(paths, tray=False))
+        desktop = stack.enter_context(ReadableDesktop(paths, tray=False))
         # Whatever address a model makes up, no name is looked up and nothing leaves the computer.
         proxies = dict.fromkeys(("http_proxy", "https_proxy"), web.url) | {"no_proxy": HOST}
         desktop.environment |= proxies | {"RES_OPTIONS": "attempts:0", "HF_ENDPOINT": "offline"}
-        desktop.run(SIDEKIN, "setup", "--name", "Sam", "--timezone", ZONE, *model, check=True)
+        desktop.run(program, "setup", "--name", "Sam", "--timezone", ZONE, *model, check=True)
         servers = [f"--{n}={HOST}:{getattr(box.account, n).port}" for n in ("imap", "smtp")]
         adding = ("accounts", "add", "mail", box.address, *servers, "--smtp-security=starttls")
-        desktop.run(SIDEKIN, *adding, input=f"{PASSWORD}\n", check=True)
+        desktop.run(program, *adding, input=f"{PASSWORD}\n", check=True)
 
         def use_stand_ins(settings):
             agent = settings.agent.model_copy(update={"search_address": web.url})
@@ -51,7 +53,10 @@ def new_user(paths, mail_servers, *model):
 
         SettingsFile(paths).update(use_stand_ins)
         database = stack.enter_context(closing(Database(paths.database)))
-        user = User(desktop, paths, database, web, box)
+        if installed:
+            desktop.start_accessibility()
+        app = ReadApp(desktop, installed) if installed else App(desktop)
+        user = User(desktop, app, paths, database, web, box)
         user.app.find("Message")
         yield user
         user.app.quit()
@@ -62,9 +67,9 @@ def _is_an_answer(message):
 
 
 class User:
-    def __init__(self, desktop, paths, database, web, box):
+    def __init__(self, desktop, app, paths, database, web, box):
         self.paths, self.web, self.box, self.home = paths, web, box, desktop.folder
-        self.app = App(desktop)
+        self.app = app
         self.cards = []
         """Those that asked during this flow."""
         self.heard = {}
@@ -113,7 +118,7 @@ class User:
 
     def attach(self, path):
         self.app.click("Attach a file")
-        self.until(lambda: self.app.all(kind="QLineEdit", focused=True), "the file dialog")
+        self.until(lambda: {"QLineEdit", "text"} & self._kinds_in_focus(), "the file dialog")
         self.app.type(str(path))
         self.app.press("Return")
         self.app.find(f"Remove {path.name}")
@@ -189,6 +194,9 @@ class User:
         )
         self.app.click("Don’t allow" if is_unwanted else next(iter(card.options), "Allow"))
         self.until(lambda: self._store.cards.find(card.id) != card, "the card to take its answer")
+
+    def _kinds_in_focus(self):
+        return {each["kind"] for each in self.app.all(focused=True) if each["name"] != "Message"}
 
     def _listen(self):
         self.heard = {each.id: each for each in self._since(self._began)} | self.heard
