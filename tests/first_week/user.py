@@ -25,6 +25,7 @@ from tests.support.weather_server import BERLIN, WeatherServer
 
 # Where it is about noon, so that no reminder, brief or nightly routine falls into the run.
 ZONE = ZoneInfo(f"Etc/GMT{datetime.now(UTC).hour - 12:+}")
+WINDOW_LAG_SECONDS = 0.15  # The window shows Stop a moment after the database has moved on.
 MOST_APPROVALS = 2
 # Cards show what is in the user's home as ~/…, so this is a path outside the throw-away one.
 _ELSEWHERE = re.compile(r"(?<!the skill)(?:^|\s)/\w")
@@ -138,6 +139,7 @@ class User:
             if waiting := cards.newest(Approval, state="waiting"):
                 self._answer(waiting[0])
                 return False
+            time.sleep(WINDOW_LAG_SECONDS)
             is_busy = self.app.all(name="Stop") or cards.newest(Task, status="running")
             return not is_busy and last == self._last_id()
 
