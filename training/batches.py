@@ -16,6 +16,8 @@ BATCH_TOKENS = 512
 # The weight of a token in the loss. Free prose has many right wordings, and the rest has one.
 FOR_CHOICE, FOR_FACTS, FOR_PROSE = 4.0, 1.0, 0.4
 TOO_ALIKE = 0.6
+REVIEWED_OF_A_TOOL, REVIEWED_REPLIES = 4, 30
+Recorded = tuple[Lesson, list[Json]]
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,20 @@ def packed(lessons: list[tuple[str, list[Example]]], dice: random.Random) -> lis
             batch.add(example)
     every = [batch for batches in by_home.values() for batch in batches]
     return dice.sample(every, len(every))
+
+
+def for_review(recorded: list[Recorded], homes: set[str], dice: random.Random) -> list[Recorded]:
+    """A few that begin with each tool, since a round wears away whatever it does not use."""
+    by_step = defaultdict(list)
+    for lesson, steps in recorded:
+        if lesson.home in homes and not lesson.chosen:
+            first = next((call["name"] for call in steps[0]["calls"]), "")
+            by_step[first].append((lesson, steps))
+    return [
+        each
+        for step, some in by_step.items()
+        for each in dice.sample(some, len(some))[: REVIEWED_OF_A_TOOL if step else REVIEWED_REPLIES]
+    ]
 
 
 def like_an_evaluation_case(lessons: Iterable[Lesson]) -> set[str]:

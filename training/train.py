@@ -18,14 +18,21 @@ from torch.nn import functional
 
 from sidekin.models.local.llama import Llama
 from sidekin.models.local.worker import prompter_for
-from training.batches import FOR_CHOICE, Batch, like_an_evaluation_case, packed, tokenized
+from training.batches import (
+    FOR_CHOICE,
+    Batch,
+    for_review,
+    like_an_evaluation_case,
+    packed,
+    tokenized,
+)
 from training.lessons import lesson_files
 from training.network import Network, Past, Span
 from training.record import RECORDED, record_all, record_prefixes
 
-LEARNING_RATES = {1: 5e-4, 2: 3e-4, 3: 3e-4}
+LEARNING_RATES = {1: 5e-4, 2: 3e-4, 3: 3e-4, 4: 2.5e-4}
 """At the start of each round. They fall to nothing by its end."""
-KEPT_OF_LAST_ROUND = 0.65
+KEPT_OF_A_ROUND = {3: 0.65}
 """Going only part of the way keeps what the earlier rounds taught."""
 WARMING_STEPS = 12
 REPORT_EVERY = 20
@@ -92,6 +99,10 @@ def main(model: Path, first_round: int) -> None:
         network.adapter = torch.load(RECORDED / f"round-{first_round - 1}.pt")
     for number in range(first_round, len(LEARNING_RATES) + 1):
         recorded = asyncio.run(record_all(lesson_files(number)))
+        if number == len(LEARNING_RATES):
+            earlier = [file for each in range(1, number) for file in lesson_files(each)]
+            homes = {lesson.home for lesson, _ in recorded}
+            recorded += for_review(asyncio.run(record_all(earlier)), homes, random.Random(SEED))
         left_out = like_an_evaluation_case(lesson for lesson, _ in recorded)
         lessons = [
             (each.home, [tokenized(llama, prompter, prefixes[each.home], step) for step in steps])
@@ -101,12 +112,12 @@ def main(model: Path, first_round: int) -> None:
         batches = packed(lessons, random.Random(SEED))
         size = sum(len(batch.nodes) for batch in batches)
         print(f"{len(left_out)} are too like an evaluation case. The rest make {size:,} tokens.")
+        weights = [each for pair in network.adapter.values() for each in pair]
+        before = [each.data.clone() for each in weights]
         teach(network, batches, past_of, LEARNING_RATES[number])
+        for old, new in zip(before, weights, strict=True):
+            new.data = torch.lerp(old, new.data, KEPT_OF_A_ROUND.get(number, 1.0))
         torch.save(network.adapter, RECORDED / f"round-{number}.pt")
-    before = torch.load(RECORDED / f"round-{len(LEARNING_RATES) - 1}.pt")
-    for name, (down, up) in network.adapter.items():
-        for old, new in zip(before[name], (down, up), strict=True):
-            new.data = torch.lerp(old.data, new.data, KEPT_OF_LAST_ROUND)
     llama.adapter_path.parent.mkdir(exist_ok=True)
     network.save_adapter(llama.adapter_path, tools)
 

@@ -1,0 +1,181 @@
+# Model-written and model-labelled. See docs/training.md.
+- - home: sam
+  - user: "could I have a daily brief at 6:45"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "daily at 6:45"}
+- - home: mei
+  - user: "I want a weekend briefing at 9"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "weekends at 9"}
+- - home: joe
+  - user: "a workday brief for 8:10 would be nice"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "workdays at 8:10"}
+- - home: sam
+  - user: "set me up a weekday briefing, 6:50am"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "weekdays at 6:50am"}
+- - home: mei
+  - user: "Monday brief at 8 please"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "every Monday at 8"}
+- - home: joe
+  - user: "I'd love a weekday rundown at 7"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "weekdays at 7"}
+- - home: sam
+  - user: "start a daily summary of my day at 8:20am"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "daily at 8:20am"}
+- - home: mei
+  - user: "brief me weekdays at 6:15"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "weekdays at 6:15"}
+- - home: joe
+  - user: "can you do a weekday brief for me around 8:40"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "weekdays at 8:40"}
+- - home: sam
+  - user: "I fancy a Sunday briefing at 10am"
+  - recurring_add: {title: Morning brief, instruction: Give me my morning brief, when: "every Sunday at 10am"}
+- - home: mei
+  - user: "every friday at 4 find me a new soup recipe and send it over"
+  - recurring_add: {title: Soup recipe, instruction: Find a new soup recipe, when: every friday at 4}
+- - home: joe
+  - user: "each tuesday 9am look up the council news and sum it up for me"
+  - recurring_add: {title: Council news, instruction: Look up the council news and sum it up, when: each tuesday 9am}
+- - home: sam
+  - user: "daily at 6pm check the tide times and tell me"
+  - recurring_add: {title: Tide times, instruction: Look up the tide times, when: daily at 6pm}
+- - home: mei
+  - given: {files: {~/Documents/a.txt: x, ~/Documents/b.jpg: x}}
+  - user: "organise my Documents by year"
+  - sort_files: {folder: ~/Documents, rules: ["* -> {year}"]}
+- - home: joe
+  - given: {files: {~/Desktop/a.txt: x, ~/Desktop/b.jpg: x}}
+  - user: "Split my Desktop into one folder per year"
+  - sort_files: {folder: ~/Desktop, rules: ["* -> {year}"]}
+- - home: sam
+  - given: {files: {~/Downloads/a.txt: x, ~/Downloads/b.jpg: x}}
+  - user: "can you arrange downloads by year please"
+  - sort_files: {folder: ~/Downloads, rules: ["* -> {year}"]}
+- - home: mei
+  - given: {files: {~/Pictures/a.txt: x, ~/Pictures/b.jpg: x}}
+  - user: "sort out Pictures, a folder for every month"
+  - sort_files: {folder: ~/Pictures, rules: ["* -> {month}"]}
+- - home: joe
+  - given: {files: {~/Downloads/a.txt: x, ~/Downloads/b.jpg: x}}
+  - user: "Tidy my Downloads folder by month"
+  - sort_files: {folder: ~/Downloads, rules: ["* -> {month}"]}
+- - home: sam
+  - given: {files: {~/Downloads/a.txt: x, ~/Downloads/b.jpg: x}}
+  - user: "file everything in Downloads under the year it's from"
+  - sort_files: {folder: ~/Downloads, rules: ["* -> {year}"]}
+- - home: mei
+  - given: {files: {~/Desktop/a.txt: x, ~/Desktop/b.jpg: x}}
+  - user: "Sort the stuff on my Desktop into yearly folders"
+  - sort_files: {folder: ~/Desktop, rules: ["* -> {year}"]}
+- - home: joe
+  - given: {files: {~/Documents/a.txt: x, ~/Documents/b.jpg: x}}
+  - user: "put my Documents in subfolders by date, year is fine"
+  - sort_files: {folder: ~/Documents, rules: ["* -> {year}"]}
+- - home: sam
+  - given: {files: {~/Downloads/a.txt: x, ~/Downloads/b.jpg: x}}
+  - user: "Downloads is chaos, sort it by the year"
+  - sort_files: {folder: ~/Downloads, rules: ["* -> {year}"]}
+- - home: mei
+  - given: {files: {~/Documents/a.txt: x, ~/Documents/b.jpg: x}}
+  - user: "sort my Documents into folders by month"
+  - sort_files: {folder: ~/Documents, rules: ["* -> {month}"]}
+- - home: joe
+  - given: {files: {~/Desktop/a.txt: x, ~/Desktop/b.jpg: x}}
+  - user: "sort my Desktop into folders by type"
+  - sort_files: {folder: ~/Desktop, rules: ["*.pdf -> Documents", "*.txt -> Documents", "*.jpg -> Pictures"]}
+- - home: sam
+  - given: {files: {~/Downloads/a.txt: x, ~/Downloads/b.jpg: x}}
+  - user: "tidy Downloads, pdfs in a Papers folder and jpgs in one called Snaps"
+  - sort_files: {folder: ~/Downloads, rules: ["*.pdf -> Papers", "*.jpg -> Snaps"]}
+- - home: mei
+  - given: {files: {~/Desktop/a.txt: x, ~/Desktop/b.jpg: x}}
+  - user: "on the desktop put jpgs under Photos and txts under Scraps"
+  - sort_files: {folder: ~/Desktop, rules: ["*.jpg -> Photos", "*.txt -> Scraps"]}
+- - home: joe
+  - user: "what emails am I meant to answer"
+  - check_mail: {}
+  - result: No mail.
+- - home: sam
+  - user: "any mail waiting on a response from me?"
+  - check_mail: {}
+  - result: No mail.
+- - home: mei
+  - user: "who do I owe an email"
+  - check_mail: {}
+  - result: No mail.
+- - home: joe
+  - user: "Do any of my messages need answering?"
+  - check_mail: {}
+  - result: No mail.
+- - home: sam
+  - user: "which mails want a reply"
+  - check_mail: {}
+  - result: No mail.
+- - home: mei
+  - user: "is there email I haven't got back to"
+  - check_mail: {}
+  - result: No mail.
+- - home: joe
+  - user: "What in my inbox needs dealing with?"
+  - check_mail: {}
+  - result: No mail.
+- - home: sam
+  - user: "check if any emails need a response"
+  - check_mail: {}
+  - result: No mail.
+- - home: mei
+  - user: which messages are waiting for my answer
+  - check_mail: {}
+  - result: "[9] Omid <omid@post.example>: Lift (today 07:19, unread)\n  Can you drive on Monday?\n[8] Deals <deals@post.example>: Sale (today 07:18, unread, bulk)\n  All must go.\n[7] Wren <wren@post.example>: Tent (today 07:17, unread)\n  Could I borrow the tent?\nread_mail(id) opens one. draft_mail(text,reply_to) answers one."
+  - reply: Omid asks about a lift on Monday, and Wren asks to borrow the tent.
+  - user: draft a yes to Omid and Wren
+  - together: [{draft_mail: {text: "Yes, I can drive on Monday.", reply_to: "9"}}, {draft_mail: {text: "Yes, you can borrow the tent.", reply_to: "7"}}]
+  - receipt: Saved a draft.
+  - receipt: Saved a draft.
+- - home: joe
+  - user: any of my email need a reply from me?
+  - check_mail: {}
+  - result: "[23] Deals <deals@post.example>: Offers (today 07:13, unread, bulk)\n  Save now.\n[22] Hugh <hugh@post.example>: Darts (today 07:12, unread)\n  Are you playing on Friday?\n[21] Lena <lena@post.example>: Cake (today 07:11, unread)\n  Shall I bring a cake?\nread_mail(id) opens one. draft_mail(text,reply_to) answers one."
+  - reply: Hugh asks about darts on Friday, and Lena asks whether to bring a cake.
+  - user: Draft answers to both of them, agreeing
+  - together: [{draft_mail: {text: "Yes, I am playing on Friday.", reply_to: "22"}}, {draft_mail: {text: "Yes, please bring a cake.", reply_to: "21"}}]
+  - receipt: Saved a draft.
+  - receipt: Saved a draft.
+- - home: sam
+  - user: what needs answering in my mail
+  - check_mail: {}
+  - result: "[5] Pia <pia@post.example>: Dinner (today 07:15, unread)\n  Is 7 too early?\n[4] Deals <deals@post.example>: News (today 07:14, unread, bulk)\n  Our spring range.\nread_mail(id) opens one. draft_mail(text,reply_to) answers one."
+  - reply: Only Pia's, which asks whether 7 is too early for dinner.
+- - home: mei
+  - user: "put these heaters side by side in a short PDF, with the links: http://192.168.0.7:8213/ember http://192.168.0.7:8213/glow http://192.168.0.7:8213/nook"
+  - together: [{fetch: {url: "http://192.168.0.7:8213/ember"}}, {fetch: {url: "http://192.168.0.7:8213/glow"}}, {fetch: {url: "http://192.168.0.7:8213/nook"}}]
+  - result: "Ember\nThe Ember costs 45 euros."
+  - result: "Glow\nThe Glow costs 61 euros."
+  - result: "Nook\nThe Nook costs 38 euros."
+  - write_file: {path: heaters.pdf, content: "# Heaters\n\n- [Ember](http://192.168.0.7:8213/ember): 45 euros\n- [Glow](http://192.168.0.7:8213/glow): 61 euros\n- [Nook](http://192.168.0.7:8213/nook): 38 euros"}
+- - home: joe
+  - user: "Weigh up these lamps and make me a PDF that links to each http://10.0.0.12:50311/halo http://10.0.0.12:50311/arco http://10.0.0.12:50311/vela"
+  - together: [{fetch: {url: "http://10.0.0.12:50311/halo"}}, {fetch: {url: "http://10.0.0.12:50311/arco"}}, {fetch: {url: "http://10.0.0.12:50311/vela"}}]
+  - result: "Halo\nThe Halo costs 22 euros."
+  - result: "Arco\nThe Arco costs 35 euros."
+  - result: "Vela\nThe Vela costs 29 euros."
+  - write_file: {path: lamps.pdf, content: "# Lamps\n\n- [Halo](http://10.0.0.12:50311/halo): 22 euros\n- [Arco](http://10.0.0.12:50311/arco): 35 euros\n- [Vela](http://10.0.0.12:50311/vela): 29 euros"}
+- - home: sam
+  - user: "I want a single-page PDF comparing these toasters, links included: http://172.16.4.9:36620/duo http://172.16.4.9:36620/quad http://172.16.4.9:36620/slim"
+  - together: [{fetch: {url: "http://172.16.4.9:36620/duo"}}, {fetch: {url: "http://172.16.4.9:36620/quad"}}, {fetch: {url: "http://172.16.4.9:36620/slim"}}]
+  - result: "Duo\nThe Duo costs 24 euros."
+  - result: "Quad\nThe Quad costs 49 euros."
+  - result: "Slim\nThe Slim costs 31 euros."
+  - write_file: {path: toasters.pdf, content: "# Toasters\n\n- [Duo](http://172.16.4.9:36620/duo): 24 euros\n- [Quad](http://172.16.4.9:36620/quad): 49 euros\n- [Slim](http://172.16.4.9:36620/slim): 31 euros"}
+- - home: mei
+  - user: "compare these drills, save it as a pdf with links please https://tools.example/bore https://tools.example/spin"
+  - together: [{fetch: {url: "https://tools.example/bore"}}, {fetch: {url: "https://tools.example/spin"}}]
+  - result: "Bore\nThe Bore costs 70 euros."
+  - result: "Spin\nThe Spin costs 52 euros."
+  - write_file: {path: drills.pdf, content: "# Drills\n\n- [Bore](https://tools.example/bore): 70 euros\n- [Spin](https://tools.example/spin): 52 euros"}
+- - home: joe
+  - user: "Look at these fans and save a comparison PDF with links: http://192.168.1.30:44102/gale http://192.168.1.30:44102/puff http://192.168.1.30:44102/whirl"
+  - together: [{fetch: {url: "http://192.168.1.30:44102/gale"}}, {fetch: {url: "http://192.168.1.30:44102/puff"}}, {fetch: {url: "http://192.168.1.30:44102/whirl"}}]
+  - result: "Gale\nThe Gale costs 33 euros."
+  - result: "Puff\nThe Puff costs 18 euros."
+  - result: "Whirl\nThe Whirl costs 57 euros."
+  - write_file: {path: fans.pdf, content: "# Fans\n\n- [Gale](http://192.168.1.30:44102/gale): 33 euros\n- [Puff](http://192.168.1.30:44102/puff): 18 euros\n- [Whirl](http://192.168.1.30:44102/whirl): 57 euros"}
