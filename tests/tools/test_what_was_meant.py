@@ -133,6 +133,12 @@ async def test_a_time_with_a_stray_word_is_read_where_the_message_has_two(agent)
     assert "14:00" in result
 
 
+@pytest.mark.parametrize("when", ["5pm on my birthday", "payday at 9am", "at 5pm before my trip"])
+async def test_a_time_on_an_unknown_day_is_not_taken_for_today(agent, when):
+    await agent.chat(("remind", {"text": "Cake", "when": when}), say=f"Remind me {when}: cake")
+    assert await agent.receipts() == []
+
+
 async def test_a_pattern_is_no_name_for_a_folder(agent):
     agent.put("Scans/a.txt")
     sorting = {"folder": "Scans", "rules": ["* -> *"]}

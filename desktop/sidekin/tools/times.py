@@ -27,6 +27,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _REMARK = re.compile(r"\s*(?:is|are|was|were|does|do|did|wo|will|would|['’]s)(?:n['’]?t)?\b", re.I)
+_UNKNOWN_DAY = re.compile(r"\b(?:on|before|after|when|eve|\w*day)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:no|not|never)\b", re.IGNORECASE)
 
 
@@ -38,8 +39,11 @@ def readings_of(
     is_copied = f"{scope.now:%H:%M}" in when  # From the time that heads the message.
     is_doubtful = one_line(when).casefold() in typed.casefold() or refers_back or is_copied
     failure: SidekinError | None = None
-    tries = [typed if is_doubtful else "", when.strip() or "?", typed or _only_time(when[:1000])]
-    for words in filter(None, tries):
+    within = _only_time(when[:1000])
+    # "5pm on my birthday" must not become 5pm today.
+    hangs_on_a_day = within and _UNKNOWN_DAY.search(when[:1000].replace(within, " "))
+    mended = "" if hangs_on_a_day else typed or within
+    for words in filter(None, [typed if is_doubtful else "", when.strip() or "?", mended]):
         try:
             return read(words, scope.now)
         except SidekinError as error:
