@@ -14,7 +14,7 @@ from sidekin.models.local.packets import tool_packets
 from sidekin.models.local.sampler import Sampler
 from sidekin.tools.sets import ACTION_SETS
 
-PROMPT_TOKENS = 1650
+PROMPT_TOKENS = 2400
 CALL = ' remind(text="Ring the garage about the brakes", when="on Friday at half past nine")'
 STEPS = (1, 2, 4, 8, 10, 12, 32)
 FLASH = {"flash_attn_type": llama_cpp.LLAMA_FLASH_ATTN_TYPE_ENABLED}
