@@ -61,9 +61,9 @@ _UNITS = [
     for kind, table in _KINDS.items()
     for names, sizes in re.findall(r"([^;\n=]+)=([^;\n]+)", table)
 ]
-_COUNTRY = "|".join(_COUNTRIES.values())
+_MAYBE_A_COUNTRY = f"(?:(?:{'|'.join(_COUNTRIES.values())}) )?"
 _ANY_UNIT = "|".join(unit.names.lower() for unit in _UNITS)
-_NAME = rf"(?:(?:{_COUNTRY}) )?(?!ms)(?:{_ANY_UNIT})s?(?![a-z/])"  # "ms" is not metres.
+_NAME = rf"{_MAYBE_A_COUNTRY}(?!ms)(?:{_ANY_UNIT})s?(?![a-z/])"  # "ms" is not metres.
 _PART = re.compile(rf" ?(?:and )?(an? |[-+*/().,\d ]*[\d)]) ?({_NAME})")
 _QUESTIONS = (
     rf"(?:convert )?(?P<given>.+) (?:in|to|into|as) (?P<wanted>{_NAME})",
@@ -115,7 +115,7 @@ def _with_fraction(amount: str) -> str:
 
 
 def _unit(name: str) -> _Unit:
-    forms = ((unit, rf"(?:(?:{_COUNTRY}) )?(?:{unit.names.lower()})s?") for unit in _UNITS)
+    forms = ((unit, rf"{_MAYBE_A_COUNTRY}(?:{unit.names.lower()})s?") for unit in _UNITS)
     return next(unit for unit, form in forms if re.fullmatch(form, name))
 
 

@@ -63,7 +63,7 @@ class Changes:
             target = self._unlinked(target)
             source.lstat()
             if status_at(target) and not states.is_respelling(source, target):
-                raise SidekinError(f"{self._shown(target)} already exists. Use another name.")
+                raise self._taken(target)
             if source in target.parents:
                 raise SidekinError(f"{self._shown(source)} cannot be moved into itself.")
             if as_written:
@@ -77,7 +77,7 @@ class Changes:
         with self._changing(source, "copied") as source:
             target, status = self._unlinked(target), source.lstat()
             if status_at(target):
-                raise SidekinError(f"{self._shown(target)} already exists. Use another name.")
+                raise self._taken(target)
             self._make_folders(target.parent)
             if kind_of(status) == "folder":
                 # It stays as private as it was, but has to take what is copied into it.
@@ -150,6 +150,9 @@ class Changes:
             self._ledger.pop(self.id)
             raise
         self._steps.append(step)
+
+    def _taken(self, target: Path) -> SidekinError:
+        return SidekinError(f"{self._shown(target)} already exists. Use another name.")
 
     def _make_folders(self, folder: Path) -> None:
         for path in (*reversed(folder.parents), folder):
