@@ -44,6 +44,7 @@ def _require(condition, description):
 class TelegramServer:
     def __init__(self, tls=None):
         self.token, self.webhook, self.is_down = TOKEN, "", False
+        self.is_polled_elsewhere = False
         self.sent = []
         """The bot's messages, as they stand after any edits."""
         self.toasts, self.commands = [], []
@@ -98,9 +99,9 @@ class TelegramServer:
         self._failures[method].append(ApiError(code, description, **parameters))
 
     def poll_elsewhere(self):
-        """As another program with the same token would, which ends the poll that waits."""
+        """As another program with the same token would. It ends this poll and each later one."""
         with self._changed:
-            self._poll = object()
+            self.is_polled_elsewhere = True
             self._changed.notify_all()
 
     def asked(self, method):
@@ -142,13 +143,16 @@ class TelegramServer:
         if self.webhook:
             raise ApiError(409, "Conflict: can't use getUpdates method while webhook is active")
         with self._changed:
-            self.poll_elsewhere()
-            mine, offset = self._poll, fields.get("offset", 0)
+            self._poll = mine = object()
+            self._changed.notify_all()
+            offset = fields.get("offset", 0)
             self.pending[:] = [each for each in self.pending if each["update_id"] >= offset]
-            self._changed.wait_for(
-                lambda: self.pending or self._poll is not mine, fields.get("timeout", 0)
-            )
-            if self._poll is not mine:
+
+            def is_ousted():
+                return self.is_polled_elsewhere or self._poll is not mine
+
+            self._changed.wait_for(lambda: self.pending or is_ousted(), fields.get("timeout", 0))
+            if is_ousted():
                 raise ApiError(409, "Conflict: terminated by other getUpdates request")
             return self.pending[:100]
 

@@ -95,10 +95,11 @@ async def test_after_unpairing_nothing_is_obeyed_or_sent_on(phone, telegram):
 
 async def test_a_refused_token_shows_and_a_new_one_keeps_the_pairing(phone, telegram):
     bots = phone.assistant.bots
-    telegram.token = TOKEN.replace("marker", "second")
     telegram.poll_elsewhere()
     await soon(lambda: "Another program" in phone.status().trouble)
+    telegram.token = TOKEN.replace("marker", "second")
     await soon(lambda: "refused the token" in phone.status().trouble)
+    telegram.is_polled_elsewhere = False
     await bots.save(TelegramBot(api_address=telegram.address), telegram.token, "Phone")
     await phone.ask("Hello", "Back again.")
     assert (phone.status().state, phone.status().trouble) == ("paired", "")
