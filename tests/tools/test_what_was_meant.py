@@ -108,6 +108,15 @@ async def test_a_job_that_should_speak_on_a_change_becomes_a_watch(
     assert ("has changed: example.org/seats" in agent.cards()[0]) == is_watch
 
 
+async def test_a_rule_the_wrong_way_round_keeps_its_pattern(agent):
+    for name in ("a.jpg", "b.pdf", "c.txt"):
+        os.utime(agent.put(f"Scans/{name}"), (1.6e9, 1.6e9))
+    for rules in (["{year} -> *.jpg"], ["*.pdf -> Bills", "month -> *.doc"]):
+        sorting = {"folder": "Scans", "rules": rules}
+        await agent.chat(("use_tool", {"name": "sort_files", "arguments": sorting}))
+    assert {"Scans/2020/a.jpg", "Scans/Bills/b.pdf", "Scans/c.txt"} <= {*tree(agent.workspace)}
+
+
 async def test_a_rule_by_year_may_be_the_wrong_way_round(agent):
     os.utime(agent.put("Scans/a.txt"), (1.6e9, 1.6e9))
     sorting = {"folder": "Scans", "rules": ["Year -> Scans"]}
