@@ -1,7 +1,7 @@
 """The time that the user meant. The model passes their words on, and code works it out."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import TypeVar
 
@@ -35,21 +35,27 @@ def readings_of(
     scope: Scope, when: str, read: Callable[[str, datetime], tuple[Reading, ...]]
 ) -> tuple[Reading, ...]:
     """Small models clip and garble a time. If the user named just one, their words mend that."""
-    typed, refers_back = _typed(scope)
-    is_copied = f"{scope.now:%H:%M}" in when  # From the time that heads the message.
-    is_doubtful = one_line(when).casefold() in typed.casefold() or refers_back or is_copied
     failure: SidekinError | None = None
-    within = _only_time(when[:1000])
-    # "5pm on my birthday" must not become 5pm today.
-    hangs_on_a_day = within and _UNKNOWN_DAY.search(when[:1000].replace(within, " "))
-    mended = "" if hangs_on_a_day else typed or within
-    for words in filter(None, [typed if is_doubtful else "", when.strip() or "?", mended]):
+    for words in filter(None, _wordings(scope, when)):
         try:
             return read(words, scope.now)
         except SidekinError as error:
             failure = failure or error
     assert failure
     raise failure
+
+
+def _wordings(scope: Scope, when: str) -> Iterator[str]:
+    """The likeliest first. `when` is searched for a time only once the rest have failed."""
+    typed, refers_back = _typed(scope)
+    is_copied = f"{scope.now:%H:%M}" in when  # From the time that heads the message.
+    if one_line(when).casefold() in typed.casefold() or refers_back or is_copied:
+        yield typed
+    yield when.strip() or "?"
+    within = _only_time(when[:1000])
+    # "5pm on my birthday" must not become 5pm today.
+    if not (within and _UNKNOWN_DAY.search(when[:1000].replace(within, " "))):
+        yield typed or within
 
 
 def _typed(scope: Scope) -> tuple[str, bool]:
