@@ -75,12 +75,15 @@ def fields_in_words(collection: Collection) -> str:
 
 
 def read_values(
-    words: Words, collection: Collection, given: Mapping[str, object], *, is_new: bool
+    words: Words, collection: Collection, given: Mapping[str, object], before: Record | None = None
 ) -> tuple[dict[str, Value], list[str]]:
-    """The values by field name, and the keys that no field was found for."""
+    """The values by field name, and the keys that no field was found for.
+
+    A number that is given as "+3" is added to what the record had `before`.
+    """
     fields = {key: find_field(collection, key) for key in given}
     first = collection.fields[0]
-    if is_new and first not in fields.values():
+    if not before and first not in fields.values():
         # Whatever the model calls it, the first thing that it says of a record is its name.
         with suppress(StopIteration):
             key = next(k for k, v in given.items() if not fields[k] and isinstance(v, str))
@@ -89,24 +92,15 @@ def read_values(
     for key, field in fields.items():
         try:
             if field:
-                values[field.name] = words.read(field, given[key])
+                value = words.read(field, given[key])
+                if before and field.type in NUMERIC and str(given[key]).lstrip().startswith("+"):
+                    terms = (before.values.get(field.name), value)
+                    value = float(sum(Decimal(str(each or 0)) for each in terms))
+                values[field.name] = value
         except WrongValueError as error:
             problems.append(f"{key}: {error}")
     if problems or not values:
         raise SidekinError(" ".join(["Nothing was saved.", *problems, fields_in_words(collection)]))
-    if is_new:  # A model fills what it does not know with nothing, which must not hide a default.
+    if not before:  # A model fills what it does not know with nothing, which would hide a default.
         values = {name: value for name, value in values.items() if value is not None}
     return values, [key for key, field in fields.items() if not field and given[key]]
-
-
-def raised(
-    collection: Collection, record: Record, given: Mapping[str, object], values: dict[str, Value]
-) -> dict[str, Value]:
-    """Each number that was given as "+3", added to what the record has."""
-    keys = (key for key, value in given.items() if str(value).lstrip().startswith("+"))
-    fields = filter(None, (find_field(collection, key) for key in keys))
-    return {
-        each.name: float(sum(Decimal(str(v.get(each.name) or 0)) for v in (record.values, values)))
-        for each in fields
-        if each.type in NUMERIC
-    }

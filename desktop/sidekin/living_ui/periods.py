@@ -6,21 +6,16 @@ from datetime import date, timedelta
 from sidekin.arithmetic.days import MONTH, WEEKDAY, read_day
 from sidekin.arithmetic.moments import MONTHS
 from sidekin.arithmetic.scanner import Scanner
-from sidekin.living_ui.fields import Field
 
 _STEPS = {"this": 0, "last": -1, "next": 1}
-
-
-def is_log(field: Field) -> bool:
-    return field.default in ("today", "now")
 
 
 def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def day_for(field: Field, scanner: Scanner, today: date) -> date | None:
-    if not is_log(field):
+def day_for(scanner: Scanner, today: date, *, back: bool) -> date | None:
+    if not back:
         return read_day(scanner, today, today, 0)
     if scanner.take(rf"this(?= (?:{WEEKDAY})\b)"):
         return read_day(scanner, today, monday_of(today), 1)
@@ -30,7 +25,7 @@ def day_for(field: Field, scanner: Scanner, today: date) -> date | None:
     return read_day(scanner, today, today, -1)
 
 
-def period_for(field: Field, words: str, today: date) -> tuple[date, date] | None:
+def period_for(words: str, today: date, *, back: bool) -> tuple[date, date] | None:
     """The first and last day of "last week", "this year" or "March 2027"."""
     from dateutil.relativedelta import relativedelta
 
@@ -49,7 +44,7 @@ def period_for(field: Field, words: str, today: date) -> tuple[date, date] | Non
         elif step == "next":
             year = today.year + (month <= today.month)
         else:
-            year = today.year - (is_log(field) and not step and month > today.month)
+            year = today.year - (back and not step and month > today.month)
         first = date(int(found[3] or year), month, 1)
     else:
         return None

@@ -18,7 +18,7 @@ from sidekin.documents.table_layout import Table
 from sidekin.documents.table_names import column_finder
 from sidekin.living_ui.fields import DATED, LONGEST, NUMERIC, Field, WrongValueError
 from sidekin.living_ui.naming import find_field
-from sidekin.living_ui.periods import is_log, monday_of, period_for
+from sidekin.living_ui.periods import monday_of, period_for
 from sidekin.living_ui.spec import Collection
 from sidekin.living_ui.store import Record
 from sidekin.living_ui.words import Words
@@ -139,10 +139,11 @@ def _matching(
 def _days(field: Field, condition: Condition, words: Words) -> tuple[str, str] | None:
     """The first and the last. 2027 and 2027-03 are left to the table, which knows them."""
     text, today = condition.value.lower(), words.today
-    if period := period_for(field, text, today):
+    back = words.looks_back(field, text)
+    if period := period_for(text, today, back=back):
         return period[0].isoformat(), period[1].isoformat()
     # "From Monday" starts in this week, even where a bare Monday is the coming one.
-    if condition.comparison in (">", ">=") and not is_log(field) and re.fullmatch(WEEKDAY, text):
+    if condition.comparison in (">", ">=") and not back and re.fullmatch(WEEKDAY, text):
         text = str(read_day(Scanner(text), today, monday_of(today), 1))
     with suppress(WrongValueError):
         if day := words.shown(field, words.read(field, text))[:10]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 
@@ -9,6 +10,7 @@ from sidekin.arithmetic.clocks import read_time
 from sidekin.arithmetic.scanner import Scanner
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import shorten
+from sidekin.living_ui.direction import is_log, looks_back, record_votes
 from sidekin.living_ui.fields import DATED, NUMERIC, STARS, Field, Value, WrongValueError
 from sidekin.living_ui.matching import is_same_name, spelled_alike, worded
 from sidekin.living_ui.periods import day_for
@@ -23,6 +25,8 @@ _WHOLE_DAYS = {
     "^(this (morning|afternoon|evening)|tonight)$": "today",
     " (morning|afternoon|evening|night)$": "",
 }
+_AROUND_A_DAY = re.compile(r"^(the )?(entry|record) (for|from|of) |(['’]s\b.*| entry| record)$")
+_HALF_A_YEAR = timedelta(days=183)
 
 
 def plain(value: object) -> str:
@@ -36,8 +40,9 @@ def plain(value: object) -> str:
 class Words:
     """A reference is shown, and can be given, by the name of its record."""
 
-    def __init__(self, spec: Spec, store: Store, now: datetime) -> None:
-        self._spec, self._store, self._now = spec, store, now
+    def __init__(self, spec: Spec, store: Store, now: datetime, request: str = "") -> None:
+        self._spec, self._store, self._now, self._request = spec, store, now, request
+        self._votes: dict[Field, int] = {}
         self.today = now.date()
         self._titles: dict[str, dict[int, str]] = {}
 
@@ -85,6 +90,7 @@ class Words:
             return int(numbered[2])
         named = [(title, number) for number, title in titles.items()]
         found = exact or [number for title, number in named if is_same_name(title, words)]
+        found = found or self._on_day(collection, words)
         partly = [] if found else worded(words, named)
         if not whole and not (numbered and numbered[1]):
             found = found or partly
@@ -111,7 +117,7 @@ class Words:
             answer = text.lower().rstrip(".")
             return field.checked(answer in _YES if answer in _YES | _NO else text)
         if field.type in DATED:
-            return field.checked(self._moment(field, text))
+            return field.checked(self._meant_moment(field, text))
         if field.type == "choice":
             found = worded(text, ((choice, choice) for choice in field.choices))
             is_clear = len(found) == 1 and text not in field.choices
@@ -122,12 +128,43 @@ class Words:
             return field.checked(f"https://{text}")
         return field.checked(plain(given))
 
+    def looks_back(self, field: Field, day: str) -> bool:
+        if field not in self._votes:
+            homes = (each for each in self._spec.collections if field in each.fields)
+            records = (record for each in homes for record in self._store.records(each.name))
+            self._votes[field] = record_votes(field, records, self._now.tzinfo)
+        day = day.lower().removeprefix("on ")
+        return looks_back(field, self._votes[field], day, self._request)
+
+    def _on_day(self, collection: Collection, words: str) -> list[int]:
+        """Of the last Tuesday and the coming one, the likelier that has a record."""
+        first, said = collection.fields[0], _AROUND_A_DAY.sub("", words.lower())
+        if first.type not in DATED or not said:
+            return []
+        titles, likelier = self.titles(collection.name), self.looks_back(first, said)
+        for back in (likelier, not likelier):
+            with suppress(WrongValueError):
+                moment = self.shown(first, first.checked(self._moment(first, said, back)))
+                start = moment.removesuffix(" 00:00")
+                if found := [n for n, title in titles.items() if title.startswith(start)]:
+                    return found
+        return []
+
+    def _meant_moment(self, field: Field, text: str) -> str:
+        # With a year there is nothing to choose, and no record need be read.
+        if not re.search(r"\d{4}", text) and self.looks_back(field, text):
+            earlier = self._moment(field, text, True)
+            # Evidence is not enough to put a day that is close ahead into last year.
+            if is_log(field) or earlier >= (self.today - _HALF_A_YEAR).isoformat():
+                return earlier
+        return self._moment(field, text, False)
+
     def _with_unit(self, field: Field, record: Record) -> str:
         text = self.shown(field, record.values.get(field.name))
         unit = f"of {field.max or STARS}" if field.type == "rating" else field.currency
         return text and f"{text} {unit or field.unit}".strip()
 
-    def _moment(self, field: Field, text: str) -> str:
+    def _moment(self, field: Field, text: str, back: bool) -> str:
         has_time = field.type == "date_time"
         said = text.lower().removeprefix("on ")
         for part_of_a_day, whole in () if has_time else _WHOLE_DAYS.items():
@@ -141,7 +178,7 @@ class Words:
                 day, clock = now.date() + timedelta(days=days), read_time(scanner) or time()
             else:
                 early = read_time(scanner)
-                found = day_for(field, scanner, now.date())
+                found = day_for(scanner, now.date(), back=back)
                 scanner.take(",")
                 day, clock = found or now.date(), early or read_time(scanner) or time()
                 if not found and not (early and has_time):

@@ -22,7 +22,6 @@ from sidekin.living_ui.naming import (
     find_app,
     find_collection,
     find_field,
-    raised,
     read_values,
 )
 from sidekin.living_ui.querying import Question, answer
@@ -36,8 +35,8 @@ _SCRIPT = "This view runs a script that the model wrote. It can read and change 
 
 
 class AppActions:
-    def __init__(self, scope: Scope, name: str) -> None:
-        self._library, self._now = scope.services.apps, scope.now
+    def __init__(self, scope: Scope, name: str, request: str) -> None:
+        self._library, self._now, self._request = scope.services.apps, scope.now, request
         self._app, self._list = find_app(self._library, name)
         self._state = self._app.state()
         self._spec = self._state.spec
@@ -48,7 +47,8 @@ class AppActions:
         def perform() -> str:
             with self._app.reading() as (spec, store):
                 collection = find_collection(spec, self._list)
-                records, words = store.records(collection.name), Words(spec, store, self._now)
+                records = store.records(collection.name)
+                words = Words(spec, store, self._now, self._request)
                 text = answer(collection, records, words, Question(where, total, group_by, sort))
             others = [f"{self._app.name}/{c.name}" for c in spec.collections if c != collection]
             return f"{text}\nOther lists: {', '.join(others)}." if others else text
@@ -77,7 +77,7 @@ class AppActions:
                 collection = collection_to_add_to(spec, Words(spec, store, self._now), given)
 
         def write(writing: Writing, words: Words) -> str:
-            values, unknown = read_values(words, collection, given, is_new=True)
+            values, unknown = read_values(words, collection, given)
             record = writing.create(collection.name, values)
             return f"Added to {self._place(collection)}: {words.summary(record)}{_left(unknown)}"
 
@@ -89,9 +89,9 @@ class AppActions:
     def update(self, name: str, given: Arguments) -> Action:
         def write(writing: Writing, words: Words) -> str:
             collection = self._holder(writing, name, given)
-            values, unknown = read_values(words, collection, given, is_new=False)
             before = writing.record(words.record_named(collection, name))
-            record = writing.update(before.id, values | raised(collection, before, given, values))
+            values, unknown = read_values(words, collection, given, before)
+            record = writing.update(before.id, values)
             summary = words.summary(record, only=values)
             return f"Changed in {self._place(collection)}: {summary}{_left(unknown)}"
 
@@ -194,7 +194,7 @@ class AppActions:
     def _words(self, *, rehearsal: bool = False) -> Iterator[tuple[Writing, Words]]:
         try:
             with self._app.writing("agent", rehearsal=rehearsal) as writing:
-                yield writing, Words(writing.spec, writing.store, self._now)
+                yield writing, Words(writing.spec, writing.store, self._now, self._request)
         except WrongValueError as error:
             raise SidekinError(str(error)) from None
 

@@ -100,9 +100,11 @@ async def change_app(
 
 
 async def _open(scope: Scope, app: str) -> "AppActions":
+    request = said.text if (said := scope.request) else ""
+
     def load() -> "AppActions":
         from sidekin.tools.app_actions import AppActions
 
-        return AppActions(scope, app)
+        return AppActions(scope, app, request)
 
     return await asyncio.to_thread(load)
