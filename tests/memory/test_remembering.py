@@ -55,6 +55,35 @@ async def test_forgetting_in_chat_asks_once_and_shows_where(agent, paths, answer
     assert bool(files_holding(paths.home, "Zorblax")) == (answer == "declined")
 
 
+@pytest.mark.parametrize(
+    ("fact", "together", "told"),
+    [
+        ("I live at 5 Oak Lane", False, "Anything else that you asked for"),
+        ("My address is 5 Oak Lane", True, "was erased too"),
+        ("I live at 5 Oak Lane", True, ""),
+    ],
+)
+async def test_what_is_asked_along_with_forgetting_is_done_or_said_not_to_be(
+    agent, fact, together, told
+):
+    await agent.assistant.memory.add("My address is 12 Elm Street")
+    agent.user.answer = "allowed"
+    calls = [("forget", {"phrase": "old address"}), ("remember", {"fact": fact})]
+    await agent.chat(*([calls] if together else calls), say=f"Forget my old address. {fact}")
+    await agent.assistant.forgetting.wait()
+    notice = (await agent.user.notices())[-1]
+    assert [each.text for each in remembered(agent)] == ([] if told else [fact])
+    assert told in notice
+    assert ("was erased too" in notice) == (told == "was erased too")
+
+
+async def test_the_manual_is_not_given_as_a_memory(agent):
+    await agent.assistant.memory.add("I like a reminder before the calendar fills up")
+    (found,) = await agent.chat(("memory_search", {"query": "reminder calendar"}))
+    assert "I like a reminder" in found
+    assert "AGENT.md" not in found
+
+
 async def test_twenty_facts_and_three_writers_make_twenty_three(agent, paths):
     for number in range(20):
         await agent.assistant.memory.add(f"Fact number {number}")

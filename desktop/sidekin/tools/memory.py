@@ -56,7 +56,9 @@ async def remember(scope: Scope, fact: str) -> Action:
 async def memory_search(scope: Scope, query: str = "") -> Result:
     """Search your memory and past chats. With no query, list what you know."""
     services, run = scope.services, scope.run
-    kinds = kinds_for(services, services.selection.profile(run.transcript.id))
+    profile = services.selection.profile(run.transcript.id)
+    # The manual is indexed for the Memory page. A model would take it for the user's words.
+    kinds = [kind for kind in kinds_for(services, profile) if kind != "manual"]
     query = query if share_within(query, query) else ""  # "The user" and "me" ask for all.
     found = await services.index.search(query, MOST_FOUND + 1, kinds) if query else []
     asked = services.records.store.messages(run.chat_id, last=1, role="user")
@@ -80,7 +82,8 @@ async def forget(scope: Scope, phrase: str, everywhere: bool = False) -> Action:
     phrase = shown.get(asked) or shown.setdefault(asked, await _as_remembered(scope, phrase))
 
     async def perform() -> Result:
-        # Forgetting stops every run, so this one has to end first.
+        # Forgetting stops every run, so this one has to end first. One more reply could also
+        # repeat the fact in other words, which would stay.
         work = partial(forgetting.forget, phrase, everywhere=everywhere)
         forgetting.after_run(scope.run.transcript.id, work)
         return Result("It is being erased.", ends_turn=True, receipt="")

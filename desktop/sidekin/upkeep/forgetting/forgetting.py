@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from sidekin.agent.services import Services
 from sidekin.agent.transcript import Transcript
 from sidekin.core import events
+from sidekin.core.cards import Receipt
 from sidekin.core.errors import SidekinError, unexpected
 from sidekin.home.settings import RemoteProfile
 from sidekin.memory.comparing import OBSERVED_FROM, share_within
@@ -26,6 +27,11 @@ T = TypeVar("T")
 MOST_TURNS = 10
 SAME_EXCHANGE = timedelta(minutes=10)
 EXPORTS = "Out of reach: exports, other backups of this computer, and files in its trash."
+_REST_NOT_DONE = (
+    "Forgetting ends the reply. Anything else that you asked for in that message was not done, "
+    "unless it has a receipt above. Please ask for it again."
+)
+_ERASED_TOO = "Something that this reply saved held the same words, so it was erased too."
 _log = logging.getLogger(__name__)
 
 
@@ -85,6 +91,7 @@ class Forgetting:
         while not services.claims.is_free(run_id):
             await asyncio.sleep(0.02)
         transcript = Transcript(run_id, services.records, services.emit)
+        saved = _saved_in_turn(transcript)
         try:
             tell, text = transcript.notice, (await forget()).summary
         except Exception as error:
@@ -93,7 +100,8 @@ class Forgetting:
             worded = error if isinstance(error, SidekinError) else unexpected(error)
             tell, text = lambda text: transcript.failure(text, None), str(worded)
         if services.records.store.find(run_id):
-            tell(text)
+            erased = [_ERASED_TOO] * bool(saved - _saved_in_turn(transcript))
+            tell(f"{text}\n\n{' '.join([*erased, _REST_NOT_DONE])}")
 
     async def _passage(self, id: str) -> tuple["Phrase", str]:
         from sidekin.upkeep.forgetting.phrase import Quotation
@@ -183,6 +191,12 @@ class Forgetting:
         for event in (events.MemoryChanged, events.ConversationsChanged, events.SettingsChanged):
             emit(event())
         self._services.schedule.bell.announce()
+
+
+def _saved_in_turn(transcript: Transcript) -> set[str]:
+    """The receipts that offer Undo. One loses it when what it made is forgotten."""
+    cards = (message.card for message in transcript.turn())
+    return {card.id for card in cards if isinstance(card, Receipt) and card.can_undo}
 
 
 def _phrase(text: str) -> "Phrase":
