@@ -121,6 +121,20 @@ async def test_no_tier_or_permit_lets_a_job_change_files_outside(diary):
     assert (note.read_text(), len(diary.agent.cards())) == ("mine", 1)
 
 
+async def test_a_job_rewrites_its_own_report_unasked_but_not_the_users_words(diary):
+    diary.write_job("brief")
+    report = diary.agent.workspace / "report.txt"
+    for day, news in ((4, "Rain"), (5, "Sun")):
+        diary.script_run(("write_file", {"path": "report.txt", "content": news}), chooses=day == 4)
+        await diary.wake_at(f"2027-01-0{day}T10:00")
+        assert (report.read_text(), diary.agent.cards()) == (news, [])
+
+    report.write_text("My own notes")
+    diary.script_run(("write_file", {"path": "report.txt", "content": "Snow"}), chooses=False)
+    await diary.wake_at("2027-01-06T10:00")
+    assert (report.read_text(), len(diary.agent.cards())) == ("My own notes", 1)
+
+
 @pytest.mark.parametrize("folder", ["~", "~/.ssh", "~/Nowhere", "../.."])
 async def test_a_job_cannot_list_a_folder_that_cannot_be_granted(diary, folder):
     diary.agent.put("~/.ssh/key")

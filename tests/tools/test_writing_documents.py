@@ -100,6 +100,7 @@ async def test_any_other_picture_is_asked_for_even_through_a_link(agent):
 
 
 async def test_a_document_that_cannot_be_made_says_why_and_leaves_the_old_one(agent):
+    agent.user.answer = "allowed"
     old = agent.put("a.pdf", "old")
     agent.put("broken.png")
     before = psutil.Process().children()

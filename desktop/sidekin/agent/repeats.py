@@ -7,15 +7,22 @@ from collections.abc import Iterable, Sequence
 from sidekin.core.cards import Receipt
 from sidekin.core.errors import Remedy, SidekinError
 from sidekin.core.messages import Message, ToolCall
+from sidekin.core.tools import Arguments
 
 REPEATS_THAT_STOP = 3
 
 
-def call_key(call: ToolCall) -> str:
-    """The same for a call however it is spelled: through use_tool, or with empty arguments."""
+def unwrapped(call: ToolCall) -> tuple[str, Arguments]:
+    """The tool that it reaches, through use_tool or not, and the arguments for that."""
     name, arguments = call.name, call.parsed() or {}
     if name == "use_tool" and isinstance(inner := arguments.get("arguments") or {}, dict):
-        name, arguments = str(arguments.get("name")), inner
+        return str(arguments.get("name")), inner
+    return name, arguments
+
+
+def call_key(call: ToolCall) -> str:
+    """The same for a call however it is spelled: through use_tool, or with empty arguments."""
+    name, arguments = unwrapped(call)
     given = {key: value for key, value in arguments.items() if value not in (None, "", [])}
     return json.dumps([name, {k: v for k, v in given.items() if v is not False}], sort_keys=True)
 

@@ -19,6 +19,7 @@ from sidekin.documents.writing.rendering import type_of
 from sidekin.home.disk import decode, encode_like
 from sidekin.home.formats.style import DocumentType
 from sidekin.tools.documents import finish, plan_document, unseen_rules
+from sidekin.tools.overwriting import guarded
 from sidekin.tools.own_files import change_own_file, own_name
 from sidekin.tools.places import as_meant, changing, discreetly, in_home
 
@@ -46,6 +47,7 @@ async def write_file(scope: Scope, path: str, content: str) -> Action:
         action = await plan_document(scope, place, kind, content)
     else:
         action = await asyncio.to_thread(rewrite, scope, place, lambda _: content)
+    action = await guarded(scope, place, content, action)
     # A note with no heading is not a document, and needs no rules.
     is_note = kind is DocumentType.MD and not re.search("^#+ ", content, re.MULTILINE)
     if kind and not is_note and not action.read_only:
