@@ -364,3 +364,10 @@ def test_a_heading_is_never_under_a_title_of_its_own_level():
 def test_a_chart_does_not_repeat_the_title_of_its_slide():
     slides = deck(f"## Sales\n{CHART}\n## Spring\n{CHART}").slides
     assert [named(slide, "Chart")[0].chart.has_title for slide in slides] == [False, True]
+
+
+def test_a_chart_starts_at_zero_and_shows_money_with_its_pence():
+    slide = deck("```chart\nbar\nMonth,Tea\nMay,£210\nJune,£225.50\n```").slides[0]
+    chart = next(shape.chart for shape in slide.shapes if getattr(shape, "has_chart", False))
+    assert chart.value_axis.minimum_scale == 0
+    assert chart.element.xpath("//c:val//c:formatCode")[0].text.endswith("0.00")

@@ -45,9 +45,10 @@ def ticks(values: list[float]) -> list[float]:
     return [index * step for index in range(first, max(last, first + 1) + 1)]
 
 
-def decimals_of(values: list[float]) -> int:
-    """As many as they need, up to six."""
-    return max(len(f"{value:.6f}".rstrip("0").partition(".")[2]) for value in values)
+def decimals_of(chart: Chart, values: list[float]) -> int:
+    """As many as they need, up to six. Money is not shown as £2.5."""
+    needed = max(len(f"{value:.6f}".rstrip("0").partition(".")[2]) for value in values)
+    return 2 if needed == 1 and unit_around(chart)[0] else needed
 
 
 def unit_around(chart: Chart) -> tuple[str, str]:

@@ -98,6 +98,11 @@ def _style_axes(native: Any, chart: Chart, palette: Palette) -> None:
     values.has_major_gridlines = True
     _line(values.major_gridlines, chart_look.grid_color(palette), 0.6)
     marks = chart_look.ticks(chart_look.values_of(chart))
+    # Left to itself the axis starts near the lowest value, which exaggerates every difference.
+    if marks[0] == 0:
+        values.minimum_scale = 0
+    elif marks[-1] == 0:
+        values.maximum_scale = 0
     values.major_unit = marks[1] - marks[0]
     values.tick_labels.number_format = _number_format(chart, marks)
     values.tick_labels.number_format_is_linked = False
@@ -120,7 +125,7 @@ def _label(labels: Any, color: str, size: float, position: XL_LABEL_POSITION) ->
 def _number_format(chart: Chart, values: list[float]) -> str:
     # Each letter is escaped. Quotes would do, but python-pptx does not escape them in its XML.
     before, after = ("".join(f"\\{c}" for c in part) for part in chart_look.unit_around(chart))
-    digits = f"#,##0.{'0' * chart_look.decimals_of(values)}".rstrip(".")
+    digits = f"#,##0.{'0' * chart_look.decimals_of(chart, values)}".rstrip(".")
     return f"{before}{digits}{after}"
 
 

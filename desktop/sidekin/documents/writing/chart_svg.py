@@ -32,7 +32,7 @@ class _Drawing:
         self.chart, self.palette, self.width, self.height = chart, style.palette, width, height
         self.size = min(style.caption.size, 11.0)
         self.values = chart_look.values_of(chart)
-        self.decimals = chart_look.decimals_of(self.values)
+        self.decimals = chart_look.decimals_of(chart, self.values)
         count = len(chart.categories if chart.kind == "pie" else chart.series)
         self.colors = chart_look.series_colors(style.palette, count)
 
@@ -74,7 +74,7 @@ class _Drawing:
 
     def on_axes(self) -> Iterator[str]:
         marks = chart_look.ticks(self.values)
-        labels = [self._number(mark, chart_look.decimals_of(marks)) for mark in marks]
+        labels = [self._number(mark, chart_look.decimals_of(self.chart, marks)) for mark in marks]
         left = max(map(ems, labels)) * self.size + 6
         slot = (self.width - left) / len(self.chart.categories)
         legend, top = self._legend()

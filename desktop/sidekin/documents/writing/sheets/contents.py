@@ -143,7 +143,7 @@ def _count_totals(rows: tuple[tuple[Text, ...], ...]) -> int:
 
 
 def _chart_sheet(name: str, heading: str, chart: Chart, formats: NumberFormats) -> Sheet:
-    places = chart_look.decimals_of(chart_look.values_of(chart))
+    places = chart_look.decimals_of(chart, chart_look.values_of(chart))
     code = number_format(formats, places, *chart_look.unit_around(chart))
     columns: list[list[Value | None]] = [[None] * len(chart.categories)]
     columns += (
