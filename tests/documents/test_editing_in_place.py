@@ -15,6 +15,7 @@ from sidekin.core.errors import SidekinError
 from sidekin.documents.editing.edits import edit_document
 from sidekin.documents.editing.references import is_indirect, with_row_added
 from tests.support.documents import make_xlsx, make_zip, saved, unzip
+from tests.support.rendered import rendered
 
 BILLS = [["Bill", "Cost"], ["Gas", "40"], ["Power", "140"]]
 
@@ -345,3 +346,140 @@ def test_two_tables_stay_apart_when_the_words_between_them_go():
         document.add_paragraph(words)
     edited = docx.Document(io.BytesIO(edit(saved(document), "Between\n", "").data))
     assert edited.tables[0]._tbl.getnext().tag.endswith("}p")
+
+
+def test_a_total_beside_the_last_row_grows_and_is_not_copied():
+    rows = [["Bill", "Cost"], ["Gas", 40], ["Rent", 60, None, "Sum", "=SUM(B2:B3)"]]
+    assert rows_after(rows, "", "Water | 30")[2:] == [
+        ("Rent", 60, None, "Sum", "=SUM(B2:B4)"),
+        ("Water", 30, None, None, None),
+    ]
+
+
+def test_a_row_joins_its_table_and_not_the_longer_panel_beside_it():
+    rows = [["Shop", "Spent", None, "Budget", 500], ["Aldi", 20, None, "So far", "=SUM(B2:B3)"]]
+    rows += [["Lidl", 30, None, "Left", "=E1-E2"], [None, None, None, "Half", "=E3/2"]]
+    after = rows_after(rows, "", "Tesco | 50")
+    assert after[3][:2] == ("Tesco", 50)
+    assert [row[4] for row in after] == [500, "=SUM(B2:B4)", "=E1-E2", None, "=E3/2"]
+
+
+def test_a_row_goes_above_a_total_that_a_typed_charge_follows():
+    rows = [*PAID[:3], ["Subtotal", "=SUM(B2:B3)"], ["Post", 5], ["Total", "=B4+B5"]]
+    costs = [row[1] for row in rows_after(rows, "", "Water | 30")[3:]]
+    assert costs == [30, "=SUM(B2:B4)", 5, "=B5+B6"]
+
+
+def test_a_row_whose_formulas_were_filled_in_ahead_is_used():
+    rows = [["Day", "In", "Left"], ["Mon", (4, "0.00"), 4]]
+    rows += [[None, None, f"=C{n - 1}+B{n}"] for n in (3, 4, 5)]
+    sheet = sheet_of(edit(make_xlsx({"Cash": rows}), "", "Tue | 6\nWed | 7").data)
+    assert [*sheet.values][2:] == [("Tue", 6, "=C2+B3"), ("Wed", 7, "=C3+B4"), tuple(rows[-1])]
+    assert sheet["B4"].number_format == "0.00"
+
+
+def test_a_new_row_is_merged_like_the_one_above():
+    book = openpyxl.Workbook()
+    for number, (name, cost) in enumerate(BILLS, 1):
+        book.active.append([name, None, cost])
+        book.active.merge_cells(f"A{number}:B{number}")
+    assert "A4:B4" in sheet_of(edit(saved(book), "", "Water | 31").data).merged_cells
+
+
+def test_a_cell_that_shows_its_address_leads_to_the_new_one():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "al@old.example", "Al"
+    book.active["A1"].hyperlink = "mailto:al@old.example"
+    edited = edit(saved(book), "al@old.example", "bo@new.example").data
+    assert sheet_of(edited)["A1"].hyperlink.target == "mailto:bo@new.example"
+    assert sheet_of(edit(edited, "bo@new.example", "").data)["A1"].hyperlink is None
+
+
+@pytest.fixture(scope="module")
+def lease():
+    text = "## 1. Rent\n\nMail al@old.org\n\nRead [the rules](https://old.org/a)\n\n"
+    text += "- Keys\n\n## 2. Steps\n\n1. Sign\n2. Pay\n\n- [ ] Meter\n- [x] Bins\n\nEnd."
+    return rendered(text, "docx")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("al@old.org", "bo@new.org", "Mail bo@new.org\n"),
+        ("rules (https://old.org/a)", "rules (https://new.org)", "the rules (https://new.org)\n"),
+        ("the rules", "the rules today", "the rules (https://old.org/a) today\n"),
+        ("# 2. Steps", "# 3. Steps", "# 3. Steps\n"),
+        ("2. Pay", "2. Pay now\n3. Move", "2. Pay now\n3. Move\n"),
+        ("☑ Bins", "☑ Bins\nPost", "☑ Bins\n☐ Post\n"),
+        ("- Keys", "- Keys\n- 1.5 kg of salt", "- Keys\n- 1.5 kg of salt\n"),
+        ("", "# 3. More\n- Fob\n1. Call\n2. Go", "# 3. More\n- Fob\n1. Call\n2. Go\n"),
+    ],
+)
+def test_links_numbers_and_bullets_come_out_as_typed(lease, old, new, expected):
+    assert expected in edit(lease, old, new).after + "\n"
+
+
+def test_a_clause_is_quoted_with_the_number_that_word_draws():
+    document = docx.Document()
+    level = '<w:lvl w:ilvl="0"><w:numFmt w:val="decimal"/><w:lvlText w:val="4.%1"/></w:lvl>'
+    for markup in (
+        f'<w:abstractNum {nsdecls("w")} w:abstractNumId="90">{level}</w:abstractNum>',
+        f'<w:num {nsdecls("w")} w:numId="90"><w:abstractNumId w:val="90"/></w:num>',
+    ):
+        document.part.numbering_part.element.append(parse_xml(markup))
+    document.add_paragraph(
+        "No pets"
+    )._p.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = 90
+    new = "4.1 No dogs\n4.2 No parties"
+    assert edit(saved(document), "4.1 No pets", new).after == new
+    with pytest.raises(SidekinError, match="not in file"):
+        edit(saved(document), "2.5 pets", "3.5 cats")
+
+
+def test_a_heading_is_one_where_the_document_has_no_style_for_it():
+    document = docx.Document()
+    document.styles["Heading 2"].delete()
+    assert edit(saved(document), "", "## Travel\nBy bus").after == "## Travel\nBy bus"
+
+
+def test_new_text_is_like_the_body_and_not_like_the_signature():
+    document = docx.Document()
+    document.add_paragraph("The rent is due on the first.")
+    document.add_paragraph().add_run("Ann").italic = True
+    edited = docx.Document(io.BytesIO(edit(saved(document), "", "Pay by card.").data))
+    assert not edited.paragraphs[-1].runs[0].italic
+
+
+def test_a_slide_keeps_typed_numbers_and_its_links_follow():
+    data = rendered("## Plan\n\nSee https://old.org/a", "pptx")
+    assert edit(data, "old.org/a", "new.org").after.endswith("See https://new.org")
+    assert edit(data, "", "3. Dance").after.endswith("\n3. Dance")
+
+
+@pytest.mark.parametrize("kind", ["docx", "pptx"])
+def test_a_typed_total_is_pointed_out(kind):
+    data = rendered("## Bills\n\n|Bill|Cost|\n|-|-|\n|Gas|4|\n|Total|4|", kind)
+    assert "correct it too" in edit(data, "", "Water | 3").remark
+
+
+@pytest.mark.parametrize("kind", ["docx", "pptx"])
+def test_a_page_number_is_neither_read_nor_matched(kind):
+    edited = edit(rendered("## Plan\n\nRoom 1", kind), "1", "7")
+    assert edited.after.endswith("# Plan\nRoom 7")
+
+
+def test_a_row_goes_above_a_total_of_a_named_range():
+    with xlsxwriter.Workbook(output := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Bills")
+        for number, row in enumerate([*PAID[:3], ["All", "=SUM(Costs)"]]):
+            sheet.write_row(number, 0, row)
+        book.define_name("Costs", "=Bills!$B$2:$B$3")
+    sheet = sheet_of(edit(output.getvalue(), "", "Water | 30").data)
+    assert (sheet["B4"].value, sheet.parent.defined_names["Costs"].value) == (30, "Bills!$B$2:$B$4")
+
+
+def test_a_tab_and_a_page_break_outlast_the_words_beside_them():
+    data = word_with('<w:r><w:t>Town:</w:t><w:tab/><w:t>Hull</w:t><w:br w:type="page"/></w:r>')
+    assert edit(data, "Town: Hull", "Town: York").after == "Town:\tYork"
+    longer = edit(data, "", "End.").data
+    assert b'w:type="page"' in unzip(edit(longer, "Town: Hull", "").data)["word/document.xml"]

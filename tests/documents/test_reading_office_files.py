@@ -55,6 +55,19 @@ def test_a_word_document_keeps_its_headings_lists_and_tables_in_order():
     ]
 
 
+@pytest.mark.parametrize(
+    ("words", "expected"), [("Page ", []), ("Seite ", []), ("Private, ", ["Footer: Private, 1"])]
+)
+def test_a_footer_that_only_counts_pages_is_left_out(words, expected):
+    document = docx.Document()
+    document.add_paragraph("Hello")
+    number = f'<w:fldSimple w:instr="PAGE \\* Arabic">{run("1")}</w:fldSimple>'
+    document.sections[0].footer._element.append(
+        parse_xml(f"<w:p {NAMESPACES}>{run(words)}{number}</w:p>")
+    )
+    assert lines("a.docx", saved(document)) == ["Hello", *expected]
+
+
 def test_tracked_changes_links_text_boxes_and_footnotes_are_read():
     document = docx.Document()
     link = document.part.relate_to("https://example.org/", f"{RELATION}/hyperlink", True)

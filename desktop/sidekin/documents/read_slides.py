@@ -6,6 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import fromstring
 
 from sidekin.documents.kinds import too_large
+from sidekin.documents.page_numbers import is_page_number
 from sidekin.documents.text import linked, table_row
 
 MOST_SLIDES = 3000
@@ -58,8 +59,9 @@ def _paragraphs(frame: Any) -> Iterator[str]:
     for paragraph in frame.paragraphs:
         text = paragraph.text.replace("\v", "\n").strip()
         for address in dict.fromkeys(run.hyperlink.address for run in paragraph.runs):
-            text = linked(text, address)
-        if text:
+            if address and address.removeprefix("mailto:") not in text:
+                text = linked(text, address)
+        if text and not is_page_number(paragraph._p):
             yield "  " * paragraph.level + text
 
 

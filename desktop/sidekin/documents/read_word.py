@@ -1,22 +1,13 @@
-"""The text of a Word document, as it reads with its tracked changes accepted.
+"""The text of a Word document, as it reads with its tracked changes accepted."""
 
-python-docx opens the package. Its paragraphs omit insertions, text boxes and footnotes, so the
-XML is walked here.
-"""
-
-import io
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
-from xml.etree.ElementTree import Element, fromstring
 
 from sidekin.core.wording import one_line
+from sidekin.documents.office_package import LINK_ID, Element, Package, is_on, tag_of
+from sidekin.documents.page_numbers import is_page_number
 from sidekin.documents.read_word_styles import WORD, Styles, setting
 from sidekin.documents.text import linked, table_row
 
-if TYPE_CHECKING:
-    from docx.opc.part import Part
-
-_LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 # `Fallback` repeats a text box for old versions of Word.
 SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -24,19 +15,20 @@ _NOTES = ("footnote", "endnote", "comment")
 
 
 def word_text(data: bytes) -> str:
-    from docx.package import Package
+    package = Package(data)
+    styles = Styles(package)
 
-    main = Package.open(io.BytesIO(data)).main_document_part
-    styles = Styles(_root(main, "styles"), _root(main, "numbering"))
+    def walks(kind: str) -> list[_Walk]:
+        return [_Walk(package, part, styles) for part in package.related(package.main, kind)]
 
     def margins(kind: str) -> list[str]:
-        texts = (" ".join(_Walk(part, styles).lines()) for part in _related(main, kind))
-        return [f"{kind.title()}: {text}" for text in dict.fromkeys(texts) if text]
+        texts = (line for walk in walks(kind) for line in walk.lines())
+        return [f"{kind.title()}: {text}" for text in dict.fromkeys(texts)]
 
-    lines = [*margins("header"), *_Walk(main, styles).lines(), *margins("footer")]
+    body = _Walk(package, package.main, styles)
+    lines = [*margins("header"), *body.lines(), *margins("footer")]
     for kind in _NOTES:
-        for part in _related(main, f"{kind}s"):
-            walk = _Walk(part, styles)
+        for walk in walks(f"{kind}s"):
             for note in walk.root:
                 if text := one_line(" ".join(walk.blocks(note))):
                     lines.append(f"{_note_mark(kind, note)} {text}")
@@ -46,17 +38,17 @@ def word_text(data: bytes) -> str:
 class _Walk:
     """Reads one part of the package: the body, a header, or the notes."""
 
-    def __init__(self, part: "Part", styles: Styles) -> None:
-        self.root = fromstring(part.blob)
+    def __init__(self, package: Package, part: str, styles: Styles) -> None:
+        self.root = package.root(part)
         self._styles = styles
-        self._links = {key: link.target_ref for key, link in part.rels.items() if link.is_external}
+        self._links = {key: link.get("Target") for key, link in package.outward(part).items()}
 
     def lines(self) -> list[str]:
         return list(self.blocks(self.root))
 
     def blocks(self, parent: Element) -> Iterator[str]:
         for child in parent:
-            tag = _tag(child)
+            tag = tag_of(child)
             if tag == "p":
                 yield from self._paragraph(child)
             elif tag == "tr":
@@ -67,14 +59,14 @@ class _Walk:
 
     def _paragraph(self, paragraph: Element) -> Iterator[str]:
         boxes: list[str] = []
-        if text := self._inline(paragraph, boxes).strip():
+        if (text := self._inline(paragraph, boxes).strip()) and not is_page_number(paragraph):
             yield self._styles.lead(paragraph) + text
         yield from boxes
 
     def _inline(self, parent: Element, boxes: list[str]) -> str:
         pieces = []
         for child in parent:
-            tag = _tag(child)
+            tag = tag_of(child)
             if tag == "t":
                 pieces.append(child.text or "")
             elif tag in CHARACTERS:
@@ -84,7 +76,7 @@ class _Walk:
             elif tag.removesuffix("Reference") in _NOTES:
                 pieces.append(_note_mark(tag.removesuffix("Reference"), child))
             elif tag not in SKIPPED and not is_hidden(child):
-                address = self._links.get(child.get(_LINK_ID, ""), "")
+                address = self._links.get(child.get(LINK_ID, ""), "")
                 pieces.append(linked(self._inline(child, boxes), address))
         return "".join(pieces)
 
@@ -99,7 +91,7 @@ class _Walk:
 def _cells(parent: Element) -> Iterator[Element]:
     """A cell can be wrapped in a form control."""
     for child in parent:
-        yield from [child] if _tag(child) == "tc" else _cells(child)
+        yield from [child] if tag_of(child) == "tc" else _cells(child)
 
 
 def _columns(element: Element, *path: str) -> int:
@@ -107,21 +99,10 @@ def _columns(element: Element, *path: str) -> int:
 
 
 def is_hidden(run: Element) -> bool:
-    flag = run.find(f"{WORD}rPr/{WORD}vanish")
-    return flag is not None and flag.get(f"{WORD}val") not in ("0", "false", "off")
+    return any(
+        is_on(flag.get(f"{WORD}val", "1")) for flag in run.iterfind(f"{WORD}rPr/{WORD}vanish")
+    )
 
 
 def _note_mark(kind: str, element: Element) -> str:
     return f"[{kind} {element.get(f'{WORD}id')}]"
-
-
-def _tag(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _related(main: "Part", kind: str) -> list["Part"]:
-    return [link.target_part for link in main.rels.values() if link.reltype.endswith(f"/{kind}")]
-
-
-def _root(main: "Part", kind: str) -> Element:
-    return next((fromstring(part.blob) for part in _related(main, kind)), Element(kind))

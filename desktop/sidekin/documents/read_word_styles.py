@@ -5,23 +5,26 @@ The numbers are not stored. They are counted here, since people ask about "claus
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
+
+from sidekin.documents.office_package import Element, Package
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+UNTICKED, TICKED = "☐", "☑"
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
 
 
 def setting(element: Element | None, *path: str) -> str:
     found = None if element is None else element.find("/".join(WORD + step for step in path))
-    return "" if found is None else found.get(f"{WORD}val", "")
+    return "" if found is None else str(found.get(f"{WORD}val", ""))
 
 
 class Styles:
-    def __init__(self, styles: Element, numbering: Element) -> None:
-        self._styles = _index(styles, "style", "styleId")
-        self._lists = _index(numbering, "num", "numId")
-        self._designs = _index(numbering, "abstractNum", "abstractNumId")
+    def __init__(self, package: Package) -> None:
+        parts = package.roots(package.main, "styles", "numbering")
+        self._styles = _index(parts, "style", "styleId")
+        self._lists = _index(parts, "num", "numId")
+        self._designs = _index(parts, "abstractNum", "abstractNumId")
         self._counts: dict[str, dict[int, int]] = {}
         self._begun: set[tuple[str, int]] = set()
 
@@ -52,9 +55,10 @@ class Styles:
         design_id = setting(self._lists.get(list_id), "abstractNumId")
         if design_id not in self._designs:
             return ""
-        levels = _index(self._designs[design_id], "lvl", "ilvl")
+        levels = _index([self._designs[design_id]], "lvl", "ilvl")
         if setting(levels.get(str(level)), "numFmt") in ("bullet", ""):
-            return "- "
+            sign = setting(levels.get(str(level)), "lvlText")
+            return f"{sign} " if sign in (UNTICKED, TICKED) else "- "
 
         def start(depth: int) -> int:
             return int(setting(levels.get(str(depth)), "start") or 1)
@@ -62,7 +66,7 @@ class Styles:
         # Lists of one design share their counters, unless one asks to start again.
         counts = {at: n for at, n in self._counts.get(design_id, {}).items() if at <= level}
         counts[level] = counts.get(level, start(level) - 1) + 1
-        override = _index(self._lists[list_id], "lvlOverride", "ilvl").get(str(level))
+        override = _index([self._lists[list_id]], "lvlOverride", "ilvl").get(str(level))
         if (list_id, level) not in self._begun and setting(override, "startOverride"):
             counts[level] = int(setting(override, "startOverride"))
         self._begun.add((list_id, level))
@@ -77,8 +81,8 @@ class Styles:
         return f"{label} " if label else ""
 
 
-def _index(parent: Element, tag: str, key: str) -> dict[str, Element]:
-    return {child.get(WORD + key, ""): child for child in parent.findall(WORD + tag)}
+def _index(parents: list[Element], tag: str, key: str) -> dict[str, Element]:
+    return {child.get(WORD + key, ""): child for x in parents for child in x.findall(WORD + tag)}
 
 
 def _numeral(count: int, style: str) -> str:

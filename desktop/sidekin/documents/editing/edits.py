@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from sidekin.core.errors import SidekinError
 from sidekin.documents.editing.lines import Document, typed_lines
-from sidekin.documents.editing.package import Package
+from sidekin.documents.editing.links import Links
 from sidekin.documents.editing.replacing import replace_passage
 from sidekin.documents.editing.slides import Deck
 from sidekin.documents.editing.word import WordDocument
 from sidekin.documents.kinds import Kind, identify, reporting_damage
+from sidekin.documents.office_package import Package
 from sidekin.documents.read_sheets import read_workbook
 from sidekin.documents.reading import read_text
 from sidekin.documents.text import PLACE_MARK
@@ -44,10 +45,14 @@ def edit_document(name: str, data: bytes, old: str, new: str) -> Edit:
     place = old_place or new_place
     with reporting_damage(name):
         package = Package(data)
+        if any(part.startswith("_xmlsignatures/") for part in package.names):
+            raise SidekinError("The file is signed, and any change would break its signature.")
         document = _open(name, data, kind, package)
         if old:
             lines = [line for line in document.lines() if place in ("", line.place)]
+            links = Links(package)
             replace_passage(lines, old, new, name)
+            links.follow(old, new)
         elif typed := typed_lines(new):
             document.append(typed, place)
         remark = document.finish()

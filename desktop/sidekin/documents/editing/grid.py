@@ -6,8 +6,8 @@ from functools import cached_property
 from openpyxl.formula.translate import Translator
 from openpyxl.utils import get_column_letter
 
-from sidekin.documents.editing.package import Element, Package, make
 from sidekin.documents.editing.references import position
+from sidekin.documents.office_package import Element, Package, make
 
 
 class Grid:
@@ -32,7 +32,7 @@ class Grid:
         return {int(row.get("r")): row for row in self.root.iterfind("{*}sheetData/{*}row")}
 
     def related(self, *kinds: str) -> list[Element]:
-        return [*map(self.package.root, self.package.related(self.part, *kinds))]
+        return self.package.roots(self.part, *kinds)
 
     def formulas(self) -> Iterator[tuple[Element, str]]:
         """Each cell that has one, with its text even where that is shared with another cell."""

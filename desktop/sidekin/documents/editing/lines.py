@@ -9,10 +9,9 @@ from sidekin.core.errors import SidekinError
 from sidekin.documents.table_dates import is_date
 from sidekin.documents.table_numbers import is_number
 
+STALE_TOTAL = "The total does not take in the new row, so correct it too."
 _BAR = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"(?=.*\|)(?=.*-{3}|\|-)[-|: ]+")
-LEAD = re.compile(r"\s*(?:(?:Header|Footer|Notes): |(#+) |([-*•]|\d+(?:\.\d+)*[.)]|[a-z][.)]) )+")
-"""What a reader puts before a paragraph's own words: its place, its rank or its bullet."""
 
 
 class Text(Protocol):

@@ -5,8 +5,10 @@ from copy import deepcopy
 
 from sidekin.core.errors import SidekinError
 from sidekin.documents.editing import runs
-from sidekin.documents.editing.lines import LEAD, has_bars, is_total, row_of, split_cells
-from sidekin.documents.editing.package import Element, drop, is_on, make, tag_of
+from sidekin.documents.editing.leads import BULLET, lead_of
+from sidekin.documents.editing.lines import has_bars, is_total, row_of, split_cells
+from sidekin.documents.office_package import Element, drop, is_on, make, tag_of
+from sidekin.documents.page_numbers import is_page_number
 from sidekin.documents.read_word import SKIPPED
 from sidekin.documents.read_word_styles import WORD, setting
 
@@ -20,7 +22,7 @@ _NOT_INHERITED = [
 _ANCHORED = [
     f"{{*}}{tag}"
     for tag in (
-        *("drawing", "pict", "object", "sectPr", "fldChar", "oMath", "del", "footnoteRef"),
+        *("drawing", "pict", "object", "sectPr", "fldChar", "oMath", "del", "footnoteRef", "br"),
         *("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd"),
         *("commentReference", "footnoteReference", "endnoteReference", "endnoteRef"),
     )
@@ -54,14 +56,26 @@ class Paragraph:
         for spans, new in runs.changes(self.element, text):
             for atom, _, _ in spans:
                 _claim(atom, self.element)
-            runs.splice(spans, new)
+            if new[:1].isspace() and (link := _link_ending_at(*spans[0])) is not None:
+                link.addnext(run := _run_like(self.element))
+                runs.write(run[-1], new)
+            else:
+                runs.splice(spans, new)
+
+    @property
+    def automatic_form(self) -> str:
+        """That of the bullet or number which the program draws. Only a slide's is known exactly."""
+        if lead_of(self.text).marker:
+            return ""
+        if "drawingml" in self.element.tag:
+            return BULLET if self.element.find("{*}pPr/{*}buAutoNum") is None else "1"
+        has_number = setting(self.element, "pPr", "numPr", "numId") not in ("", "0")
+        return "1" if has_number or "list" in setting(self.element, "pPr", "pStyle").lower() else ""
 
     def add_after(self, typed: str) -> "Paragraph":
         self.element.addnext(added := blank_like(self.element))
-        lead = LEAD.match(typed)
-        is_bulleted = "drawingml" in added.tag or is_listed(added)
         paragraph = Paragraph(added)
-        paragraph.rewrite(typed[lead.end() :] if lead and (lead[1] or is_bulleted) else typed)
+        paragraph.rewrite(lead_of(typed).text_beside(self.automatic_form))
         return paragraph
 
     def add_before(self, typed: str) -> "Paragraph":
@@ -118,7 +132,8 @@ class Row:
     def takes(self, typed: str, *, is_last: bool) -> bool:
         """Whether a line that is appended to the document is meant as a row of this table."""
         width = len(self.cells)
-        is_prose = typed.endswith((".", "!", "?")) or LEAD.match(typed)
+        lead = lead_of(typed)
+        is_prose = typed.endswith((".", "!", "?")) or lead.rank or lead.marker
         fits = len(split_cells(typed, width)) == width > 1
         return has_bars(typed) or (is_last and fits and not is_prose)
 
@@ -169,14 +184,9 @@ def lines_in(parent: Element) -> Iterator[Paragraph | Row]:
             if any(paragraph.text.strip() for paragraph in row.texts):
                 yield row
         elif tag not in SKIPPED:
-            if tag == "p" and (paragraph := Paragraph(child)).text.strip():
-                yield paragraph
+            if tag == "p" and Paragraph(child).text.strip() and not is_page_number(child):
+                yield Paragraph(child)
             yield from lines_in(child)
-
-
-def is_listed(paragraph: Element) -> bool:
-    has_number = setting(paragraph, "pPr", "numPr", "numId") not in ("", "0")
-    return has_number or "list" in setting(paragraph, "pPr", "pStyle").lower()
 
 
 def blank_like(paragraph: Element) -> Element:
@@ -190,13 +200,33 @@ def _run_like(paragraph: Element) -> Element:
     """An empty run like the longest one, which is seldom a word that was stressed."""
     run = make(paragraph, "r")
     words = [atom for atom in runs.atoms(paragraph) if tag_of(atom) == "t"]
-    unlinked = [atom for atom in words if tag_of(atom.getparent().getparent()) != "hyperlink"]
+    unlinked = [atom for atom in words if _link_of(atom) is None]
     if unlinked:
         run.extend(_inherited(max(unlinked, key=lambda t: len(t.text or "")).getparent(), "rPr"))
     elif (properties := paragraph.find(f"{WORD}pPr")) is not None:
         run.extend(_inherited(properties, "rPr"))
+    else:  # A slide's empty paragraph keeps here the look of what will be typed in it.
+        run.extend(_inherited(paragraph, "endParaRPr"))
+        for look in run:
+            look.tag = look.tag.replace("endParaRPr", "rPr")
     run.append(make(paragraph, "t"))
     return run
+
+
+def _link_of(atom: Element) -> Element | None:
+    """Word wraps runs in a link, and on a slide the run itself is one."""
+    run = atom.getparent()
+    if run.find("{*}rPr/{*}hlinkClick") is not None:
+        return run
+    return next(atom.iterancestors("{*}hyperlink"), None)
+
+
+def _link_ending_at(atom: Element, start: int, end: int) -> Element | None:
+    """Words that are added after a link are no part of it."""
+    link = _link_of(atom) if start == end == len(runs.text_of(atom)) else None
+    if link is not None and [*filter(runs.text_of, runs.atoms(link))][-1] is atom:
+        return link
+    return None
 
 
 def _blank_cell(cell: Cell) -> Element:

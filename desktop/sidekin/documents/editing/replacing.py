@@ -10,8 +10,8 @@ from itertools import zip_longest
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line, shorten
 from sidekin.documents import table_dates
+from sidekin.documents.editing.leads import BULLET, lead_of
 from sidekin.documents.editing.lines import (
-    LEAD,
     Line,
     Placed,
     add_below,
@@ -19,12 +19,12 @@ from sidekin.documents.editing.lines import (
     split_cells,
     typed_lines,
 )
+from sidekin.documents.editing.links import ADDRESS
 from sidekin.documents.table_numbers import readings
 from sidekin.documents.text import label_key
 
 _ALIKE = {mark: f"[{marks}]" for marks in ("'‘’", '"“”', "-‐‑–—") for mark in marks}
 _NOTE_MARK = r"\[(?:footnote|endnote|comment) \d+\]"
-_ADDRESS = re.compile(r" \((?:https?|mailto):\S+?\)")
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,12 @@ def _every_hit(lines: list[Placed], old: str, numbers: range) -> list[_Hit]:
     if not found or readings(old):  # A figure may stand elsewhere in another spelling.
         taken = {hit.number for hit in found}
         found += [hit for hit in _in_cells(lines, old, numbers) if hit.number not in taken]
-    if not found and (bare := _bare(old, old)) != old and bare.strip():
-        found = [*_in_texts(lines, bare, numbers, old)]
+    lead = lead_of(_unmarked(old, old))
+    for bare in dict.fromkeys((lead.marker + lead.words, lead.words)):
+        if not found and bare != old and bare.strip():
+            found = [*_in_texts(lines, bare, numbers, old)]
+            if bare == lead.words and lead.form not in ("", BULLET):  # "1.5 kg" is not any "kg".
+                found = [hit for hit in found if hit.start == 0]
     return found
 
 
@@ -161,12 +165,20 @@ def _days(quoted: str, shown: str) -> Iterable[date]:
     return (table_dates.readings(quoted) or table_dates.readings(f"{quoted} {shown[:4]}")).values()
 
 
-def _bare(typed: str, old: str) -> str:
-    for address in _ADDRESS.findall(old):
-        typed = typed.replace(address, "")
-    typed = re.sub(rf"^{_NOTE_MARK} |{_NOTE_MARK}", "", typed)
-    lead = LEAD.match(typed) if LEAD.match(old) else None
-    return typed[lead.end() :] if lead else typed
+def _unmarked(typed: str, old: str) -> str:
+    """Without the marks of notes, and the addresses of the links that were quoted."""
+    if ADDRESS.search(old):
+        typed = ADDRESS.sub("", typed, count=len(ADDRESS.findall(old)))
+    return re.sub(rf"^{_NOTE_MARK} |{_NOTE_MARK}", "", typed)
+
+
+def _bare(typed: str, hit: _Hit) -> str:
+    """Less what the quotation had to lose to be found."""
+    typed, quoted = _unmarked(typed, hit.quoted), _unmarked(hit.quoted, hit.quoted)
+    if quoted == hit.old:
+        return typed
+    lead = lead_of(quoted)
+    return lead_of(typed).text_beside(lead.form if hit.old == lead.words else "")
 
 
 def _apply(lines: list[Placed], hits: list[_Hit], olds: list[str], news: list[str]) -> None:
@@ -201,13 +213,23 @@ def _change_text(line: Line, hit: _Hit, news: list[str]) -> list[str]:
         line.remove()
         return []
     if hit.quoted and news:
-        news = [_bare(news[0], hit.quoted), *news[1:]]
+        news = [_bare(news[0], hit), *news[1:]]
     stays_inside = after.strip() or (line.cells and not any(map(has_bars, news[1:])))
     inside = len(news) if stays_inside else 1
     if line.cells and news and has_bars(news[0]):
         raise SidekinError("To change several cells, give their whole row as old.")
-    text.rewrite(before + "\n".join(news[:inside]) + after)
+    found = text.text[hit.start : hit.end]
+    text.rewrite(before + _spaced_like(found, hit.old, "\n".join(news[:inside])) + after)
     return news[inside:]
+
+
+def _spaced_like(found: str, quoted: str, new: str) -> str:
+    """A tab or a line break that was quoted as a space stays, after a word that stays."""
+    founds, olds, news = (re.findall(r"\S*\s+|\S+", each) for each in (found, quoted, new))
+    for old_at, new_at, size in SequenceMatcher(None, olds, news, False).get_matching_blocks():
+        for at, word in enumerate(founds[old_at : old_at + size], new_at):
+            news[at] = news[at].rstrip() + word[len(word.rstrip()) :]
+    return "".join(news)
 
 
 def _change_cells(line: Line, hit: _Hit, news: list[str]) -> list[str]:

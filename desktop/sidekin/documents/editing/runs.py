@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from copy import deepcopy
 from difflib import SequenceMatcher
 
-from sidekin.documents.editing.package import Element, drop, make, tag_of
+from sidekin.documents.office_package import Element, drop, make, tag_of
 from sidekin.documents.read_word import CHARACTERS, SKIPPED, is_hidden
+from sidekin.documents.read_word_styles import WORD
 
 _TOKEN = re.compile(r"\w+\s*|[^\w\s]\s*|\s+")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -69,7 +70,7 @@ def splice(spans: list[tuple[Element, int, int]], text: str) -> None:
                 holder = make(atom, "t")
                 (atom.addnext if start else atom.addprevious)(_as_run(holder))
                 write(holder, text)
-            if start < end:
+            if start < end and atom.get(f"{WORD}type") != "page":  # No one can quote a page break.
                 drop(atom)
         text = ""
 

@@ -1,9 +1,10 @@
 """Where a PowerPoint deck keeps its words, and where more of them go."""
 
 from sidekin.core.errors import SidekinError
-from sidekin.documents.editing.lines import LEAD, Placed, add_below, has_bars
-from sidekin.documents.editing.package import Element, Package
+from sidekin.documents.editing.leads import lead_of
+from sidekin.documents.editing.lines import STALE_TOTAL, Placed, add_below, has_bars
 from sidekin.documents.editing.paragraphs import Paragraph, Row, lines_in
+from sidekin.documents.office_package import Element, Package
 
 _NOT_BODY = ("title", "ctrTitle", "dt", "ftr", "sldNum", "pic", "chart", "tbl")
 
@@ -38,15 +39,17 @@ class Deck:
             rows = [line for line in lines_in(slide) if isinstance(line, Row)]
             body = _body(slide)
             if rows and rows[-1].takes(each, is_last=True):
-                rows[-1].last_entry().add_after(each)
+                if (entry := rows[-1].last_entry()) is not rows[-1]:
+                    self._remark = f"{STALE_TOTAL} "
+                entry.add_after(each)
             elif body is None:
                 raise SidekinError(f"{place} has no text box to add to.")
             elif lines := [*lines_in(body)]:
                 add_below(lines[-1], [each])
             else:
-                lead = LEAD.match(each)
-                Paragraph(body.find("{*}p")).rewrite(each[lead.end() if lead else 0 :])
-        self._remark = f"It is on {place.lower()}, and was not checked to fit there."
+                first = Paragraph(body.find("{*}p"))
+                first.rewrite(lead_of(each).text_beside(first.automatic_form))
+        self._remark += f"It is on {place.lower()}, and was not checked to fit there."
 
     def finish(self) -> str:
         return self._remark

@@ -1,8 +1,8 @@
 """Clearing the saved results that an edit has outdated, for the spreadsheet to work out again."""
 
 from sidekin.documents.editing.grid import Grid
-from sidekin.documents.editing.package import Element, drop, make, tag_of
 from sidekin.documents.editing.references import Area, area_of, areas_in, is_indirect, position
+from sidekin.documents.office_package import Element, drop, make, tag_of
 
 MOST_TRACED = 2000
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")

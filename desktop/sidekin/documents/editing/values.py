@@ -12,7 +12,7 @@ from sidekin.core.wording import shorten
 from sidekin.documents import table_dates, table_numbers
 from sidekin.documents.cells import Figure, show_cell
 from sidekin.documents.editing import runs
-from sidekin.documents.editing.package import Element, Package, drop, is_on, make
+from sidekin.documents.office_package import Element, Package, drop, is_on, make
 from sidekin.documents.writing.sheets.cells import LONGEST_CELL
 from sidekin.documents.writing.sheets.values import CODE, DAY_AND_TIME, MOST_DIGITS, time_of_day
 
@@ -99,7 +99,7 @@ class Values:
         return f"{to_excel(moment, self._epoch):.15g}"  # type: ignore[no-untyped-call]
 
     def _parts(self, kind: str) -> list[Element]:
-        return [*map(self._package.root, self._package.related(self._package.main, kind))]
+        return self._package.roots(self._package.main, kind)
 
     def _look(self, cell: Element) -> Element | None:
         looks = [xf for part in self._parts("styles") for xf in part.iterfind("{*}cellXfs/{*}xf")]

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from sidekin.core.errors import SidekinError
-from sidekin.documents.editing.lines import LEAD, Line, Placed
-from sidekin.documents.editing.package import Element, Package, drop, is_on, make, tag_of
-from sidekin.documents.editing.paragraphs import Paragraph, Row, blank_like, is_listed, lines_in
-from sidekin.documents.read_word_styles import WORD, setting
+from sidekin.documents.editing.leads import BULLET, Lead, lead_of
+from sidekin.documents.editing.lines import STALE_TOTAL, Line, Placed
+from sidekin.documents.editing.paragraphs import Paragraph, Row, blank_like, lines_in
+from sidekin.documents.office_package import Element, Package, drop, is_on, make, tag_of
+from sidekin.documents.read_word_styles import TICKED, UNTICKED, WORD, Styles, setting
 
 _NOT_BODY_TEXT = ("heading", "title", "subtitle", "caption", "toc")
 
@@ -24,6 +25,8 @@ class WordDocument:
                     raise SidekinError(
                         "This change would not be tracked, so turn off Track Changes in Word first."
                     )
+        self._remark = ""
+        self._styles = Styles(package)
         self._style_names = {
             style.get(f"{WORD}styleId"): setting(style, "name").lower()
             for styles in self._roots("styles")
@@ -46,52 +49,87 @@ class WordDocument:
             lines = self._unboxed()
             rows = [line for line in lines if isinstance(line, Row)]
             if rows and rows[-1].takes(each, is_last=rows[-1] is lines[-1]):
-                rows[-1].last_entry().add_after(each)
+                if (entry := rows[-1].last_entry()) is not rows[-1]:
+                    self._remark = STALE_TOTAL
+                entry.add_after(each)
                 continue
-            added, closing = self.paragraph_for(each, at_end=True), self._body.find(f"{WORD}sectPr")
+            paragraphs = [line.element for line in lines if isinstance(line, Paragraph)]
+            # A sentence ends a list, and a few words go on with it.
+            goes_on = not each.endswith(".")
+            added = self.paragraph_for(
+                each, paragraphs[-1] if paragraphs else None, goes_on=goes_on
+            )
+            closing = self._body.find(f"{WORD}sectPr")
             (self._body.append if closing is None else closing.addprevious)(added)
             last = added.getprevious()
             if last is not None and tag_of(last) == "p" and len(last) == 0:
                 drop(last)  # The empty one that a new document begins with.
 
     def finish(self) -> str:
-        return ""
+        return self._remark
 
-    def is_body_text(self, paragraph: Element) -> bool:
-        return not self._style(paragraph).startswith(_NOT_BODY_TEXT)
-
-    def paragraph_for(self, typed: str, *, at_end: bool) -> Element:
-        """Like the last one of its kind: a heading of that rank, a list item, or any body text."""
-        earlier = [line.element for line in self._unboxed() if isinstance(line, Paragraph)]
-        lead = LEAD.match(typed)
-        heading = f"heading {len(lead[1])}" if lead and lead[1] else ""
-        if heading:
-            models = [each for each in earlier if self._style(each) == heading]
-        else:
-            models = [*filter(self.is_body_text, earlier)]
-            goes_on = at_end and models and models[-1] is earlier[-1] and not typed.endswith(".")
-            if lead or not goes_on:
-                models = [each for each in models if is_listed(each) == bool(lead)] or models
-        added = blank_like(models[-1]) if models else self._in_style(heading)
-        is_shown = lead and (heading or is_listed(added))
-        Paragraph(added).rewrite(typed[lead.end() :] if lead and is_shown else typed)
+    def paragraph_for(self, typed: str, above: Element | None, *, goes_on: bool) -> Element:
+        """Like the nearest of its kind: a heading of that rank, a list item, or any body text."""
+        lead = lead_of(typed)
+        model = self._model(lead, above, goes_on)
+        added = self._first_of_rank(lead.rank) if model is None else blank_like(model)
+        Paragraph(added).rewrite(lead.text_beside(lead_of(self._styles.lead(added)).form))
         return added
+
+    def _model(self, lead: Lead, above: Element | None, goes_on: bool) -> Element | None:
+        wanted = lead.form
+        if not lead.rank and above is not None and self._is_body_text(above):
+            form = self._form(above)
+            wanted = wanted or form * goes_on
+            if form in (TICKED, UNTICKED) and wanted and lead.form in ("", BULLET):
+                wanted = UNTICKED
+            if form == wanted and (wanted or goes_on):
+                return above
+        every = [line.element for line in self._unboxed() if isinstance(line, Paragraph)]
+        cut = every.index(above) + 1 if above in every else 0
+        nearest = [*reversed(every[:cut]), *every[cut:]]
+        if lead.rank:
+            return next((x for x in nearest if self._style(x) == f"heading {lead.rank}"), None)
+        forms = [(each, self._form(each)) for each in nearest if self._is_body_text(each)]
+        # A list that begins at 1 would otherwise be counted on from an earlier one.
+        if wanted and lead.marker not in ("1. ", "1) "):
+            alike = [each for each, form in forms if form == wanted]
+            if alike:
+                return min(alike, key=lambda each: setting(each, "pPr", "numPr", "ilvl") or "0")
+        # The longest, since the last is often a signature or small print.
+        plain = (each for each, form in forms if not form)
+        return max(plain, key=lambda each: len(Paragraph(each).text), default=None)
+
+    def _is_body_text(self, paragraph: Element) -> bool:
+        is_ranked = setting(paragraph, "pPr", "outlineLvl") not in ("", "9")
+        return not is_ranked and not self._style(paragraph).startswith(_NOT_BODY_TEXT)
+
+    def _form(self, paragraph: Element) -> str:
+        """That of its bullet or number, whether Word draws it or it was typed."""
+        return lead_of(self._styles.lead(paragraph) + Paragraph(paragraph).text).form
 
     def _unboxed(self) -> list[Paragraph | Row]:
         return [line for line in lines_in(self._body) if not _is_boxed(line.element)]
 
-    def _in_style(self, name: str) -> Element:
+    def _first_of_rank(self, rank: int) -> Element:
+        """Word saves only the styles in use, so a heading may have to carry its own look."""
         paragraph = make(self._body, "p")
-        if ids := [key for key, each in self._style_names.items() if name and each == name]:
-            paragraph.append(make(paragraph, "pPr"))
-            paragraph[0].append(make(paragraph, "pStyle", **{f"{WORD}val": ids[0]}))
+        if not rank:
+            return paragraph
+        paragraph.append(look := make(paragraph, "pPr"))
+        if ids := [key for key, name in self._style_names.items() if name == f"heading {rank}"]:
+            look.append(make(look, "pStyle", **{f"{WORD}val": ids[0]}))
+        else:
+            level = make(look, "outlineLvl", **{f"{WORD}val": str(min(rank, 9) - 1)})
+            look.extend([make(look, "keepNext"), level, letters := make(look, "rPr")])
+            letters.append(make(look, "b"))
         return paragraph
 
     def _style(self, paragraph: Element) -> str:
         return self._style_names.get(setting(paragraph, "pPr", "pStyle"), "")
 
     def _roots(self, *kinds: str) -> list[Element]:
-        return [*map(self._package.root, self._package.related(self._package.main, *kinds))]
+        return self._package.roots(self._package.main, *kinds)
 
     def _margins(self, kind: str) -> list[Placed]:
         alike: dict[tuple[str, ...], list[Line]] = {}
@@ -110,12 +148,9 @@ class _BodyParagraph(Paragraph):
         self._document = document
 
     def add_after(self, typed: str) -> Paragraph:
-        lead, document = LEAD.match(typed), self._document
-        if document.is_body_text(self.element) and not (lead and lead[1]):
-            added = super().add_after(typed).element
-        else:
-            self.element.addnext(added := document.paragraph_for(typed, at_end=False))
-        return _BodyParagraph(added, document)
+        added = self._document.paragraph_for(typed, self.element, goes_on=True)
+        self.element.addnext(added)
+        return _BodyParagraph(added, self._document)
 
 
 def _is_boxed(element: Element) -> bool:

@@ -9,8 +9,6 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from sidekin.core.errors import SidekinError
-
 Element: TypeAlias = Any
 LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
@@ -38,25 +36,26 @@ class Package:
     def __init__(self, data: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(data))
         self.names = self._archive.namelist()
-        self._opened: dict[str, tuple[Element, bytes]] = {}
-        if any(name.startswith("_xmlsignatures/") for name in self.names):
-            raise SidekinError("The file is signed, and any change would break its signature.")
+        self.opened: dict[str, Element] = {}
         self.main = self.related("", "officeDocument")[0]
 
     def root(self, part: str) -> Element:
-        if part not in self._opened:
-            parser = etree.XMLParser(resolve_entities=False, no_network=True)
-            root = etree.fromstring(self._archive.read(part), parser)
-            if root.getroottree().docinfo.doctype:
-                raise ValueError("No Office program writes a document type.")
-            self._opened[part] = root, _serialised(root)
-        return self._opened[part][0]
+        if part not in self.opened:
+            self.opened[part] = self._parsed(part)
+        return self.opened[part]
+
+    def roots(self, part: str, *kinds: str) -> list[Element]:
+        return [*map(self.root, self.related(part, *kinds))]
 
     def related(self, part: str, *kinds: str) -> list[str]:
         return [to for link, to in self._links(part) if link.get("Type").split("/")[-1] in kinds]
 
     def target(self, part: str, pointer: Element) -> str:
         return next(to for link, to in self._links(part) if link.get("Id") == pointer.get(LINK_ID))
+
+    def outward(self, part: str) -> dict[str, Element]:
+        """Its links to the web or to other files, by their ids."""
+        return {x.get("Id"): x for x in self._listed(part) if x.get("TargetMode") == "External"}
 
     def remove(self, part: str, owner: str) -> None:
         drop(*(link for link, to in self._links(owner) if to == part))
@@ -67,8 +66,8 @@ class Package:
     def save(self) -> bytes:
         changed = {
             part: now
-            for part, (root, before) in self._opened.items()
-            if (now := _serialised(root)) != before
+            for part, root in self.opened.items()
+            if (now := _serialised(root)) != _serialised(self._parsed(part))
         }
         output, kept = io.BytesIO(), set(self.names)
         with zipfile.ZipFile(output, "w") as archive:
@@ -78,10 +77,20 @@ class Package:
                     archive.writestr(copy(entry), data)
         return output.getvalue()
 
-    def _links(self, part: str) -> list[tuple[Element, str]]:
+    def _parsed(self, part: str) -> Element:
+        parser = etree.XMLParser(resolve_entities=False, no_network=True)
+        root = etree.fromstring(self._archive.read(part), parser)
+        if root.getroottree().docinfo.doctype:
+            raise ValueError("No Office program writes a document type.")
+        return root
+
+    def _listed(self, part: str) -> list[Element]:
         folder, name = posixpath.split(part)
         listing = posixpath.join(folder, "_rels", f"{name}.rels")
-        links = self.root(listing).findall("{*}Relationship") if listing in self.names else ()
+        return self.root(listing).findall("{*}Relationship") if listing in self.names else []
+
+    def _links(self, part: str) -> list[tuple[Element, str]]:
+        folder, links = posixpath.dirname(part), self._listed(part)
         paths = (posixpath.join(folder, unquote(link.get("Target"))) for link in links)
         targets = (posixpath.normpath(path).lstrip("/") for path in paths)
         return [(link, to) for link, to in zip(links, targets, strict=True) if to in self.names]
