@@ -23,15 +23,16 @@ _deadline = _rested_at = 0.0
 def time_slice(*, after_a_pause: bool = False) -> Iterator[None]:
     """Inside another, or on its heels, it has only what that left. They would be one stall."""
     global _deadline, _rested_at
-    begun = time.perf_counter()
+    begun, is_outermost = time.perf_counter(), _rested_at < math.inf
     if after_a_pause or begun >= _rested_at:
         _deadline = begun + SLICE_SECONDS
     _rested_at = math.inf
     try:
         yield
     finally:
-        ended = time.perf_counter()
-        _rested_at = ended + min(ended - begun, SLICE_SECONDS)
+        if is_outermost:
+            ended = time.perf_counter()
+            _rested_at = ended + min(ended - begun, SLICE_SECONDS)
 
 
 def is_slice_over() -> bool:
