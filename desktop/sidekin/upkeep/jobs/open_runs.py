@@ -42,7 +42,7 @@ class OpenRuns:
             elif task and task.status == "question":
                 await self._wait(slot, job, f"Question: {job.title}", task.summary)
             elif task and task.is_open and not self._services.claims.is_free(task.id):
-                await self._follow(slot, job, task)
+                await self._follow(slot, job)
             elif task and not task.is_open:
                 self._remember_sets(job, task)
                 self._endings.end(slot, job, self._ending(job, task))
@@ -76,7 +76,7 @@ class OpenRuns:
     async def wait_for_approval(self, slot: Slot, job: Job, question: str) -> None:
         await self._wait(slot, job, f"Approval needed: {job.title}", question)
 
-    async def _follow(self, slot: Slot, job: Job, task: Task) -> None:
+    async def _follow(self, slot: Slot, job: Job) -> None:
         for card in self._store.cards.newest(Approval, chat_id=slot.chat_id, state="waiting"):
             await self.wait_for_approval(slot, job, card.proposals[0].title)
             return
