@@ -6,6 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
+from tests.support.screen import PATIENCE_MILLISECONDS
+
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -50,7 +52,7 @@ class CalendarUser:
         def check():
             assert self.on(day) == list(entries)
 
-        self.app.qtbot.waitUntil(check, timeout=15_000)
+        self.app.qtbot.waitUntil(check, timeout=PATIENCE_MILLISECONDS)
 
     def spot(self, day, title):
         def found():

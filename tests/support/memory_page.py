@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 
 from sidekin.home.memories import Memory, read_memories
 from sidekin.ui.memory.result import Result
+from tests.support.screen import PATIENCE_MILLISECONDS
 
 
 def memory(text, days_ago=1, **about):
@@ -42,7 +43,7 @@ class MemoryUser:
         def check():
             assert self.listed() == list(texts)
 
-        self.app.qtbot.waitUntil(check, timeout=15_000)
+        self.app.qtbot.waitUntil(check, timeout=PATIENCE_MILLISECONDS)
 
     def search(self, text):
         self.find("Search memory").clear()

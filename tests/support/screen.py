@@ -3,14 +3,25 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QTextEdit
 
+from tests.support.waiting import PATIENCE_SECONDS
+
+PATIENCE_MILLISECONDS = 1000 * PATIENCE_SECONDS
+
 
 class Screen:
     def __init__(self, qtbot, session):
         self.qtbot, self.session = qtbot, session
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=15_000)
-        return condition()
+        """Returns the value that was true, since the core's thread may have moved on."""
+        values = []
+
+        def holds():
+            values[:] = [condition()]
+            return bool(values[0])
+
+        self.qtbot.waitUntil(holds, timeout=PATIENCE_MILLISECONDS)
+        return values.pop()
 
     def core(self, work):
         results = []
@@ -44,7 +55,9 @@ class Screen:
         )
 
     def sees(self, text):
+        """Events are delivered in slices, so those that came with the text are waited for too."""
         self.until(lambda: text in self.text())
+        self.until(lambda: not self.session.bridge._has_any_due())
 
     def say(self, text):
         editor = self.find("Message")

@@ -12,11 +12,12 @@ from sidekin.ui.desktop.stage import Stage
 from sidekin.ui.session import Session
 from sidekin.ui.shell import Shell
 from sidekin.ui.tray import Tray
+from sidekin.ui.watcher import FileWatcher
 from sidekin.upkeep.profiles import ModelChoice
 from tests.support.diary import Diary
 from tests.support.fakes import MemoryKeyring
 from tests.support.obedient import Obedient
-from tests.support.screen import Screen
+from tests.support.screen import PATIENCE_MILLISECONDS, Screen
 
 
 class RunningShell(Screen):
@@ -50,7 +51,7 @@ class RunningShell(Screen):
         for window in QApplication.topLevelWidgets():
             window.hide()
             window.deleteLater()
-        with self.qtbot.waitSignal(self._bridge.destroyed):
+        with self.qtbot.waitSignal(self._bridge.destroyed, timeout=PATIENCE_MILLISECONDS):
             self._bridge.deleteLater()
 
     def open(self, what="window"):
@@ -76,6 +77,17 @@ class RunningShell(Screen):
         """What was announced so far has been asked about, and the answers have been acted on."""
         for _ in range(3):
             self.core(lambda assistant: assistant.reminders.ringing())
+
+    def rest(self):
+        """Until every change to a file has been noticed, and has led to no other."""
+
+        def is_watching_quietly():
+            self.settle()
+            watchers = self.session.findChildren(FileWatcher)
+            return not any(each._settling.isActive() for each in watchers)
+
+        # Twice, since a watcher that has just fired leaves work that the first time did not cover.
+        self.until(lambda: is_watching_quietly() and is_watching_quietly())
 
     def choose(self, group, **changes):
         def change(settings):

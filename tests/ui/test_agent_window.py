@@ -1,12 +1,15 @@
 """Cards, the Tasks page and the Permissions settings, as a user meets them."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
 from sidekin.home.settings import SettingsFile
+from sidekin.ui.cards import approval
 from sidekin.ui.clipboard import WindowClipboard
 from sidekin.ui.opening import open_button
 from tests.support.scratch_home import use_scratch_home
@@ -29,6 +32,7 @@ def test_a_move_is_shown_approved_and_undone_and_a_reopened_chat_shows_the_same(
     screen.say("Move it")
     screen.sees("Move 1 item to ~/<b>Old")
     assert screen.find("Details").toPlainText() == "From your home folder to ~/<b>Old:\n• a.txt"
+    screen.until(lambda: screen.session.approvals)
     screen.say("yes")
     screen.sees("Answer the card above first")
     chat = window.chat.conversation_id
@@ -178,14 +182,21 @@ def test_a_file_that_could_run_is_only_shown_in_its_folder(qapp, name):
 
 
 def test_a_long_command_shows_whole_and_a_fresh_card_cannot_be_allowed(
-    screen, window, server, home
+    screen, window, server, home, monkeypatch
 ):
+    timers = []
+    held = SimpleNamespace(singleShot=lambda pause, owner, arm: timers.append((pause, owner, arm)))
+    monkeypatch.setattr(approval, "QTimer", held)
     command = "echo checking the prices && " * 12 + "rm -r reports"
     server.reply(calls=[("task_start", {"instruction": "Check"})])
     server.reply("{}")
     server.reply(calls=[("run_command", {"command": command})])
     screen.say("Check")
-    assert not screen.until(lambda: screen.visible("Allow"))[0].isEnabled()
+    allow = screen.until(lambda: screen.visible("Allow"))[0]
+    assert not allow.isEnabled()
+    ((pause, arm),) = ((pause, arm) for pause, owner, arm in timers if owner is allow)
+    assert pause > QApplication.doubleClickInterval()
+    arm()
     screen.find("Allow")
     (box,) = (each for each in screen.visible("Details") if hasattr(each, "toPlainText"))
     assert box.verticalScrollBar().maximum() == 0

@@ -86,7 +86,9 @@ def test_5000_messages_and_a_100_kb_paste_leave_stop_and_scrolling_working(
             bar.triggerAction(bar.SliderAction.SliderToMinimum) or "Message 4960" in said(window)
         )
     )
-    qtbot.wait(1000)
+    listed = window.chat.messages
+    screen.until(lambda: not (listed._is_fetching or listed._work.is_busy))
+    screen.until(lambda: bar.value() >= listed.height())  # So no further page is fetched.
     position = bar.value()
     screen.click("Stop")
     screen.sees("Stopped")

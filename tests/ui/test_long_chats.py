@@ -74,7 +74,7 @@ def test_another_chat_takes_the_place_of_the_last_all_at_once(screen, chat):
     after = paintings.now()
     assert "Message 106" in before
     assert "Message 306" in after
-    assert after in paintings.seen
+    screen.until(lambda: after in paintings.seen)
     assert all(each in (before, after) for each in paintings.seen)
     screen.until(lambda: len(chat.findChildren(ReplyRow)) == 3)
 
@@ -171,7 +171,7 @@ def test_work_that_starts_on_the_heels_of_a_slice_gets_only_what_that_left(scree
 def test_drawing_gives_way_to_a_request_only_briefly(screen, does_reply_begin):
     bridge, heard = screen.session.bridge, []
     bridge.happened.connect(heard.append)
-    bridge._right_of_way.setInterval(60_000 if does_reply_begin else 100)
+    bridge._right_of_way.setInterval(60_000)
     posted = [events.MessageAdded("chat", page(1)[0]), events.RunStarted("chat", "")]
     bridge.give_way()
     for event in posted:
@@ -180,6 +180,8 @@ def test_drawing_gives_way_to_a_request_only_briefly(screen, does_reply_begin):
     if does_reply_begin:
         posted.append(events.TextDelta("chat", "Hello"))
         bridge.post(posted[-1])
+    else:
+        bridge._right_of_way.setInterval(1)
     screen.until(lambda: heard == posted)
 
 

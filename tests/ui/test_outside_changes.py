@@ -15,18 +15,6 @@ def changes(running):
     return running.events.count(ScheduleChanged())
 
 
-def until_still(running):
-    """An echo would never let the count rest."""
-    counts = [-1]
-
-    def has_rested():
-        counts.append(changes(running))
-        running.qtbot.wait(3 * outside.SETTLING_MILLISECONDS)
-        return counts[-1] == changes(running)
-
-    assert any(has_rested() for _ in range(10))
-
-
 @pytest.fixture
 def zone_link(tmp_path, monkeypatch):
     for name in ("Berlin", "Lisbon"):  # As a package installs them, with one date on all.
@@ -46,14 +34,14 @@ def test_each_source_is_noticed_and_nothing_echoes(zone_link, running, paths, tm
     assert not signal_file(paths).exists()
     names = ("PROACTIVE.md", "HEARTBEAT.md", "USER.md")
     touches = [(paths.agent_files / name).touch for name in names]
-    until_still(running)
+    running.rest()
     for change in (*touches, paths.settings.touch, signal_file(paths).touch, travel):
         before = changes(running)
         change()
         running.until(lambda before=before: changes(running) > before)
     running.remind("Stretch")
     running.sleep(minutes=1)
-    until_still(running)
+    running.rest()  # An echo would never let it.
 
 
 def test_edited_settings_apply_and_a_half_written_file_interrupts_nobody(running, paths):
@@ -61,7 +49,7 @@ def test_edited_settings_apply_and_a_half_written_file_interrupts_nobody(running
     running.session.failed.disconnect()
     running.session.failed.connect(failures.append)
     written = json.loads(paths.settings.read_text())
-    until_still(running)
+    running.rest()
     before = changes(running)
     paths.settings.write_text("{")
     running.until(lambda: changes(running) > before)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from sidekin.core.events import ScheduleChanged
 from sidekin.schedule.entries import Entry
-from sidekin.ui.calendar.feed import SETTLING_MILLISECONDS, Feed
+from sidekin.ui.calendar.feed import Feed
 from sidekin.ui.calendar.looks import look_of
 from sidekin.ui.window import MainWindow
 from tests.support.calendar_page import january
@@ -117,17 +117,21 @@ def test_delete_takes_the_row_with_the_keyboard_and_not_the_one_opened_before(us
     user.sees("Deleted “Second”.")
 
 
-def test_a_burst_of_changes_loads_once_and_a_hidden_page_does_nothing(user, qtbot, clock):
+def test_a_burst_of_changes_loads_once_and_a_hidden_page_does_nothing(user, clock):
     user.open()
     feed, loads = user.window.calendar.findChild(Feed), []
-    qtbot.wait(3 * SETTLING_MILLISECONDS)
+
+    def rest():
+        user.app.rest()
+        user.until(lambda: not (feed._settling.isActive() or feed._loading))
+
+    rest()
     feed.loaded.connect(loads.append)
 
     def burst():
         for _ in range(30):
             user.app.session.bridge.happened.emit(ScheduleChanged())
-        qtbot.wait(3 * SETTLING_MILLISECONDS)
-        user.app.settle()
+        rest()
 
     burst()
     assert len(loads) == 1

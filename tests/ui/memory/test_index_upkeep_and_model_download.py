@@ -21,6 +21,7 @@ def hub(monkeypatch):
     data = bytes(4_000_000)
     source = RemoteFile("weights", len(data), hashlib.sha256(data).hexdigest())
     monkeypatch.setattr(install, "MODEL", replace(install.MODEL, sources=(source,)))
+    monkeypatch.setattr("sidekin.models.local.progress.SECONDS_BETWEEN_REPORTS", 0)
     with running_hub(monkeypatch) as hub:
         hub.files["weights"], hub.stall_after = data, len(data) // 2
         yield hub
