@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.cli.test_commands import environment, run, set_up  # noqa: F401
+from tests.cli.test_commands import environment, run, run_here, set_up  # noqa: F401
 from tests.support.desktop import SIDEKIN
 from tests.support.scratch_home import use_scratch_home
 from tests.support.waiting import until
@@ -43,14 +43,14 @@ def test_no_terminal_means_no_and_a_terminal_is_asked(server, home):
     os.close(keyboard)
     assert "+new words" in said
     assert "Created ~/Documents/a.txt (sidekin undo " in said
-    assert json.loads(run("grants", "--json").stdout) == [
+    assert json.loads(run_here("grants", "--json").stdout) == [
         {"kind": "folder", "subject": str(home / "Documents")}
     ]
-    run("grants", "--revoke", "~/Documents")
-    assert run("grants").stdout == ""
+    run_here("grants", "--revoke", "~/Documents")
+    assert run_here("grants").stdout == ""
     assert run("undo").stdout == "Undone: Created ~/Documents/a.txt\n"
     assert not (home / "Documents").exists()
-    assert "nothing to undo" in run("undo", status=1).stderr
+    assert "nothing to undo" in run_here("undo", status=1).stderr
 
 
 def test_a_task_is_followed_to_its_report_and_then_accepted(server, home):
@@ -60,10 +60,10 @@ def test_a_task_is_followed_to_its_report_and_then_accepted(server, home):
     server.reply("Go to Porto.")
     done = run("ask", "Plan a trip")
     assert done.stdout == "Go to Porto.\n"
-    (task,) = json.loads(run("tasks", "list", "--json").stdout)
+    (task,) = json.loads(run_here("tasks", "list", "--json").stdout)
     assert f"sidekin tasks accept {task['id'][:8]}" in done.stderr
     run("tasks", "accept", task["id"][:8])
-    assert "completed" in run("tasks", "list").stdout
+    assert "completed" in run_here("tasks", "list").stdout
     assert "no action set" in run("tasks", "start", "--action-set", "x", "Go", status=1).stderr
 
 
@@ -85,8 +85,8 @@ def test_a_killed_task_resumes_without_repeating_a_side_effect(server, home, pat
 
     server.reply(calls=calls)  # The model has forgotten, and asks for it all again.
     server.reply("Logged.")
-    (task,) = json.loads(run("tasks", "list", "--json").stdout)
+    (task,) = json.loads(run_here("tasks", "list", "--json").stdout)
     assert run("tasks", "resume", task["id"]).stdout == "Logged.\n"
     assert log.read_text() == "first\nsecond\nthird\n"
     assert "may or may not have taken effect" in str(server.requests[1].body)
-    assert "in the middle of a step" in run("undo", "--list").stdout
+    assert "in the middle of a step" in run_here("undo", "--list").stdout

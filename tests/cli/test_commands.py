@@ -1,15 +1,19 @@
 """The real program, from the command line."""
 
+import io
 import json
 import os
 import random
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stderr, redirect_stdout
 
 import psutil
 import pytest
 
+from sidekin.cli.main import run_command
 from sidekin.home.logs import read_entries
 from tests.support.desktop import SIDEKIN
 from tests.support.provider_server import MODEL
@@ -30,7 +34,19 @@ def run(*words, stdin="", status=0):
     return done
 
 
-def set_up(server, *more, model=MODEL, **options):
+def run_here(*words, status=0):
+    """In this process, which spares a start of the program."""
+    with (
+        redirect_stdout(io.StringIO()) as out,
+        redirect_stderr(io.StringIO()) as err,
+        ThreadPoolExecutor() as elsewhere,  # This thread's event loop is pytest's to manage.
+    ):
+        ended = elsewhere.submit(run_command, [*map(str, words)]).result()
+    assert ended == status, err.getvalue()
+    return subprocess.CompletedProcess(words, ended, out.getvalue(), err.getvalue())
+
+
+def set_up(server, *more, model=MODEL, run=run_here, **options):
     address = ("--provider", "openai-compatible", "--base-url", server.base_url, "--model", model)
     return run("setup", "--name", "Ada", "--timezone", "UTC", *address, *more, **options)
 
@@ -91,7 +107,8 @@ def test_mistakes_are_named_and_write_nothing(paths, words, cause):
 
 
 def test_with_no_keyring_a_key_is_not_saved_anywhere(server, paths):
-    assert "keyring" in set_up(server, "--key-stdin", stdin="sk-marker", status=1).stderr
+    done = set_up(server, "--key-stdin", run=run, stdin="sk-marker", status=1)
+    assert "keyring" in done.stderr
     assert not paths.settings.exists()
 
 
@@ -107,7 +124,7 @@ def test_doctor_reports_each_part_and_file_problems(server, files):
         "warning",
     ]
     assert "Mars/Base" in checks["files"]["detail"]
-    run("reset")
+    run_here("reset")
     run("doctor")
 
 

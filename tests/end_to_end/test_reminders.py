@@ -13,7 +13,7 @@ BUTTONS = {"Snooze", "Done"}
 JOB = """### [HOURLY] Water
 ```yaml
 id: water
-cron: "* * * * *"
+cron: "{minute} * * * *"
 action: injection
 instruction: Drink water
 ```
@@ -41,8 +41,10 @@ def test_reminders_from_other_programs_ring_with_no_model(desktop, server, paths
     until(lambda: is_at_rest(app), "every thread to sleep again")
 
     file = paths.agent_files / "PROACTIVE.md"
-    (draft := file.with_name("draft")).write_text(file.read_text().replace(END, JOB + END))
-    os.utime(draft, (time.time() - 61,) * 2)  # A job counts from its edit, so this spares a wait.
+    now = time.time()
+    job = JOB.format(minute=time.localtime(now).tm_min)
+    (draft := file.with_name("draft")).write_text(file.read_text().replace(END, job + END))
+    os.utime(draft, (now - 61,) * 2)  # A job counts from its edit, so this spares a wait.
     draft.replace(file)
     until(lambda: notifications.received[2:], "the job's reminder")
     assert notifications.received[2] == ("Drink water", "", BUTTONS)

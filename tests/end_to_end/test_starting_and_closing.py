@@ -3,11 +3,14 @@
 import os
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from tests.end_to_end.services import Panel
 from tests.support.desktop import POPUP, SIDEKIN, WINDOW, App
 from tests.support.waiting import until
+
+SHORTER_WAIT = "from sidekin.ui import tray; tray.PANEL_SECONDS = 3"
 
 
 def is_at_rest(app):
@@ -17,9 +20,14 @@ def is_at_rest(app):
         threads = Path(f"/proc/{app.process.pid}/task").glob("*/status")
         return [line for each in threads for line in each.read_text().split("\n") if "ctxt" in line]
 
-    before = wakings()
-    time.sleep(3)
-    return wakings() == before
+    with suppress(FileNotFoundError, ProcessLookupError):  # A thread has just ended.
+        before = wakings()
+        for _ in range(30):
+            time.sleep(0.1)
+            if wakings() != before:
+                return False
+        return True
+    return False
 
 
 def test_a_hidden_start_waits_for_a_late_panel_and_then_rests(bare_desktop, server):
@@ -49,10 +57,12 @@ def test_a_late_panel_on_the_session_bus_gets_the_icon_too(bare_desktop):
     app.quit()
 
 
-def test_a_hidden_start_opens_the_window_if_no_tray_comes(bare_desktop):
+def test_a_hidden_start_opens_the_window_if_no_tray_comes(bare_desktop, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SHORTER_WAIT)
+    bare_desktop.environment["PYTHONPATH"] = str(tmp_path)
     app = App(bare_desktop, "--hidden")
     assert not app.windows
-    until(lambda: app.windows == {WINDOW}, "the window", seconds=60)
+    until(lambda: app.windows == {WINDOW}, "the window")
     app.quit()
 
 

@@ -3,9 +3,8 @@
 import re
 import time
 from contextlib import ExitStack, closing, contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from unittest.mock import patch
-from zoneinfo import ZoneInfo
 
 from sidekin.core.cards import Approval, Task
 from sidekin.core.clock import system_clock
@@ -18,13 +17,13 @@ from sidekin.store.database import Database
 from tests.support.calendar_server import PASSWORD as CALENDAR_PASSWORD
 from tests.support.calendar_server import radicale
 from tests.support.desktop import SIDEKIN, App
+from tests.support.fakes import AT_NOON
 from tests.support.mail_servers import HOST, PASSWORD
 from tests.support.screen_reader import ReadableDesktop, ReadApp
 from tests.support.waiting import until
 from tests.support.weather_server import BERLIN, WeatherServer
 
-# Where it is about noon, so that no reminder, brief or nightly routine falls into the run.
-ZONE = ZoneInfo(f"Etc/GMT{datetime.now(UTC).hour - 12:+}")
+ZONE = AT_NOON  # So that no reminder, brief or nightly routine falls into the run.
 WINDOW_LAG_SECONDS = 0.15  # The window shows Stop a moment after the database has moved on.
 MOST_APPROVALS = 2
 # Cards show what is in the user's home as ~/…, so this is a path outside the throw-away one.

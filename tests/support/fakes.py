@@ -1,6 +1,10 @@
 """A clock that tests move, and a keyring with Windows' limit."""
 
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+AT_NOON = ZoneInfo(f"Etc/GMT{datetime.now(UTC).hour - 12:+}")
+"""For tests on the real clock: no midnight, quiet hour or change of the clocks is near."""
 
 
 class FakeClock:
