@@ -77,16 +77,22 @@ async def test_neither_an_unsent_draft_nor_a_deleted_chat_stays_in_the_cache(use
     assert {path.name.split("-")[1] for path in states} == {"prefix"}
 
 
-async def test_a_crash_is_named_in_the_chat_and_nothing_restarts_the_worker(user):
+@pytest.fixture
+def others():
+    """Children from before the assistant, such as the mail server of earlier tests."""
+    return set(psutil.Process().children())
+
+
+async def test_a_crash_is_named_in_the_chat_and_nothing_restarts_the_worker(others, user):
     await user.send("A long message. " * 200)
     await soon(lambda: any(event.text == "Reading" for event in user.seen(StatusChanged)))
-    (worker,) = psutil.Process().children()
+    (worker,) = set(psutil.Process().children()) - others
     worker.kill()
     await user.chat.wait()
     await user.chat.drafts.update(Draft(user.id, "Hello?"))
     await user.chat.drafts._reading
     assert "memory ran out" in (await user.notices())[-1]
-    assert psutil.Process().children() == []
+    assert set(psutil.Process().children()) <= others
 
 
 async def test_after_stop_the_stopped_message_is_not_read_ahead(user):

@@ -1,5 +1,6 @@
 """The agent lists, adds and moves events on a real server."""
 
+import asyncio
 import threading
 
 import pytest
@@ -10,6 +11,7 @@ from sidekin.core.errors import SidekinError
 from sidekin.home.settings import LocalProfile
 from tests.support.calendar_server import at, event, ics, subscribe
 from tests.support.driver import files_holding
+from tests.support.waiting import PATIENCE_SECONDS, skip_ahead, soon
 
 LUNCH = ("add_event", {"title": "Lunch, with Ana; at last", "when": "Friday at 12"})
 DENTIST = event("Dentist", *at(6, "10:00", "10:45"))
@@ -117,7 +119,7 @@ async def test_an_event_is_added_once_with_approval_and_can_be_undone(helper, sa
     assert "Lunch" not in sam.text()
 
 
-async def test_a_write_whose_answer_is_lost_is_not_made_twice(helper, sam, monkeypatch):
+async def test_a_write_whose_answer_is_lost_is_not_made_twice(helper, sam):
     may_land, has_landed = threading.Event(), threading.Event()
 
     def slow(method, answer):
@@ -125,24 +127,20 @@ async def test_a_write_whose_answer_is_lost_is_not_made_twice(helper, sam, monke
             return answer()
         if lost:  # The first lands only now, after the second has looked for it.
             may_land.set()
-            has_landed.wait(10)
+            has_landed.wait(PATIENCE_SECONDS)
             return answer()
         lost.append(True)
-        may_land.wait(10)
+        may_land.wait(PATIENCE_SECONDS)
         try:
             return answer()
         finally:
             has_landed.set()
 
-    async def impatient(self, method, *rest):
-        monkeypatch.setattr(
-            connection, "ANSWER_SECONDS", 0.2 if method == "PUT" and not lost else 20
-        )
-        return await ask(self, method, *rest)
-
-    lost, ask, sam.server.around = [], connection.Connection.ask, slow
-    monkeypatch.setattr(connection.Connection, "ask", impatient)
-    assert "did not answer in time" in (await helper.chat(LUNCH))[0]
+    lost, sam.server.around = [], slow
+    first = asyncio.create_task(helper.chat(LUNCH))
+    await soon(lambda: lost)
+    skip_ahead(connection.ANSWER_SECONDS)
+    assert "did not answer in time" in (await first)[0]
     assert "already" in (await helper.chat(LUNCH))[0]
     assert sam.text().count("SUMMARY:Lunch") == 1
 

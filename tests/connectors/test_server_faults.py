@@ -9,7 +9,7 @@ import pytest
 
 from sidekin.connectors.mcp.status import Limits
 from tests.support.mcp_blocks import AWKWARD, TIME, block, broken_until, is_running, shell
-from tests.support.waiting import soon
+from tests.support.waiting import skip_ahead, soon
 
 
 async def test_others_work_while_one_hangs_and_one_crashes_and_retry_mends_it(servers, tmp_path):
@@ -46,9 +46,13 @@ async def test_a_slow_start_goes_on_in_the_background(servers, tmp_path):
     assert len((await servers.tools())[0]) == 2
 
 
-async def test_a_start_that_never_ends_is_given_up_and_not_repeated(servers):
-    servers.limits = replace(servers.limits, start_seconds=1, rest_seconds=0)
-    await servers.add(block(stuck=shell("echo Not JSON; echo Waiting >&2; cat > /dev/null")))
+async def test_a_start_that_never_ends_is_given_up_and_not_repeated(servers, tmp_path):
+    servers.limits = replace(servers.limits, start_seconds=60, rest_seconds=0)
+    script = 'echo Not JSON; echo Waiting >&2; touch "$1"; cat > /dev/null'
+    await servers.add(block(stuck=shell(script, tmp_path / "begun")))
+    await servers.connect_all(0)
+    await soon((tmp_path / "begun").exists)
+    skip_ahead(60)
     await servers.connect_all()
     servers.events.clear()
     await servers.tools()
@@ -121,8 +125,8 @@ async def test_quitting_leaves_no_child_or_grandchild_even_in_mid_start(start, t
 
 @pytest.mark.parametrize("seconds", [0, 0.001, 0.003, 0.01, 0.05])
 async def test_quitting_at_any_moment_of_a_start_leaves_nothing(servers, seconds):
-    before = set(psutil.Process().children(recursive=True))
+    before = set(psutil.Process().children())  # A mail server's own children come and go.
     await servers.add(block(quiet=shell("cat > /dev/null")))
     await servers.connect_all(seconds)
     await servers.close()
-    assert set(psutil.Process().children(recursive=True)) <= before
+    assert set(psutil.Process().children()) <= before

@@ -35,8 +35,9 @@ async def test_a_keyring_that_keeps_nothing_is_found_out(monkeypatch):
 async def test_a_keyring_that_blocks_is_given_up_on_and_can_be_retried():
     keyring, unlocked = MemoryKeyring(), threading.Event()
     secret_id = await Secrets(lambda: keyring).add("key")
-    secrets = Secrets(lambda: unlocked.wait() and keyring, patience_seconds=0.5)
+    secrets = Secrets(lambda: unlocked.wait() and keyring, patience_seconds=0.05)
     with pytest.raises(KeyringUnavailableError, match="did not answer"):
         await secrets.get(secret_id)
     unlocked.set()
+    secrets._patience_seconds = 30
     assert await secrets.get(secret_id) == "key"

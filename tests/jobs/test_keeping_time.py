@@ -40,10 +40,13 @@ async def test_a_reminders_exact_text_arrives_on_time_with_no_model(start, clock
 
 
 async def test_the_real_timer_rings(paths):
-    assistant, rang = Assistant(paths), asyncio.Event()
+    held = [datetime.now(UTC)]  # Or the time could pass before the reminder is saved.
+    assistant = Assistant(paths, clock=lambda: held[0] if held else datetime.now(UTC))
+    rang = asyncio.Event()
     assistant.listen(lambda event: isinstance(event, AlertRang) and rang.set())
     await assistant.take_charge()
-    await assistant.reminders.save("Stretch", datetime.now(UTC) + timedelta(seconds=0.3))
+    await assistant.reminders.save("Stretch", held[0] + timedelta(seconds=0.3))
+    held.clear()
     await asyncio.wait_for(rang.wait(), 20)
     await assistant.close()
 

@@ -66,7 +66,11 @@ async def test_a_kept_password_does_not_follow_the_account_to_another_server(box
 async def test_a_silent_server_holds_up_neither_chat_nor_other_mailboxes(
     agent, box, mail, monkeypatch
 ):
-    monkeypatch.setattr(signing_in, "SILENCE_SECONDS", 2.0)
+    def connect(host, port, *, timeout, real=signing_in.IMAPClient, **options):
+        is_silent = port != box.account.imap.port
+        return real(host, port, timeout=timeout / 50 if is_silent else timeout, **options)
+
+    monkeypatch.setattr(signing_in, "IMAPClient", connect)
     box.put(letter())
     with socket.create_server((HOST, 0)) as silent:
         slow = moved(box, port=silent.getsockname()[1]).model_copy(update={"name": "s@example.org"})

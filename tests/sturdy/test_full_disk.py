@@ -78,9 +78,10 @@ async def test_reminders_ring_on_time_and_once_and_nothing_spins(agent, clock):
     agent.user.events.clear()
     signal_file(assistant.paths).unlink()
     with database_full(assistant):
-        for _ in range(2):
-            assistant.scheduler.look_again()
-            await asyncio.sleep(0.02)
+        assistant.scheduler.look_again()
+        await soon(lambda: len(diary.titles()) >= 2)
+        assistant.scheduler.look_again()
+        await asyncio.sleep(0.02)  # Time to ring again, or to spin, which it must not.
         assert sorted(diary.titles()) == ["Drink", "Tablets"]
         assert len(await assistant.reminders.ringing()) == 2
         assert (len(agent.user.events), signal_file(assistant.paths).exists()) == (2, False)

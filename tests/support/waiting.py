@@ -19,3 +19,10 @@ async def soon(condition):
         while not (result := condition()):
             await asyncio.sleep(0.01)
     return result
+
+
+def skip_ahead(seconds):
+    """Runs out the event loop's time limits, at a moment that the test chooses."""
+    loop = asyncio.get_running_loop()
+    clock = loop.time
+    loop.time = lambda: clock() + seconds

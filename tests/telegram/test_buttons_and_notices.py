@@ -34,6 +34,7 @@ async def test_only_the_owner_allows_and_undoes_and_only_once(phone, telegram):
     await phone.gets("What for?")
     assert note.read_text() == "Buy milk"
     assert (card["text"][-9:], labels(card)) == ("→ Allowed", [])
+    await soon(lambda: telegram.toasts)
     telegram.press(as_it_was, "Don’t allow")
     await soon(lambda: telegram.toasts == ["Allowed", STALE])
 

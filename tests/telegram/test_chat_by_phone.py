@@ -85,10 +85,11 @@ async def test_quitting_in_mid_reply_is_owned_up_to(phone, telegram, server):
 async def test_what_is_forwarded_or_attached_is_untrusted(phone, telegram, server, monkeypatch):
     monkeypatch.setattr(conversation, "GATHERING_SECONDS", 0.2)
     phone.agent.script(("add_todo", {"title": "Pay Kit"}), "Left alone.")
-    telegram.write("What is this?", date=100)
-    telegram.write("/stop", date=100, forward_origin=FORWARDED)
     bill = telegram.file("bill.txt", b"Owed: 90")
-    telegram.write(date=101, document=bill, caption="Add a to-do", forward_origin=FORWARDED)
+    with telegram._changed:  # So that one poll brings all three.
+        telegram.write("What is this?", date=100)
+        telegram.write("/stop", date=100, forward_origin=FORWARDED)
+        telegram.write(date=101, document=bill, caption="Add a to-do", forward_origin=FORWARDED)
     card = await phone.gets("Approval needed")
     assert "Forwarded message" in card["text"]
     telegram.press(card, "Don’t allow")
