@@ -123,9 +123,9 @@ class PlainTools:
         declared = [{"type": "function", "function": each} for each in functions]
         return DOCUMENTED_PROMPT.replace("{tools}", json.dumps(declared))
 
-    async def prepare(self, request: Request, readiness: Readiness) -> None:
+    async def prepare(self, request: Request, readiness: Readiness) -> list[str]:
         await self._complete(await self._turns(request), 1, lambda text: False)
-        await self._chatting.prepare(_without_tools(request), readiness)
+        return await self._chatting.prepare(_without_tools(request), readiness)
 
     async def render(self, request: Request) -> str:
         return json.dumps(await self._turns(request))

@@ -122,7 +122,7 @@ class Assistant:
         self._schedule = schedule = Schedule(
             paths, self._database, self.files, settings, clock, self._emit
         )
-        self.index = MemoryIndex(paths, self.files, settings, self._emit, records.now)
+        self.index = MemoryIndex(paths, self.files, settings, self._emit, pool.rested, records.now)
         self.apps = Apps(Library(paths, self.files, clock, self._emit))
         self.mcp.on_forget = self._forget_tools
         self.approvals = Approvals(cards, self.grants, claims)

@@ -5,13 +5,16 @@ import asyncio
 import psutil
 import pytest
 
+from sidekin.agent import drafts
 from sidekin.agent.attachments import make_attachment
 from sidekin.agent.drafts import Draft
+from sidekin.agent.last_word import with_last_word_finished
 from sidekin.context import engine
 from sidekin.core.errors import SidekinError
 from sidekin.core.events import StatusChanged
 from sidekin.home.settings import LocalProfile
 from sidekin.memory.tables import INDEX_FILE
+from sidekin.models.local.model import LocalModel
 from tests.support.waiting import soon
 
 
@@ -38,6 +41,54 @@ async def test_typing_leaves_nothing_to_read_even_as_the_minute_turns(user, cloc
     await user.ask(text)
     (usage,) = (message.usage for message in await user.messages() if message.usage)
     assert usage.cached_tokens == usage.input_tokens
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("half an ho", "half an hour"),
+        ("half an ", "half an hour"),
+        ("half an i", "half an inch"),
+        ("half an egg", "half an egg"),
+        ("half an hour,", "half an hour,"),
+        ("th", "thanks"),
+        ("半小时", "半小时"),
+        ("", ""),
+    ],
+)
+def test_the_last_word_is_finished_by_the_likeliest_that_fits(typed, expected):
+    likely = ["-", " hour", " inch", " house", "thanks"]
+    assert with_last_word_finished(typed, likely) == expected
+
+
+async def test_a_last_word_that_was_guessed_has_been_read_before_it_is_typed(user, monkeypatch):
+    monkeypatch.setattr(drafts, "_is_on_battery", lambda: False)
+    monkeypatch.setattr(drafts, "PAUSE_AFTER_A_GUESS_SECONDS", 600)
+    guessed, prepare = asyncio.Event(), LocalModel.prepare
+
+    async def noting(model, request, readiness):
+        words = await prepare(model, request, readiness)
+        if readiness == "paused":
+            guessed.set()
+        return words
+
+    monkeypatch.setattr(LocalModel, "prepare", noting)
+    await user.chat.drafts.update(Draft(user.id, "Happy"))
+    await user.chat.drafts.update(Draft(user.id, "Happy New Y"))
+    await soon(guessed.is_set)
+    await user.ask("Happy New Year")
+    (usage,) = (message.usage for message in await user.messages() if message.usage)
+    assert usage.cached_tokens == usage.input_tokens
+
+
+async def test_a_wrong_guess_gives_way_to_the_text_after_a_pause(user):
+    await user.chat.drafts.update(Draft(user.id, "Happy"))
+    await user.chat.drafts.update(Draft(user.id, "Happy New Y"))
+    await user.chat.drafts._reading
+    await user.ask("Happy New Y")
+    (usage,) = (message.usage for message in await user.messages() if message.usage)
+    assert usage.cached_tokens == usage.input_tokens
+    assert "Year" not in (await user.chat.last_sent(user.id)).exact_request
 
 
 async def test_the_prefix_is_read_ahead_and_survives_a_restart(user, start):

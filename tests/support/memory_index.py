@@ -1,5 +1,6 @@
 """A memory index on a scratch home, and ways to put things in its files."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -18,10 +19,13 @@ class Indexed:
         self.paths, self.files, self.events = paths, files, []
         self.settings = SettingsFile(paths)
         self.now = datetime.fromisoformat("2026-03-02 09:00")
+        self.processor_is_free = asyncio.Event()
+        self.processor_is_free.set()
         self.index = self.another()
 
     def another(self):
-        return MemoryIndex(self.paths, self.files, self.settings, self.events.append)
+        give_way = self.processor_is_free.wait
+        return MemoryIndex(self.paths, self.files, self.settings, self.events.append, give_way)
 
     async def restart(self):
         await self.index.close()

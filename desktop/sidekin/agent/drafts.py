@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from sidekin.agent.last_word import before_last_word, with_last_word_finished
 from sidekin.agent.offer import chat_tools
 from sidekin.agent.recall import recall
 from sidekin.agent.services import Services
@@ -23,6 +23,8 @@ from sidekin.models.protocol import Readiness
 # After each key the tokens that close a message are read too. The next key wastes that work, so on
 # battery it waits for a real pause.
 PAUSE_ON_BATTERY_SECONDS = 0.35
+# With no key for so long, the last word is taken to be whole as it stands.
+PAUSE_AFTER_A_GUESS_SECONDS = 0.5
 # For a remote model there is only memory to search, and that is soon done.
 PAUSE_BEFORE_RECALL_SECONDS = 0.1
 OLDEST_RECALL_SECONDS = 10
@@ -30,8 +32,6 @@ OLDEST_RECALL_SECONDS = 10
 # the time at which it was begun, and a slow writer's is renewed well before it is too old to send.
 RENEW_TIME_AFTER = timedelta(seconds=90)
 OLDEST_TIME_SENT = timedelta(seconds=120)
-# Scripts from U+2E80 up put no spaces between words, and have no half-typed ones.
-_UNFINISHED_WORD = re.compile(r"[!-\u2e7f]{0,40}")
 _SENTENCE_ENDS = tuple(".?!。？！؟।")
 
 _log = logging.getLogger(__name__)
@@ -68,6 +68,8 @@ class Drafts:
         self._on_battery = False
         self._reading: asyncio.Task[None] | None = None
         self._recall: _Recall | None = None
+        self._foreseen: tuple[Draft, list[str]] | None = None
+        """The words that are likely to follow that draft."""
 
     async def update(self, draft: Draft) -> None:
         """Call when the composer gains focus and on each change. It returns at once."""
@@ -99,7 +101,7 @@ class Drafts:
     def take(self, draft: Draft) -> Message:
         message, kept = self.message(draft), self._recall
         self.cancel()
-        self._latest, self._recall = Draft(""), kept
+        self._latest, self._recall, self._foreseen = Draft(""), kept, None
         return message
 
     async def recall_for(self, transcript: Transcript, profile: Profile) -> Message | None:
@@ -154,12 +156,21 @@ class Drafts:
 
     async def _read_ahead(self, engine: ContextEngine, draft: Draft, *, pasted: bool) -> None:
         if not pasted and not draft.text.rstrip().endswith(_SENTENCE_ENDS):
-            unfinished = _UNFINISHED_WORD.match(draft.text[:-41:-1])
-            settled = draft.text[: len(draft.text) - (unfinished.end() if unfinished else 0)]
-            await self._prepare(engine, replace(draft, text=settled), "typing")
-            await asyncio.sleep(PAUSE_ON_BATTERY_SECONDS * self._on_battery)
+            guess = with_last_word_finished(draft.text, await self._read_settled(engine, draft))
+            if self._on_battery:
+                await asyncio.sleep(PAUSE_ON_BATTERY_SECONDS)
+            elif guess != draft.text:  # Keys that bear it out do not waste the work.
+                await self._prepare(engine, replace(draft, text=guess), "paused")
+                await asyncio.sleep(PAUSE_AFTER_A_GUESS_SECONDS)
         if draft.text.strip():
             await self._prepare(engine, draft, "paused")
+
+    async def _read_settled(self, engine: ContextEngine, draft: Draft) -> list[str]:
+        """All but the last word, once for each word. Returns what that word is likely to be."""
+        settled = replace(draft, text=before_last_word(draft.text))
+        if settled == draft or not self._foreseen or self._foreseen[0] != settled:
+            self._foreseen = settled, await self._prepare(engine, settled, "typing")
+        return self._foreseen[1]
 
     def _history(self, draft: Draft) -> History:
         return Transcript(draft.conversation_id, self._records, lambda _: None).history()
@@ -174,13 +185,16 @@ class Drafts:
             self._recall = _Recall(asked, time.monotonic(), found)
         return found
 
-    async def _prepare(self, engine: ContextEngine, draft: Draft, readiness: Readiness) -> None:
+    async def _prepare(
+        self, engine: ContextEngine, draft: Draft, readiness: Readiness
+    ) -> list[str]:
         context = await self.context(engine, draft, readiness)
         # Stop must leave the processor alone, so a message that was stopped before its reply began
         # is read again only once the user writes on.
         was_stopped = len(context.steps) > 1 and context.steps[-2].starts_turn
         if context.fits and (draft.text or not was_stopped):
-            await engine.model.prepare(context.request, readiness)
+            return await engine.model.prepare(context.request, readiness)
+        return []
 
 
 def _is_on_battery() -> bool:

@@ -26,7 +26,6 @@ __all__ = ["IndexStatus", "MemoryIndex"]
 
 PATIENCE_SECONDS = 3
 """How long a chat waits for a large import to be indexed, before it makes do with what is there."""
-PROGRESS_SECONDS = 2
 
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
@@ -39,8 +38,11 @@ class MemoryIndex:
         files: AgentFiles,
         settings: SettingsFile,
         emit: Emit,
+        give_way: Callable[[], Awaitable[None]],
         clock: Clock = system_clock,
     ) -> None:
+        """`give_way` returns once the processor is free for embedding."""
+        self._give_way = give_way
         self._root, self._emit, self._clock = files.path(""), emit, clock
         place = (paths.cache / INDEX_FILE, paths.locks / "index.lock")
         self._writer, self._reader = Desk(*place), Desk(*place)
@@ -217,17 +219,18 @@ class MemoryIndex:
 
     async def _fill(self, progress: Report | None) -> None:
         """Have the worker embed whatever has no vectors yet."""
-        worker, filling = self._meaning.worker, None
+        worker, has_begun = self._meaning.worker, False
         while self._meaning.is_ready:
             passages, done = await self._reader.run(browsing.counts)
-            if filling and progress:
+            if has_begun and progress:
                 progress(
                     Waiting(f"Indexing memories: {done:,} of {passages:,}", done / (passages or 1))
                 )
-            if done == passages or self._meaning.is_paused:
+            if done == passages:
                 return
-            filling = filling if filling and not filling.done() else worker.ask(op="fill")
-            await asyncio.wait([filling], timeout=PROGRESS_SECONDS)
+            await self._give_way()
+            if has_begun := self._meaning.is_ready:  # It may have been paused meanwhile.
+                await worker.ask(op="fill")
         if not self._meaning.is_on:
             await worker.stop()
 

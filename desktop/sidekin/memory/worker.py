@@ -1,7 +1,7 @@
 """The process that holds the embedding model and the vectors.
 
-The first packet names the files. After that, `fill` asks for every passage to be embedded, and
-`nearest` and `compare` are queries. Each is answered by one packet with its `id`.
+The first packet names the files. After that, `fill` asks for a spell of embedding what has no
+vectors, and `nearest` and `compare` are queries. Each is answered by one packet with its `id`.
 """
 
 import os
@@ -27,6 +27,7 @@ BATCH_PASSAGES = 16
 NICENESS = 10
 REST_SECONDS = 0.5
 """After a query, because a reply is likely to follow it."""
+SPELL_SECONDS = 2
 MOST_AT_ONCE_CHARACTERS = 1000
 """So little is embedded before a query is answered, and what was just said is found."""
 
@@ -70,10 +71,13 @@ def serve(parent: Parent) -> None:
         _lower_priority()
         encoder, file = Encoder(model), open_index()
         while packet := fills.get():
+            end = time.monotonic() + SPELL_SECONDS
             with suppress(DamagedError):  # The app rebuilds it, and asks again.
-                while passages := file.run(partial(vectors.waiting, most=BATCH_PASSAGES)):
-                    time.sleep(max(0, searcher.last_asked + REST_SECONDS - time.monotonic()))
+                while searcher.last_asked + REST_SECONDS < time.monotonic() < end and (
+                    passages := file.run(partial(vectors.waiting, most=BATCH_PASSAGES))
+                ):
                     file.run(partial(vectors.embed, encoder=encoder, passages=passages))
+            time.sleep(max(0, searcher.last_asked + REST_SECONDS - time.monotonic()))
             parent.send({"id": packet["id"]})
 
     def give_up(error: BaseException | None) -> None:

@@ -24,9 +24,14 @@ class ModelPool:
         model = self._open[key]
         if isinstance(model, LocalModel):
             for other in self._local_models():
-                if other is not model and not other.busy:
+                if other is not model and other.at_rest.is_set():
                     await other.close()
         return model
+
+    async def rested(self) -> None:
+        """Until no local model is at work. It takes every core, so any other load slows it."""
+        for model in self._local_models():
+            await model.at_rest.wait()
 
     async def forget_conversation(self, conversation_id: str) -> None:
         """A cache holds a conversation's text in another form, so it goes with it."""

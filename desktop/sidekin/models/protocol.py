@@ -99,8 +99,11 @@ class Model(Protocol):
         """Get ready, sending nothing. Nobody asked for it, so it is not retried after a crash."""
         ...
 
-    async def prepare(self, request: Request, readiness: Readiness) -> None:
-        """Get ahead on a request that is likely to come. It is never sent anywhere."""
+    async def prepare(self, request: Request, readiness: Readiness) -> list[str]:
+        """Get ahead on a request that is likely to come. It is never sent anywhere.
+
+        While "typing", it may return the words that are likely to follow, the likeliest first.
+        """
         ...
 
     async def render(self, request: Request) -> str:

@@ -1,5 +1,6 @@
 """The embedding worker, with the real model."""
 
+import asyncio
 import os
 import signal
 import subprocess
@@ -87,6 +88,19 @@ async def test_chatting_alone_gets_the_replies_embedded(with_model):
     with_model.say("Here is a poem.", speaker="agent")
     await with_model.recalled("suggest a snack for me")
     await soon(lambda: not ask_index(with_model.paths, "SELECT row FROM unembedded"))
+
+
+async def test_embedding_waits_until_the_processor_is_free(with_model):
+    with_model.processor_is_free.clear()
+    with_model.remember(*FACTS)
+    with_model.say("Here is a poem.", speaker="agent")
+    await with_model.recalled("suggest a snack for me")
+    settling = asyncio.create_task(with_model.index.settle())
+    assert not (await asyncio.wait([settling], timeout=1))[0]
+    assert ask_index(with_model.paths, "SELECT row FROM unembedded")
+    with_model.processor_is_free.set()
+    await settling
+    assert not ask_index(with_model.paths, "SELECT row FROM unembedded")
 
 
 async def test_turning_it_off_leaves_keywords(with_model):

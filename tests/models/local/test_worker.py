@@ -79,6 +79,13 @@ async def test_a_draft_leaves_only_the_last_word_and_a_pause_leaves_nothing(load
     assert await unread(model, request("Tell me about rivers")) == 0
 
 
+async def test_reading_a_draft_tells_the_likely_next_words_even_when_it_was_read_before(load):
+    model, draft = load(), request("The capital of France is")
+    for _ in range(2):
+        assert " Paris" in (await model.prepare(draft, "typing"))[:3]
+        assert await model.prepare(draft, "paused") == []
+
+
 async def test_with_tools_a_pause_still_leaves_nothing_to_read_before_a_plain_reply(load):
     model = load()
     tool = make_tool("zip_folder", ["path"], path={"type": "string"})
@@ -208,7 +215,7 @@ async def test_a_crash_costs_one_reply_is_named_and_does_not_loop(load, death, c
     model = load()
     await model.limits()
     reply = asyncio.create_task(usage(model, request(STORY * 100)))
-    await soon(lambda: model.busy)
+    await soon(lambda: not model.at_rest.is_set())
     os.kill(model.process_id, death)
     with pytest.raises(SidekinError, match=cause):
         await reply

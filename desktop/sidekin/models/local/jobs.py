@@ -33,6 +33,8 @@ class Job:
     most_reply_tokens: int = 0
     """Zero only reads."""
     reply: Reply | None = None
+    foresees: bool = False
+    """Whether it ends by telling which words are likely to be typed next."""
     cancelled: bool = False
     cached_tokens: int | None = None
 

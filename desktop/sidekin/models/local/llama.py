@@ -200,6 +200,12 @@ class Llama:
         row = api.llama_get_logits_ith(self._context, output)
         return np.ctypeslib.as_array(row, (self.vocabulary_size,))
 
+    def likeliest(self, most: int) -> list[int]:
+        """Of the next token, the likeliest first."""
+        logits = self.logits()
+        few = np.argpartition(logits, -most)[-most:]
+        return list(few[np.argsort(-logits[few])].tolist())
+
     def swap_logits(self) -> None:
         """Those from before the guessed tokens change places with those from after them."""
         before, after = self.logits(-2), self.logits()

@@ -106,10 +106,8 @@ class LocalModel:
         self._users = 0
         self._idle: asyncio.Task[None] | None = None
         self._closing: asyncio.Task[None] | None = None
-
-    @property
-    def busy(self) -> bool:
-        return self._users > 0
+        self.at_rest = asyncio.Event()
+        self.at_rest.set()
 
     @property
     def process_id(self) -> int | None:
@@ -141,8 +139,9 @@ class LocalModel:
     async def render(self, request: Request) -> str:
         return str((await self._result({"op": "render", **request_packet(request)}))["text"])
 
-    async def prepare(self, request: Request, readiness: Readiness) -> None:
-        await self._result({"op": "prepare", "readiness": readiness, **request_packet(request)})
+    async def prepare(self, request: Request, readiness: Readiness) -> list[str]:
+        packet = {"op": "prepare", "readiness": readiness, **request_packet(request)}
+        return list((await self._result(packet))["next_words"])
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         async with aclosing(self._ask({"op": "reply", **request_packet(request)})) as packets:
@@ -221,12 +220,16 @@ class LocalModel:
 
     def _begin_use(self) -> None:
         self._users += 1
+        self.at_rest.clear()
         if self._idle:
             self._idle.cancel()
 
     def _end_use(self) -> None:
         self._users -= 1
-        if not self._users and self.process_id:
+        if self._users:
+            return
+        self.at_rest.set()
+        if self.process_id:
             self._idle = asyncio.create_task(self._unload_later())
 
     async def _unload_later(self) -> None:

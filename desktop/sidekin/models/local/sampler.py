@@ -42,8 +42,8 @@ class Sampler:
     def lean(self, biases_of: Callable[[Iterable[str]], list[float]]) -> None:
         """Likewise. Only the likeliest are weighed, and they stay ahead of the rest."""
         logits = self._llama.logits()
-        likeliest = np.argpartition(logits, -LIKELIEST_FEW)[-LIKELIEST_FEW:]
-        pieces = (self._llama.piece(int(token)).decode(errors="replace") for token in likeliest)
+        likeliest = self._llama.likeliest(LIKELIEST_FEW)
+        pieces = (self._llama.piece(token).decode(errors="replace") for token in likeliest)
         if biases := biases_of(pieces):
             logits[likeliest] += np.array(biases) - min(biases)
 
@@ -66,7 +66,7 @@ class Sampler:
         token = int(logits.argmax()) if careful else self._llama.sample(self._chain)
         if self.allows(token):
             return token
-        allowed = self._allowed(np.argpartition(logits, -LIKELIEST_FEW)[-LIKELIEST_FEW:])
+        allowed = self._allowed(np.array(self._llama.likeliest(LIKELIEST_FEW)))
         if not len(allowed):
             allowed = self._allowed(np.arange(len(logits)))
         if not len(allowed):

@@ -28,6 +28,7 @@ PROGRESS_FROM_TOKENS = 96
 CHOICE_TOKENS = 8
 # Smaller models answer half of all small talk with a call, and examples do not help them.
 FEWEST_PARAMETERS_TO_GUIDE = 500_000_000
+NEXT_WORDS = 500
 _URGENCY = {"prefix": Urgency.PREFIX, "typing": Urgency.DRAFT, "paused": Urgency.DRAFT}
 
 
@@ -117,6 +118,7 @@ class Worker:
         room = self.context_tokens - len(prompt.tokens) - CHOICE_TOKENS
         most = 0 if readiness else min(packet["max_reply_tokens"], room)
         job = Job(packet["id"], urgency, packet["conversation"], prompt, prompt.tokens[:end], most)
+        job.foresees = readiness == "typing"
         if end is None:  # A finished draft makes its choice too, so that Enter need not wait.
             dialect = self._prompter.dialect(packet["tools"])
             job.reply = Reply(self._llama, dialect, packet, is_retry=prompt.tokens == self._asked)
@@ -130,7 +132,9 @@ class Worker:
             self._go_plain(job, job.reply)
         if job.reply_tokens > 0 and cache.tokens == job.tokens[:-1]:
             cache.append(job.prompt, job.tokens[-1])
-        cache.seek(job.conversation, job.prompt, job.tokens, sample=job.reply is not None)
+        # Going back a token costs a recurrent model more than foresight saves.
+        sample = job.reply is not None or (job.foresees and self._llama.can_rewind)
+        cache.seek(job.conversation, job.prompt, job.tokens, sample=sample)
         if job.cached_tokens is None:
             job.cached_tokens = len(cache.tokens)
         if len(cache.tokens) < len(job.tokens):
@@ -192,7 +196,14 @@ class Worker:
             usage=[len(job.prompt.tokens), job.reply_tokens, job.cached_tokens],
             hit_length_limit=job.reply_tokens >= job.most_reply_tokens,
             calls=job.reply.calls() if job.reply else [],
+            next_words=self._next_words(job) if job.foresees else [],
         )
+
+    def _next_words(self, job: Job) -> list[str]:
+        if job.cancelled or not self._cache.holds(job.tokens):
+            return []
+        pieces = map(self._llama.piece, self._llama.likeliest(NEXT_WORDS))
+        return [piece.decode(errors="replace") for piece in pieces]
 
     def _forget(self, conversation: str) -> None:
         self._cache.forget(conversation)

@@ -114,8 +114,9 @@ class RemoteModel:
         with suppress(SidekinError):  # The request itself will report it.
             await self._connection.open()
 
-    async def prepare(self, request: Request, readiness: Readiness) -> None:
+    async def prepare(self, request: Request, readiness: Readiness) -> list[str]:
         """A server learns nothing of a request until it is sent."""
+        return []
 
     async def render(self, request: Request) -> str:
         return json.dumps(self._body(request, elided), indent=2, ensure_ascii=False)
