@@ -224,6 +224,12 @@ async def test_related_actions_share_a_card_and_a_refusal_is_not_asked_twice(age
         ("Workspace files; web access", {Kind.FILES, Kind.WEB}),
         ("reminders and memories", {Kind.REMINDERS, Kind.MEMORIES}),
         ("Everything.", set(Kind)),
+        ("Ask me before everything", set(Kind)),
+        ("Everything (always ask)", set(Kind)),
+        ("always ask me first", set(Kind)),
+        ("all changes", set(Kind)),
+        ("before deleting anything", {Kind.DELETING}),
+        ("anything that costs money", set()),
     ],
 )
 def test_the_profile_names_kinds_in_its_own_words(written, kinds):

@@ -1,6 +1,5 @@
 """Which tools a chat or a task is offered. Every schema is paid for in every request."""
 
-import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -10,6 +9,7 @@ from sidekin.agent.app_offer import held_to_fields, lists_with_fields
 from sidekin.agent.services import Services
 from sidekin.core.cards import Task
 from sidekin.core.tools import Tool
+from sidekin.core.wording import stems
 from sidekin.home.settings import LocalProfile, Profile
 
 if TYPE_CHECKING:
@@ -69,10 +69,10 @@ async def server_tools(services: Services, task: Task) -> list[Tool]:
 
 def most_fitting(tools: Iterable[Tool], query: str) -> list[tuple[float, Tool]]:
     """Best first. A word counts for more in a name, and the fewer tools share it."""
-    named = [(tool, _stems(tool.name), _stems(tool.description)) for tool in tools]
+    named = [(tool, stems(tool.name), stems(tool.description)) for tool in tools]
     weights = {
         stem: 1 / count
-        for stem in _stems(query)
+        for stem in stems(query)
         if (count := sum(stem in name | described for _, name, described in named))
     }
     scored = [
@@ -91,11 +91,6 @@ def _signature(tool: Tool) -> str:
 def _apps_hint(specs: Mapping[str, "Spec"]) -> str:
     """Each list with its fields, or with many apps their names alone."""
     return f" Apps: {lists}" if (lists := lists_with_fields(specs)) else _hint("Apps", [*specs])
-
-
-def _stems(text: str) -> set[str]:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold())
-    return {word.removesuffix("s")[:6] for word in words}
 
 
 def _hint(label: str, names: list[str]) -> str:

@@ -53,3 +53,9 @@ def slug(text: str, longest: int = 60) -> str:
     words = [word for word in kept.split() if any(map(str.isalnum, word))]
     name = "-".join(words)[:longest].encode()[:240].decode(errors="ignore").rstrip("-")
     return f"{name}-1" if _WINDOWS_DEVICE.fullmatch(name) else name
+
+
+def stems(text: str) -> set[str]:
+    """Enough of each word that "reimbursed" and "reimbursement" are one. It splits camelCase."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold())
+    return {word.removesuffix("s")[:6] for word in words}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sidekin.core.errors import SidekinError
-from sidekin.core.wording import shorten, slug
+from sidekin.core.wording import shorten, slug, stems
 from sidekin.living_ui.fields import DATED, FieldType
 from sidekin.living_ui.matching import meant
 from sidekin.living_ui.spec import Spec
@@ -117,21 +117,16 @@ def _from_starter(name: str, fields: list[Written], request: str) -> Written:
     written = plain(spec)
     main = written["collections"][0]
     known = " ".join([_FILLERS, main["item"], *(f"{each.name} {each.label}" for each in have)])
-    asked = _stems(request) - _stems(known)
+    asked = stems(request) - stems(known)
     for field in fields:
         if field is fields[0] and field["type"] == "text":
             continue  # It names a record, as the starter's first field does.
         is_named = any(meant(each.name, [(field["name"], each)]) for each in have)
         is_covered = field["type"] != "text" and any(each.type == field["type"] for each in have)
         is_new = field is not fields[0] and not is_named and not is_covered
-        if is_new or _stems(field["label"]) & asked:
+        if is_new or stems(field["label"]) & asked:
             add_field(written, main, field)
     return written
-
-
-def _stems(text: str) -> set[str]:
-    """Enough of each word that "reimbursed" and "reimbursement" are one."""
-    return {word.removesuffix("s")[:6] for word in re.findall(r"[^\W_]+", text.lower())}
 
 
 def add_field(written: Written, collection: Written, field: Written) -> None:

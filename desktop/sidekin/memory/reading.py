@@ -11,12 +11,12 @@ from pathlib import PurePosixPath
 from sidekin.core.wording import one_line
 from sidekin.home.logs import read_entries, read_task_history
 from sidekin.home.markdown import Markdown
+from sidekin.home.markdown.outline import FRONT_MATTER
 from sidekin.home.memories import locate_memories, passage_id
 from sidekin.home.notes import without_bullet
 from sidekin.home.paths import bundled
 from sidekin.memory.passage import Kind, Passage
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*[\r\n]+\w+:.*?[\r\n]---[ \t]*(?=[\r\n]|\Z)", re.DOTALL)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 _ITEM = re.compile(r" ?(?:[-*+•–]\s|\d+[.)]\s|\|)")
@@ -64,7 +64,7 @@ def _jobs(text: str, source: str) -> Iterator[Passage]:
 
 def _notes(text: str, source: str, kind: Kind) -> Iterator[Passage]:
     """Stamped entries, and whatever was written by hand around them."""
-    visible = _COMMENT.sub(_blank, _FRONT_MATTER.sub(_blank, text))
+    visible = _COMMENT.sub(_blank, FRONT_MATTER.sub(_blank, text))
     loose, position = [], 0
     for memory, located in locate_memories(text):
         if visible[located.start] != " ":

@@ -320,8 +320,13 @@ async def test_reminders_come_still_set_and_the_report_says_so(agent, other, mov
 
 async def test_the_backup_of_a_reset_restores_the_files_and_the_manuals_fixes(home):
     write_tree(home.path(""), {"AGENT.md": "## Errors\n- Retry\n", "USER.md": "Name: Me\r\n"})
+    notes = {"memory/pets.md": "- The cat is Miso\n", "memory/daily/2026-05-01.md": "- Saw Miso\n"}
+    write_tree(home.path(""), notes)
     before = snapshot(home.path(""))
-    report = await home.transfer.bring_in(await home.assistant.reset())
+    assert await home.assistant.index.search("Miso")
+    backup = await home.assistant.reset()
+    assert not await home.assistant.index.search("Miso")
+    report = await home.transfer.bring_in(backup)
     assert report.source == "a Sidekin backup"
     assert snapshot(home.path("")) == before
 

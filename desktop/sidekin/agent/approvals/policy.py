@@ -17,7 +17,12 @@ _KIND_WORDS = {
     Kind.WEB: r"\bweb|internet|online|search|brows|fetch|download|network",
     Kind.FILES: r"file|folder|document|workspace|writ|edit|chang|sav(e|ing)|modif",
 }
-_EVERYTHING = re.compile(r"(all|any|every)(thing| actions?| changes?| tools?| steps?)?|always")
+_EVERYTHING = re.compile(r"(all|any|every)( actions?| changes?| tools?| steps?)?")
+# "Anything with files" is about files, and "anything that costs money" about neither.
+_EVERYTHING_AT_THE_END = re.compile(
+    r"\b((any|every)thing( (you|it) (do|does)| else| at all)?|(all|any|every) (action|step)s?"
+    r"|always( ask( me)?)?|(each|every) time)( first| please)?$"
+)
 
 
 @dataclass(frozen=True)
@@ -75,13 +80,15 @@ def tool_list_source(tool_name: str) -> Source:
 
 def raised_kinds(approval_required_for: str) -> set[Kind]:
     raised: set[Kind] = set()
-    for phrase in re.split(r"[,;/\n&]|\b(?:and|or)\b", approval_required_for.casefold()):
-        if _EVERYTHING.fullmatch(phrase.strip(" .!")):
+    for phrase in re.split(r"[,;/\n&()]|\b(?:and|or)\b", approval_required_for.casefold()):
+        if _EVERYTHING.fullmatch(phrase := phrase.strip(" .!")):
             return set(Kind)
         # The first that fits: "file deletion" is about deleting, and not about every file.
         fitting = (kind for kind, words in _KIND_WORDS.items() if re.search(words, phrase))
         if kind := next(fitting, None):
             raised.add(kind)
+        elif _EVERYTHING_AT_THE_END.search(phrase):
+            return set(Kind)
     return raised
 
 

@@ -11,6 +11,7 @@ from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line
 
 HIDDEN = "\0"
+FRONT_MATTER = re.compile(r"\A---[ \t]*[\r\n]+\w+:.*?[\r\n]---[ \t]*(?=[\r\n]|\Z)", re.DOTALL)
 RULE = re.compile(r"\s*([-*_])(?: ?\1){2,}\s*")
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")

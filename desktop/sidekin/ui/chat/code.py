@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor, QTextDocument
 
+from sidekin.documents.lexers import lexer_for
 from sidekin.ui.chat.markdown import Block
 from sidekin.ui.slices import Steps
 from sidekin.ui.theme import fixed_font
@@ -113,19 +114,9 @@ def _lines(code: str, start: int, lexer: "Lexer | None") -> Iterator[_Line]:
 def _loading_lexer(language: str) -> "Future[Lexer | None]":
     """Compiling its patterns takes too long for Qt's thread."""
     pool = ThreadPoolExecutor(1)
-    loading = pool.submit(_lexer, language)
+    loading = pool.submit(lexer_for, language, ends_last_line=True)
     pool.shutdown(wait=False)
     return loading
-
-
-def _lexer(language: str) -> "Lexer | None":
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
-
-    try:
-        return get_lexer_by_name(language, stripnl=False)
-    except ClassNotFound:
-        return None
 
 
 @lru_cache(512)

@@ -7,13 +7,13 @@ from itertools import accumulate
 
 from sidekin.home.markdown import Heading, Markdown, split_lines
 from sidekin.home.markdown.lists import indent
+from sidekin.home.markdown.outline import FRONT_MATTER
 from sidekin.upkeep.forgetting.cuts import Cut, merged
 from sidekin.upkeep.forgetting.folding import Span
 from sidekin.upkeep.forgetting.own_words import is_own_label, is_own_line
 from sidekin.upkeep.forgetting.phrase import MARK
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_FRONT_MATTER = re.compile(r"---[ \t]*[\r\n]+\w+:.*?[\r\n]---", re.DOTALL)
 _KEY = re.compile(r"(name|description|purpose): *|(?:version|last_updated):.*|")
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,}|)")
 # The date that opens a note's line, and the title of a daily note.
@@ -59,7 +59,7 @@ class _Prose:
         }
         self._tables = {number: table for table in document.tables() for number in table.lines}
         self._comments = [each.span() for each in _COMMENT.finditer(text)]
-        front_matter = _FRONT_MATTER.match(text)
+        front_matter = FRONT_MATTER.match(text)
         self._front_matter_end = front_matter.end() if front_matter else 0
 
     def cuts(self, spans: list[Span]) -> Iterator[Cut]:

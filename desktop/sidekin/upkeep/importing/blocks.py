@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from sidekin.core.errors import SidekinError
 from sidekin.home.markdown import name_key, split_lines
+from sidekin.home.markdown.outline import FRONT_MATTER
 from sidekin.home.notes import without_bullet, without_comments
 
 LONGEST_MERGED = 2**20
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*[\r\n]+\w+:.*?[\r\n]---[ \t]*(?=[\r\n]|\Z)", re.DOTALL)
 _PLACEHOLDER = re.compile(
     r"[\W_]*(?:(?:none|nothing|empty)(?: yet| defined)?|not (?:set|known|provided)(?: yet)?"
     r"|unknown|n/a|tbd)?[\W_]*|\((?:ask the user|infer from)[^)]*\)|\{\w+\}",
@@ -56,7 +56,7 @@ def blocks_in(text: str) -> list[Block]:
             f"It has over {LONGEST_MERGED:,} characters of prose, too many to merge."
         )
     lines = [line.rstrip("\r\n") for line in split_lines(text)]
-    body = _FRONT_MATTER.sub(lambda front: re.sub(r"[^\r\n]", "", front[0]), text)
+    body = FRONT_MATTER.sub(lambda front: re.sub(r"[^\r\n]", "", front[0]), text)
     # Link definitions would leave no token behind, and emphasis is of no interest here.
     tokens = MarkdownIt("commonmark").disable(["reference", "inline"]).parse(body)
     blocks: list[Block] = []
