@@ -4,7 +4,6 @@
   label: Granite 4.2 3B
   description: A good all-rounder that handles everyday tasks on an ordinary laptop.
   licence: Apache-2.0
-  tried: false
   repository: ibm-granite/granite-4.2-3b-GGUF
   file_name: granite-4.2-3b-Q4_K_M.gguf
   file_bytes: 2_240_000_000
@@ -14,7 +13,6 @@
   label: Qwen3.5 4B
   description: A little larger and slower, and better at tasks that take several steps.
   licence: Apache-2.0
-  tried: false
   repository: unsloth/Qwen3.5-4B-GGUF
   file_name: Qwen3.5-4B-Q4_K_M.gguf
   file_bytes: 2_740_000_000
@@ -24,7 +22,6 @@
   label: Qwen3.5 9B
   description: The most capable of these, for computers with 16 GB of memory or more.
   licence: Apache-2.0
-  tried: false
   repository: unsloth/Qwen3.5-9B-GGUF
   file_name: Qwen3.5-9B-Q4_K_M.gguf
   file_bytes: 5_680_000_000
@@ -34,7 +31,6 @@
   label: SmolLM2 1.7B
   description: Small and quick. Fine for chat and simple tasks, though it makes more mistakes.
   licence: Apache-2.0
-  tried: true
   repository: HuggingFaceTB/SmolLM2-1.7B-Instruct
   revision: 31b70e2e869a7173562077fd711b654946d38674
   file_name: SmolLM2-1.7B-Instruct-Q4_K_M.gguf
@@ -61,7 +57,6 @@
   label: SmolLM2 360M
   description: For computers with very little memory. It only chats, and often gets things wrong.
   licence: Apache-2.0
-  tried: true
   repository: HuggingFaceTB/SmolLM2-360M-Instruct
   revision: a10cc1512eabd3dde888204e902eca88bddb4951
   file_name: SmolLM2-360M-Instruct-Q8_0.gguf
@@ -82,7 +77,6 @@
   label: SmolLM2 135M
   description: The smallest download. Enough to see Sidekin run, but not for real work.
   licence: Apache-2.0
-  tried: true
   repository: HuggingFaceTB/SmolLM2-135M-Instruct
   revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
   file_name: SmolLM2-135M-Instruct-Q8_0.gguf

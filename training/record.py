@@ -96,7 +96,7 @@ class Actor:
         pass
 
     render = describe_tools
-    warm_up = prepare = forget_conversation = close
+    warm_up = prepare = rested = forget_conversation = close
 
 
 @asynccontextmanager

@@ -122,7 +122,6 @@ def make_entry(**changes) -> CatalogueEntry:
         "label": "Example",
         "description": "A model for tests.",
         "licence": "MIT",
-        "tried": True,
         "repository": "maker/example",
         "file_name": "model.gguf",
         "file_bytes": 1_000_000,

@@ -48,6 +48,12 @@ def write_day(day: date) -> str:
     return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]} {day.year}"
 
 
+def month_after(day: date, step: int) -> tuple[int, int]:
+    """The year and the month that many months on."""
+    year, month = divmod(day.year * 12 + day.month - 1 + step, 12)
+    return year, month + 1
+
+
 def count(amount: int, unit: str) -> str:
     return f"{amount} {unit}{'' if amount == 1 else 's'}"
 

@@ -1,9 +1,12 @@
 """The stretches of time that a text names, such as "3 May 2023", "in June" or "last week"."""
 
 import re
+from calendar import monthrange
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+
+from sidekin.arithmetic.moments import month_after
 
 _MONTHS = "january february march april may june july august september october november december"
 _NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS.split(), 1)}
@@ -84,8 +87,7 @@ def _stepped(today: date, step: int, unit: str) -> Period:
         case "year":
             return _period(today.year + step)
         case "month":
-            year, month = divmod(today.year * 12 + today.month - 1 + step, 12)
-            return _period(year, month + 1)
+            return _period(*month_after(today, step))
         case "weekend":
             return Period(monday + timedelta(5), monday + timedelta(6))
         case "week" | "day":
@@ -102,7 +104,5 @@ def _period(year: int, month: int = 0, day: int = 0) -> Period:
     if day:
         return _around(date(year, month, day), 0)
     if month:
-        return Period(
-            date(year, month, 1), date(year + month // 12, month % 12 + 1, 1) - timedelta(1)
-        )
+        return Period(date(year, month, 1), date(year, month, monthrange(year, month)[1]))
     return Period(date(year, 1, 1), date(year, 12, 31))

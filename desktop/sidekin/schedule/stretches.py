@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from sidekin.arithmetic.days import read_day
+from sidekin.arithmetic.moments import month_after
 from sidekin.arithmetic.scanner import Scanner
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import one_line, shorten
@@ -60,8 +61,8 @@ def _day(text: str, today: date) -> date:
 def _stretch(unit: str, step: int, today: date) -> tuple[date, date]:
     """Of the current one, what is left."""
     if unit == "month":
-        year, month = divmod(today.year * 12 + today.month - 1 + step, 12)
-        first, last = (date(year, month + 1, day) for day in (1, monthrange(year, month + 1)[1]))
+        year, month = month_after(today, step)
+        first, last = (date(year, month, day) for day in (1, monthrange(year, month)[1]))
     else:
         last = today + (6 - today.weekday() + 7 * step) * _DAY
         first = last - (1 if unit == "weekend" else 6) * _DAY

@@ -88,9 +88,11 @@ async def plant_in_backups(agent, tmp_path, start):
         assistant.paths.backups / "nested.zip", "w", zipfile.ZIP_DEFLATED
     ) as outer:
         outer.write(tmp_path / "export.zip", "export.zip")
-    files = {path: path.read_bytes() for path in agent.own.glob("*.*")}
+    emptied = (*agent.own.glob("*.*"), *agent.own.glob("memory/**/*.md"))
+    files = {path: path.read_bytes() for path in emptied}
     await assistant.reset()
     for path, data in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
 
 

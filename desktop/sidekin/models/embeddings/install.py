@@ -14,7 +14,6 @@ MODEL = CatalogueEntry(
     label="the search model",
     description="Finds memories by their meaning, in English.",
     licence="Apache-2.0",
-    tried=True,
     repository="sentence-transformers/all-MiniLM-L6-v2",
     revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     file_name="all-MiniLM-L6-v2-Q8_0.gguf",

@@ -28,8 +28,6 @@ class CatalogueEntry:
     label: str
     description: str
     licence: str
-    tried: bool
-    """Whether it has been installed and run with Sidekin."""
     repository: str
     file_name: str
     file_bytes: int

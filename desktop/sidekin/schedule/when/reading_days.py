@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from sidekin.arithmetic.days import MONTH, WEEKDAY, read_day
-from sidekin.arithmetic.moments import WEEKDAYS
+from sidekin.arithmetic.moments import WEEKDAYS, month_after
 from sidekin.arithmetic.scanner import Scanner
 from sidekin.core.errors import SidekinError
 from sidekin.schedule.when.parts import LAST, LAST_WEEKDAY, Parts
@@ -82,8 +82,8 @@ def _days_of_the_month(scanner: Scanner, parts: Parts, now: datetime) -> bool:
         if not 1 <= day <= 31:
             raise SidekinError(f"No month has a day {day}.")
         if match["which"]:
-            year, month = divmod(now.year * 12 + now.month - (match["which"] == "this"), 12)
-            parts.days.append(_real_days(match[0], [(year, month + 1, day)]))
+            year, month = month_after(now, 0 if match["which"] == "this" else 1)
+            parts.days.append(_real_days(match[0], [(year, month, day)]))
             return True
         parts.dates.append(day)
         if not match["always"]:

@@ -4,7 +4,7 @@ from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from sidekin.arithmetic.moments import MONTHS
+from sidekin.arithmetic.moments import MONTHS, month_after
 
 MONTH, WEEK, AGENDA = VIEWS = ("Month", "Week", "Agenda")
 AGENDA_DAYS = 14
@@ -50,8 +50,7 @@ class Span:
     def paged(self, step: int) -> "Span":
         if self.view != MONTH:
             return replace(self, day=self.day + step * (self.last - self.first + timedelta(days=1)))
-        year, month = divmod(self.day.year * 12 + self.day.month - 1 + step, 12)
-        return replace(self, day=_in_month(year, month + 1, self.day.day))
+        return replace(self, day=_in_month(*month_after(self.day, step), self.day.day))
 
     def _week_start(self, day: date) -> date:
         return day - timedelta(days=(day.weekday() - self.first_weekday) % 7)

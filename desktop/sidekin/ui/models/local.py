@@ -94,9 +94,8 @@ class LocalPicker(QWidget):
         recommended = catalogue.recommended_entry()
         for entry in sorted(entries, key=lambda each: each not in self._present):
             size = f"{describe_size(entry.download_bytes)} download"
-            note = (
-                f"{'Downloaded' if entry in self._present else size} · {_FIT[catalogue.fit(entry)]}"
-            )
+            cost = "Downloaded" if entry in self._present else size
+            note = f"{cost} · {_FIT[catalogue.fit(entry)]} · {entry.licence}"
             badge = "Recommended" if entry == recommended else ""
             self._entries[entry.id] = entry
             self._choices.add(Option(entry.id, entry.label, entry.description, badge, note))
