@@ -161,3 +161,39 @@ async def test_a_fortnightly_reminder_keeps_its_weeks_through_edits_and_restarts
     for moment in ("01-19T18:59", "01-19T19:03", "02-02T19:00"):
         await diary.wake_at(f"2027-{moment}")
     assert [each.at.day for each in diary.rung()] == [2]
+
+
+async def test_a_change_reaches_the_named_reminder_by_either_tool(diary):
+    agent, diary.user.answer = diary.agent, "allowed"
+    await agent.chat(remind("every Sunday at 8pm", "Pack lunches"), remind("9pm", "Ring the vet"))
+    recurs, once = await agent.work(
+        ("change_reminder", {"reminder": "lunches", "when": "every Sunday at 7pm"}),
+        ("recurring_update", {"job": "vet", "when": "10pm"}),
+    )
+    assert recurs.startswith("Changed the reminder “Pack lunches”. Every Sunday at 19:00")
+    assert once.startswith("Reminder moved to")
+    (listed,) = await agent.work(("recurring_list", {}))
+    assert "Pack lunches. Every Sunday at 19:00" in listed
+    assert listed.splitlines()[-1].startswith("Ring the vet: ")
+    assert "22:00" in listed.splitlines()[-1]
+    *_, listed = await agent.work(
+        ("change_reminder", {"reminder": "lunches", "cancel": True}),
+        ("recurring_remove", {"job": "vet"}),
+        ("recurring_list", {}),
+    )
+    assert listed == "Nothing recurs."
+
+
+async def test_a_job_is_not_taken_for_a_reminder_nor_a_pause_for_a_cancel(diary):
+    agent, diary.user.answer = diary.agent, "allowed"
+    diary.write_job("news")
+    await agent.chat(remind("9pm", "Ring the vet"))
+    job, pause, listed = await agent.work(
+        ("change_reminder", {"reminder": "news", "cancel": True}),
+        ("recurring_update", {"job": "vet", "enabled": False}),
+        ("recurring_list", {}),
+    )
+    assert "No one-off reminder fits" in job
+    assert "No job fits" in pause
+    assert "news: " in listed
+    assert "Ring the vet" in listed

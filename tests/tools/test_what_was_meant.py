@@ -40,10 +40,16 @@ async def test_a_query_that_fails_shows_the_rows_to_ask_again_by(agent):
 
 @pytest.mark.parametrize(
     ("asked", "shown"),
-    [("the loan business", "loan"), ("car loan", "car loan"), ("Ada's loan", "Ada's loan")],
+    [
+        ("the loan business", "loan"),
+        ("car loan", "car loan"),
+        ("Ada's loan", "Ada's loan"),
+        ("my Halifax loan", "loan from Halifax"),
+        ("my Nationwide loan", "my Nationwide loan"),
+    ],
 )
 async def test_a_memory_that_is_described_is_forgotten_by_the_word_that_it_has(agent, asked, shown):
-    await agent.chat(("remember", {"fact": "I have a car loan"}))
+    await agent.chat(("remember", {"fact": "I have a car loan from Halifax"}))
     await agent.chat(("forget", {"phrase": asked}))
     assert agent.cards()[-1].startswith(f"Forget “{shown}”")
 

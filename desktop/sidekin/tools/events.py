@@ -21,11 +21,13 @@ from sidekin.core.tools import tool
 from sidekin.core.wording import one_line, shorten, visible
 from sidekin.schedule.stretches import bounds, days_meant
 from sidekin.tools.event_times import event_times
+from sidekin.tools.naming import named
 from sidekin.tools.times import meant, readings_of
 
 LONGEST_TEXT = 300
 DAYS_SEARCHED = 120
 MOST_NAMED = 5
+_A_REMINDER = "That is a reminder. Use change_reminder."
 
 
 @tool(Effect.READS, ("When am I free on Friday?", {"day": "Friday"}))
@@ -122,8 +124,9 @@ async def move_event(
 
 async def _event(scope: Scope, words: str, day: str) -> CalendarEvent:
     calendars, wanted = scope.services.calendars, one_line(words).casefold()
+    is_a_reminder = wanted and named(scope.services.schedule.alerts.pending(), wanted)
     if not calendars.in_use():
-        raise SidekinError(NOT_CONNECTED)
+        raise SidekinError(_A_REMINDER if is_a_reminder else NOT_CONNECTED)
     if seen := await calendars.seen(wanted):
         return seen
     dates = days_meant(day, 1 if day else DAYS_SEARCHED, scope.now.date())
@@ -134,7 +137,8 @@ async def _event(scope: Scope, words: str, day: str) -> CalendarEvent:
         return fitting[0]
     if not fitting or not wanted:
         unread = " A calendar could not be read in full." * bool(found.problems)
-        raise SidekinError(f"No event fits.{unread} Look with list_schedule.")
+        advice = _A_REMINDER if is_a_reminder else "Look with list_schedule."
+        raise SidekinError(f"No event fits.{unread} {advice}")
     some = "; ".join(f"{each.id} ({each.times.in_words()})" for each in fitting[:MOST_NAMED])
     raise SidekinError(f"More than one event fits. Give the id of one, or now_on: {some}.")
 

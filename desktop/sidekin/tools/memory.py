@@ -100,14 +100,26 @@ async def _as_remembered(scope: Scope, phrase: str) -> str:
     found = await scope.services.index.search(phrase, MOST_FOUND, kinds)
     if any(phrase.strip().casefold() in each.text.casefold() for each in found):
         return phrase
+    facts = [each.text for each in found if each.kind in ("memory", "note")]
+    if len(spans := {*filter(None, (_span_with(phrase, fact) for fact in facts))}) == 1:
+        return spans.pop()
     words = re.findall(r"\w+", phrase)
     # A name that no memory has is someone else, and not a loose way to speak of a known one.
     if any(word[0].isupper() or word[0].isdigit() for word in words):
         return phrase
-    facts = (each.text for each in found if each.kind in ("memory", "note"))
     known = set(telling_words("\n".join(facts)))
     shared = [word for word in telling_words(phrase) if word in known]
     return shared[0] if len(shared) == 1 else phrase
+
+
+def _span_with(phrase: str, fact: str) -> str:
+    """Its words in another order: "the Hull flat" is "flat in Hull"."""
+    places = {word[0].casefold(): word.span() for word in re.finditer(r"\w+", fact)}
+    wanted = telling_words(phrase)
+    if len(wanted) < 2 or not places.keys() >= set(wanted):
+        return ""
+    spans = sorted(places[word] for word in wanted)
+    return fact[spans[0][0] : spans[-1][1]]
 
 
 def _line(passage: Passage, room: int) -> str:

@@ -14,7 +14,7 @@ from sidekin.core.tools import tool
 from sidekin.core.wording import one_line, sentence, shorten
 from sidekin.home.proactive.job import Job, Timing
 from sidekin.schedule.alerts import MARKS
-from sidekin.schedule.describing import describe, when_in_words
+from sidekin.schedule.describing import describe, in_words, when_in_words
 from sidekin.schedule.moves import moved_repeat
 from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import AmbiguousTime, resolve_when
@@ -26,6 +26,8 @@ from sidekin.tools.web import typed_addresses
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
 from sidekin.upkeep.jobs.permits import checked_permit
 from sidekin.web.addresses import addresses_in
+
+MOST_ONE_OFFS = 10
 
 Tier = Literal[0, 1, 2, 3]
 _TIERS = ("Runs silently", "Runs, then tells you", "Asks before each run", "Asks, with its plan")
@@ -81,8 +83,18 @@ async def recurring_list(scope: Scope) -> Result:
         for job in written.jobs
     ]
     lines += [f"{each.title} cannot run: {each.problem}" for each in written.broken]
-    words = "\n".join(f"{job.title}\n{job.instruction}" for job in written.jobs)
-    return Result("\n".join(lines) or "Nothing recurs.", scope.services.marks.sources(MARKS, words))
+    # Asked for "my reminders", a model that saw only these would say that there are none.
+    once = sorted(scope.services.schedule.alerts.pending(), key=lambda each: each.at)
+    soonest = [
+        f"{shorten(each.title, 200)}: {in_words(each.at, scope.now)}"
+        for each in once[:MOST_ONE_OFFS]
+    ]
+    lines = lines or ["Nothing recurs."] * (not once)
+    lines += ["One-off reminders:", *soonest] * bool(once)
+    lines += [f"And {len(once) - MOST_ONE_OFFS:,} later."] * (len(once) > MOST_ONE_OFFS)
+    words = [f"{job.title}\n{job.instruction}" for job in written.jobs]
+    words += [each.title for each in once[:MOST_ONE_OFFS]]
+    return Result("\n".join(lines), scope.services.marks.sources(MARKS, "\n".join(words)))
 
 
 @tool(Effect.UNDOABLE, ("Pause my news job", {"job": "news", "enabled": False}))

@@ -22,16 +22,12 @@ from sidekin.tools.events import add_event, find_free_time, move_event
 from sidekin.tools.finders import find_tools, use_tool
 from sidekin.tools.mail import check_mail, draft_mail, read_mail, send_mail
 from sidekin.tools.memory import forget, memory_search, remember
+from sidekin.tools.mix_ups import change_reminder, recurring_remove, recurring_update
 from sidekin.tools.moving import copy_files, move_files
 from sidekin.tools.notes import add_todo, list_todos, save_mission, save_todo, update_handoff
 from sidekin.tools.reading import list_files, query_table, read_file, read_skill_file, search_files
-from sidekin.tools.recurring import (
-    recurring_add,
-    recurring_list,
-    recurring_remove,
-    recurring_update,
-)
-from sidekin.tools.reminders import change_reminder, list_schedule, remind
+from sidekin.tools.recurring import recurring_add, recurring_list
+from sidekin.tools.reminders import list_schedule, remind
 from sidekin.tools.shell import run_command
 from sidekin.tools.sorting import sort_files
 from sidekin.tools.tasks import ask_sub_agent, ask_user, task_plan, task_progress, task_start
