@@ -8,6 +8,7 @@ import pytest
 
 from sidekin.agent.offer import chat_tools
 from sidekin.core.errors import SidekinError
+from sidekin.core.messages import Message, ToolCall
 from sidekin.home.paths import bundled
 from sidekin.home.settings import LocalProfile
 from sidekin.models.local import llama as llama_module
@@ -15,7 +16,7 @@ from sidekin.models.local.calls.requests import CHAT_TOOL
 from sidekin.models.local.calls.trained import Trained
 from sidekin.models.local.llama import LEARNT_TOOLS_KEY, Llama
 from sidekin.models.local.packets import request_packet
-from sidekin.models.local.reply import Reply
+from sidekin.models.local.reply import ADAPTER_IN_PROSE, Reply
 from sidekin.tools.sets import FOR_APPS
 from tests.models.local.steering import Steered, asking, make_tool
 
@@ -58,7 +59,7 @@ def test_it_reads_a_chat_after_the_prefix_and_never_a_task(trained, small_model)
     def expected(prompt, adapted_from):
         fresh.truncate(0)
         for is_on, part in enumerate((prompt.tokens[:adapted_from], prompt.tokens[adapted_from:])):
-            fresh.use_adapter(bool(is_on))
+            fresh.use_adapter(is_on)
             if part:
                 fresh.evaluate(part)
         return fresh.logits().copy()
@@ -87,6 +88,35 @@ def test_it_may_make_several_calls_at_once(trained, asked, calls):
     outcome = trained.reply(asked, 'Action: add(title="Tea")\nAction: add(title="Jam")')
     titles = [call.parsed()["title"] for call in outcome.completed.tool_calls]
     assert (titles, outcome.text) == (["Tea", "Jam"][:calls], "")
+
+
+def after(result):
+    call = Message("assistant", tool_calls=(ToolCall("1", "add", '{"title": "Tea"}'),))
+    return replace(CHAT, messages=(*CHAT.messages, call, result))
+
+
+@pytest.mark.parametrize(
+    ("asked", "written", "strength"),
+    [
+        (CHAT, "Tea is a drink.", ADAPTER_IN_PROSE),
+        (CHAT, 'Action: add(title="Tea")', 1),
+        (after(Message("tool", "Two teas", answers_call="1")), "There are two.", 1),
+    ],
+    ids=["prose", "call", "report"],
+)
+def test_only_free_prose_has_less_of_it(trained, monkeypatch, asked, written, strength):
+    used, use = [], trained.llama.use_adapter
+    monkeypatch.setattr(trained.llama, "use_adapter", lambda each: used.append(each) or use(each))
+    trained.reply(asked, written)
+    assert used[-3:] == [strength] * 3
+
+
+@pytest.mark.parametrize("has_failed", [False, True])
+def test_it_cannot_say_done_after_a_failure(trained, has_failed):
+    result = Message(
+        "tool", "No mailbox", answers_call="1", state="failed" if has_failed else "complete"
+    )
+    assert trained.reply(after(result), "Done.").text.startswith("Done") != has_failed
 
 
 def test_a_state_that_another_adapter_read_is_not_loaded(bare, small_model):

@@ -110,8 +110,8 @@ class Cache:
         self._can_sample = True
         return stays
 
-    def append(self, prompt: Prompt, token: int) -> None:
-        self._adapt(prompt)
+    def append(self, prompt: Prompt, token: int, adapter_strength: float = 1) -> None:
+        self._adapt(prompt, adapter_strength)
         self._can_sample = self._llama.evaluate([token])
         self.tokens = [*self.tokens, token]
 
@@ -141,9 +141,10 @@ class Cache:
             self._rewind(0, force=True)
         return is_wiped
 
-    def _adapt(self, prompt: Prompt) -> None:
+    def _adapt(self, prompt: Prompt, strength: float = 1) -> None:
         """The bare model reads the prefix, as it did in training, so a task can share its start."""
-        self._llama.use_adapter(prompt.is_adapted and len(self.tokens) >= prompt.prefix_end)
+        is_on = prompt.is_adapted and len(self.tokens) >= prompt.prefix_end
+        self._llama.use_adapter(strength if is_on else 0)
 
     def _usable(self, snapshot: Snapshot, wanted: list[int]) -> int:
         shared = shared_length(snapshot.tokens, wanted)

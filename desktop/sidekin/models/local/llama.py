@@ -118,11 +118,12 @@ class Llama:
         self.learnt_tools = names.value.decode().split()
         return hashlib.sha256(self.adapter_path.read_bytes()).hexdigest()
 
-    def use_adapter(self, is_on: bool) -> None:
+    def use_adapter(self, strength: float) -> None:
         """For the tokens that are read from now on. Asking for what is so already costs nothing."""
         if self._adapter:
             adapters = (api.llama_adapter_lora_p_ctypes * 1)(self._adapter)
-            api.llama_set_adapters_lora(self._context, adapters, is_on, (ctypes.c_float * 1)(1))
+            scales = (ctypes.c_float * 1)(strength)
+            api.llama_set_adapters_lora(self._context, adapters, strength > 0, scales)
 
     def chat_template(self, name: bytes | None = None) -> str:
         return bytes(api.llama_model_chat_template(self._model, name) or b"").decode()

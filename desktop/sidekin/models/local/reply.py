@@ -18,6 +18,8 @@ from sidekin.models.local.template import shared_length
 ODDS_TO_ACT = 3
 # Asked to put a receipt into its own words, a small model rambles, or denies what it has done.
 AFTER_RECEIPTS = "Done."
+# At full strength an adapter writes curtly and forgets what the model knew.
+ADAPTER_IN_PROSE = 0.4
 
 
 class Reply:
@@ -47,6 +49,11 @@ class Reply:
         self._held = ""
         """What may be the start of a call, or else all of the calls so far."""
         self._begun = self._calling = self._is_set_on_a_call = False
+
+    @property
+    def adapter_strength(self) -> float:
+        """Calls, and replies that report a result, need all that it was taught."""
+        return 1 if self._calling or self._turns[-1]["role"] == "tool" else ADAPTER_IN_PROSE
 
     def chooses_plain(self) -> bool:
         """Whether to act is too weighty to leave to chance, so one prompt has one answer."""
@@ -122,6 +129,8 @@ class Reply:
             self._sampler.rule_out(self._llama.continuation("\n", self._dialect.opener)[:1])
         elif self._has_result and self._dialect.just_reply:
             self._sampler.take_care()
+            if self._turns[-1].get("has_failed"):
+                self._sampler.rule_out(self._llama.continuation("\n", AFTER_RECEIPTS)[:1])
             if not self._dialect.is_trained:
                 self._rule_out_an_echo()
         token = self._sampler.choose()

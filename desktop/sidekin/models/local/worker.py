@@ -130,8 +130,8 @@ class Worker:
         cache = self._cache
         if job.reply and job.reply.must_choose and job.tokens == self._plain_prompt:
             self._go_plain(job, job.reply)
-        if job.reply_tokens > 0 and cache.tokens == job.tokens[:-1]:
-            cache.append(job.prompt, job.tokens[-1])
+        if job.reply and job.reply_tokens > 0 and cache.tokens == job.tokens[:-1]:
+            cache.append(job.prompt, job.tokens[-1], job.reply.adapter_strength)
         # Going back a token costs a recurrent model more than foresight saves.
         sample = job.reply is not None or (job.foresees and self._llama.can_rewind)
         cache.seek(job.conversation, job.prompt, job.tokens, sample=sample)
