@@ -29,7 +29,7 @@
 
 - id: smollm2-1.7b
   label: SmolLM2 1.7B
-  description: Small and quick. Fine for chat and simple tasks, though it makes more mistakes.
+  description: Quick, and 1.1 GB once installed. Fine for simple tasks, though it makes more mistakes.
   licence: Apache-2.0
   repository: HuggingFaceTB/SmolLM2-1.7B-Instruct
   revision: 31b70e2e869a7173562077fd711b654946d38674

@@ -125,9 +125,9 @@ def test_wildcards_expand_and_real_names_win(reach, workspace):
             expand(reach, text)
 
 
-def test_a_search_that_no_line_fits_gives_the_names_that_do(reach):
+def test_a_search_finds_names_as_well_as_lines(reach):
     top = reach.locate("")
     (top.path / "Oven Warranty.txt").write_text("Two years")
-    assert grep(reach, top, "warranty") == "Oven Warranty.txt: in its name"
     (top.path / "list.txt").write_text("find the warranty")
-    assert grep(reach, top, "warranty") == "list.txt:1: find the warranty"
+    found = set(grep(reach, top, "warranty").splitlines())
+    assert found == {"Oven Warranty.txt: in its name", "list.txt:1: find the warranty"}

@@ -2,6 +2,7 @@ from datetime import time
 
 import pytest
 
+from sidekin.agent.drafts import Draft
 from sidekin.core.errors import SidekinError
 from tests.support.waiting import soon
 
@@ -182,6 +183,7 @@ async def test_a_change_reaches_the_named_reminder_by_either_tool(diary):
         ("recurring_list", {}),
     )
     assert listed == "Nothing recurs."
+    assert ["every repeat" in card for card in agent.cards()] == [True, False] * 2
 
 
 async def test_a_job_is_not_taken_for_a_reminder_nor_a_pause_for_a_cancel(diary):
@@ -197,3 +199,30 @@ async def test_a_job_is_not_taken_for_a_reminder_nor_a_pause_for_a_cancel(diary)
     assert "No job fits" in pause
     assert "news: " in listed
     assert "Ring the vet" in listed
+
+
+async def test_a_job_is_not_told_of_private_reminders(diary):
+    agent = diary.agent
+    agent.script([remind("20 March at 9am", "Clinic"), remind("every day at 9pm", "Clinic pills")])
+    await agent.assistant.chat.send(Draft(agent.user.id, "Note", is_private=True))
+    await agent.assistant.chat.wait()
+    agent.user.new_chat()
+    await agent.chat(remind("20 March at noon", "Buy jam"))
+    diary.write_job("brief")
+    diary.script_run(
+        ("use_tool", {"name": "recurring_list", "arguments": {}}),
+        ("use_tool", {"name": "list_schedule", "arguments": {"day": "20 March"}}),
+    )
+    await diary.stay_awake(hours=1)
+    await agent.assistant.chat.wait()
+    told = [("Buy jam" in each, "Clinic" in each) for each in agent.results()[-2:]]
+    assert told == [(True, False)] * 2
+
+
+async def test_cancelling_a_reminder_counts_as_deleting(diary):
+    await diary.agent.chat(remind("9pm", "Ring the vet"))
+    diary.set_user(approval_required_for="deleting")
+    await diary.agent.work(("change_reminder", {"reminder": "vet", "when": "10pm"}))
+    assert not diary.agent.cards()
+    await diary.agent.work(("change_reminder", {"reminder": "vet", "cancel": True}))
+    assert len(diary.agent.cards()) == 1

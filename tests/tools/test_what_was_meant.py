@@ -44,12 +44,13 @@ async def test_a_query_that_fails_shows_the_rows_to_ask_again_by(agent):
         ("the loan business", "loan"),
         ("car loan", "car loan"),
         ("Ada's loan", "Ada's loan"),
-        ("my Halifax loan", "loan from Halifax"),
+        ("my Crédit loan", "loan from Crédit"),
         ("my Nationwide loan", "my Nationwide loan"),
+        ("my Crédit car", "my Crédit car"),
     ],
 )
 async def test_a_memory_that_is_described_is_forgotten_by_the_word_that_it_has(agent, asked, shown):
-    await agent.chat(("remember", {"fact": "I have a car loan from Halifax"}))
+    await agent.chat(("remember", {"fact": "I have a car loan from Crédit, a big loan"}))
     await agent.chat(("forget", {"phrase": asked}))
     assert agent.cards()[-1].startswith(f"Forget “{shown}”")
 

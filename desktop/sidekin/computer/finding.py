@@ -42,12 +42,11 @@ def list_files(reach: Reach, place: Place, pattern: str = "") -> str:
 
 
 def grep(reach: Reach, place: Place, text: str, pattern: str = "") -> str:
-    """The lines that hold `text`, in any case, in files that match `pattern`. Or else the names."""
+    """The lines and names that hold `text`, in any case, of the files that match `pattern`."""
     if not text.strip() or "\n" in text.strip():
         raise SidekinError("Give one line of text to search for.")
     walk, wanted = Walk(reach, place), folded(text.strip("\r\n"))
     unreadable = 0
-    by_name: list[str] = []
 
     def search() -> Iterator[str]:
         nonlocal unreadable
@@ -55,8 +54,8 @@ def grep(reach: Reach, place: Place, text: str, pattern: str = "") -> str:
             if entry.is_folder or not _matches(entry.path, pattern.strip()):
                 continue
             file = Place(entry.target, entry.zone, reach.shown(entry.path))
-            if wanted in folded(entry.path.name):
-                by_name.append(f"{file.shown}: in its name")
+            if walk.itself.is_folder and wanted in folded(entry.path.name):
+                yield f"{file.shown}: in its name"
             try:
                 data = reach.read_bytes(file, reading.LARGEST_BYTES)
                 content = reading.read_text(entry.path.name, data) if data else ""
@@ -69,8 +68,7 @@ def grep(reach: Reach, place: Place, text: str, pattern: str = "") -> str:
                 if wanted in folded(line):
                     yield f"{file.shown}:{number}: {_excerpt(line.strip(), text)}"
 
-    lines = _first(search(), MOST_MATCHING_LINES)
-    lines = lines or _first(iter(by_name), MOST_MATCHING_LINES) or ["No matches."]
+    lines = _first(search(), MOST_MATCHING_LINES) or ["No matches."]
     if unreadable:
         lines.append(f"Skipped {counted(unreadable, 'unreadable file')}.")
     return "\n".join([*lines, *walk.notes()])

@@ -113,13 +113,13 @@ async def _as_remembered(scope: Scope, phrase: str) -> str:
 
 
 def _span_with(phrase: str, fact: str) -> str:
-    """Its words in another order: "the Hull flat" is "flat in Hull"."""
-    places = {word[0].casefold(): word.span() for word in re.finditer(r"\w+", fact)}
-    wanted = telling_words(phrase)
-    if len(wanted) < 2 or not places.keys() >= set(wanted):
-        return ""
-    spans = sorted(places[word] for word in wanted)
-    return fact[spans[0][0] : spans[-1][1]]
+    """Its words in another order, and no others: "the Hull flat" is "flat in Hull"."""
+    wanted = set(telling_words(phrase))
+    words = [each for each in re.finditer(r"\w+", fact) if telling_words(each[0])]
+    for first, last in zip(words, words[len(wanted) - 1 :], strict=False) if wanted else ():
+        if set(telling_words(span := fact[first.start() : last.end()])) == wanted:
+            return span
+    return ""
 
 
 def _line(passage: Passage, room: int) -> str:

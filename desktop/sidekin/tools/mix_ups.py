@@ -1,25 +1,29 @@
 """To the user a reminder is a reminder, but one tool changes one-off ones and others the rest.
 
-A call to the wrong one is passed to the right one. Its card and receipt are the right one's.
+A call to the wrong one is passed to the right one. That is a guess, so it always asks first.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from sidekin.agent.scope import Scope
-from sidekin.core.actions import Action
+from sidekin.core.actions import Action, Effect
 from sidekin.core.tools import Arguments, Tool
 from sidekin.tools import recurring, reminders
 from sidekin.tools.naming import named
 
+_EVERY_REPEAT = "This reminder recurs, and the change is to every repeat."
+
 Meant = tuple[Tool, Arguments] | None
 
 
-def _mended(tool: Tool, meant: Callable[[Scope, Arguments], Meant]) -> Tool:
+def _mended(tool: Tool, meant: Callable[[Scope, Arguments], Meant], caution: str = "") -> Tool:
     async def plan(scope: Scope, arguments: Arguments) -> Action:
         given = {key: value for key, value in arguments.items() if value not in (None, "")}
-        right, arguments = meant(scope, given) or (tool, arguments)
-        return await right.plan(scope, arguments)
+        if not (other := meant(scope, given)):
+            return await tool.plan(scope, arguments)
+        action = await other[0].plan(scope, other[1])
+        return replace(action, effect=Effect.REACHES_OUTSIDE, caution=caution)
 
     return replace(tool, plan=plan)
 
@@ -54,6 +58,6 @@ def _cancelled(scope: Scope, given: Arguments) -> Meant:
     return _as_one_off(scope, given.get("job", ""), {"cancel": True})
 
 
-change_reminder = _mended(reminders.change_reminder, _as_recurring)
+change_reminder = _mended(reminders.change_reminder, _as_recurring, _EVERY_REPEAT)
 recurring_update = _mended(recurring.recurring_update, _moved)
 recurring_remove = _mended(recurring.recurring_remove, _cancelled)

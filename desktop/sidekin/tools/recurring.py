@@ -20,7 +20,7 @@ from sidekin.schedule.permits import Permit
 from sidekin.schedule.phrases import AmbiguousTime, resolve_when
 from sidekin.tools.naming import named
 from sidekin.tools.places import Texts
-from sidekin.tools.reminders import mark
+from sidekin.tools.reminders import mark, may_tell
 from sidekin.tools.times import readings_of
 from sidekin.tools.web import typed_addresses
 from sidekin.upkeep.brief.briefs import WHAT_IT_DOES, who_reads_it
@@ -76,15 +76,17 @@ async def recurring_add(
 async def recurring_list(scope: Scope) -> Result:
     """All recurring jobs and reminders, with their ids."""
     written = scope.services.schedule.book.read()
+    jobs = [each for each in written.jobs if may_tell(scope, each.id)]
     lines = [
         f"{job.id}: {sentence(job.title)} {describe(job.timing)}"
         f"{'' if job.enabled else ', paused'}. Runs so far: {job.run_count}. "
         f"{shorten(job.instruction, 200)}"
-        for job in written.jobs
+        for job in jobs
     ]
     lines += [f"{each.title} cannot run: {each.problem}" for each in written.broken]
     # Asked for "my reminders", a model that saw only these would say that there are none.
-    once = sorted(scope.services.schedule.alerts.pending(), key=lambda each: each.at)
+    once = [each for each in scope.services.schedule.alerts.pending() if may_tell(scope, each.id)]
+    once.sort(key=lambda each: each.at)
     soonest = [
         f"{shorten(each.title, 200)}: {in_words(each.at, scope.now)}"
         for each in once[:MOST_ONE_OFFS]
@@ -92,7 +94,7 @@ async def recurring_list(scope: Scope) -> Result:
     lines = lines or ["Nothing recurs."] * (not once)
     lines += ["One-off reminders:", *soonest] * bool(once)
     lines += [f"And {len(once) - MOST_ONE_OFFS:,} later."] * (len(once) > MOST_ONE_OFFS)
-    words = [f"{job.title}\n{job.instruction}" for job in written.jobs]
+    words = [f"{job.title}\n{job.instruction}" for job in jobs]
     words += [each.title for each in once[:MOST_ONE_OFFS]]
     return Result("\n".join(lines), scope.services.marks.sources(MARKS, "\n".join(words)))
 

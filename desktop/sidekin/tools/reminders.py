@@ -77,7 +77,8 @@ async def change_reminder(
 
     times = [when_in_words(each, scope.now) for each in readings]
     title = f"{'Cancel' if cancel else 'Move'} a reminder"
-    return _change(title, perform, "\n".join([found.title, *times]))
+    action = _change(title, perform, "\n".join([found.title, *times]))
+    return replace(action, kinds=(*action.kinds, *[Kind.DELETING] * cancel))
 
 
 @tool(Effect.READS, ("What's on tomorrow?", {"day": "tomorrow"}))
@@ -87,6 +88,7 @@ async def list_schedule(scope: Scope, day: str = "", days: int = 1) -> Result:
     entries = Entries(scope.services.schedule, scope.now)
     listed = entries.days(dates[0], dates[-1], most=MOST_LISTED)
     found = [entry for each in listed for entry in each.entries if entry.kind != "routine"]
+    found = [each for each in found if may_tell(scope, each.id)]
     theirs = await scope.services.calendars.events(*bounds(dates[0], dates[-1], scope.now.tzinfo))
     timed = [(each.start.timestamp(), each.in_words()) for each in theirs.events[:MOST_LISTED]]
     timed += [(each.at.timestamp(), _line(each)) for each in found[:MOST_LISTED]]
@@ -96,6 +98,11 @@ async def list_schedule(scope: Scope, day: str = "", days: int = 1) -> Result:
     lines += [f"And {more:,} more."] if more else []
     sources = scope.services.marks.sources(MARKS, "\n".join(each.title for each in found))
     return Result("\n".join(lines) or "Nothing is scheduled.", (*sources, *theirs.sources))
+
+
+def may_tell(scope: Scope, id: str) -> bool:
+    """What a job reads may go to the phone, and nothing of a private chat does."""
+    return not (scope.run.unattended and scope.services.schedule.is_private(id))
 
 
 def mark(scope: Scope, *texts: str) -> None:

@@ -58,7 +58,7 @@ def test_a_reminder_is_made_on_the_clicked_day_changed_and_made_to_repeat(user):
     user.finish()
     user.shows(january(7))
     user.click("Edit")
-    user.pick("Repeat", "Every week")
+    user.pick("Repeat", "Weekly")
     user.sees("Uses no model.")
     user.finish()
     (job,) = user.jobs()
@@ -76,7 +76,7 @@ def test_every_field_reaches_the_file_and_the_permit(user):
     user.until(lambda: "tidy" in user.app.session.skills)
     user.open()
     user.click("Morning brief")
-    user.pick("Repeat", "Every month")
+    user.pick("Repeat", "Monthly")
     user.pick("Day of the month", "Last")
     user.click("More options")
     user.click("Make it a brief of my day, gathered from what is connected")
@@ -128,7 +128,7 @@ def test_saving_an_untouched_form_changes_nothing(user):
     [
         ("Time", "7:15", Timing("weekly", time(7, 15))),
         ("Weekday", "Friday", Timing("weekly", None, 4)),
-        ("Repeat", "Every day", Timing("daily")),
+        ("Repeat", "Daily", Timing("daily")),
     ],
 )
 def test_changing_one_field_leaves_the_others_unwritten(user, name, choice, timing):
@@ -223,7 +223,7 @@ def test_an_interval_is_made_in_the_form_and_shown_again(user):
     user.open()
     user.click_at(user.empty_part(january(5)))
     user.fill("Remind me to", "Bins")
-    user.pick("Repeat", "Every week")
+    user.pick("Repeat", "Weekly")
     user.find("Every").setValue(2)
     user.find("Starting").setDate(QDate(2027, 1, 12))
     user.sees("Every other Tuesday at 09:00, from Tuesday 12 January 2027")

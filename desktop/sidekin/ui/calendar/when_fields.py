@@ -25,9 +25,7 @@ from sidekin.ui.widgets import STRETCH, column, frame, label, row
 
 RUNS_SHOWN = 5
 ONCE, CUSTOM = "Never", "Custom (cron)"
-_PLAIN = dict(
-    zip(("Every hour", "Every day", "Every week", "Every month"), FREQUENCIES, strict=True)
-)
+_PLAIN = dict(zip(("Hourly", "Daily", "Weekly", "Monthly"), FREQUENCIES, strict=True))
 _CRON_HELP = "Minute, hour, day, month and weekday. “30 7 * * 1-5” is 07:30 on weekdays."
 
 
@@ -56,10 +54,10 @@ class WhenFields(QWidget):
         )
         self._shown_for: dict[QWidget, tuple[str, ...]] = {
             self._date: (ONCE,),
-            FormField("Weekday", self._weekday): ("Every week",),
-            FormField("Day of the month", self._day): ("Every month",),
-            FormField("Minutes past the hour", self._minute): ("Every hour",),
-            self._clock: (ONCE, "Every day", "Every week", "Every month"),
+            FormField("Weekday", self._weekday): ("Weekly",),
+            FormField("Day of the month", self._day): ("Monthly",),
+            FormField("Minutes past the hour", self._minute): ("Hourly",),
+            self._clock: (ONCE, "Daily", "Weekly", "Monthly"),
             self._cron_field: (CUSTOM,),
         }
         fields = row(self.repeat_field, *self._shown_for, spacing=12)
@@ -98,7 +96,7 @@ class WhenFields(QWidget):
             self._repeat.insertItem(0, ONCE)
         elif not is_allowed and self._repeat.findText(ONCE) == 0:
             if self.is_once:
-                self._repeat.setCurrentText("Every day")
+                self._repeat.setCurrentText("Daily")
             self._repeat.removeItem(0)
 
     def value(self, conditions: tuple[str, ...]) -> datetime | Timing:

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetrics, QSyntaxHighlighter, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sidekin.core.actions import Style
 from sidekin.core.cards import Answer, Approval, Proposal
-from sidekin.core.wording import shorten
+from sidekin.core.wording import counted, shorten
 from sidekin.ui.cards.base import CardView
 from sidekin.ui.chat.rows import Fold
 from sidekin.ui.chat.text import LongText
@@ -111,6 +111,8 @@ class Detail(QWidget):
 
     def __init__(self, text: str, style: Style) -> None:
         super().__init__()
+        self._colours: _DiffColours | None = None
+        extent = ""
         if style == "diff":  # Line numbers mean nothing to most people.
             lines = text.split("\n")[1:] if text.startswith("@@") else text.split("\n")
             shown = (
@@ -118,7 +120,9 @@ class Detail(QWidget):
                 for line in lines
                 if line[:1] != "\\"
             )
-            text = "\n".join(shown)
+            text, signs = "\n".join(shown), [line[:1] for line in lines]
+            extent = f" It removes {counted(signs.count('-'), 'line')}"
+            extent += f" and adds {signs.count('+'):,}."
         self._box = box = LongText("Details")
         box.setObjectName("detail")
         box.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -126,12 +130,17 @@ class Detail(QWidget):
             box.setFont(fixed_font())
         box.show_text(text)
         if style == "diff":
-            _DiffColours(box.document())
-        self._more = label("There is more. Scroll to see all of it.", "caution")
+            self._colours = _DiffColours(box.document())
+        self._more = label(f"There is more. Scroll to see all of it.{extent}", "caution")
         self.setLayout(column(box, self._more, spacing=4))
         box.document().documentLayout().documentSizeChanged.connect(self._fit)
         box.verticalScrollBar().rangeChanged.connect(self._fit)  # As a long line wraps.
         self._fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._colours:
+            self._colours.rehighlight()
+        super().changeEvent(event)
 
     def _fit(self) -> None:
         lines = max(round(self._box.document().size().height()), 1)

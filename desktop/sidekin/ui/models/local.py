@@ -95,7 +95,7 @@ class LocalPicker(QWidget):
         for entry in sorted(entries, key=lambda each: each not in self._present):
             size = f"{describe_size(entry.download_bytes)} download"
             cost = "Downloaded" if entry in self._present else size
-            note = f"{cost} · {_FIT[catalogue.fit(entry)]} · {entry.licence}"
+            note = f"{cost} · {_FIT[catalogue.fit(entry)]} · {entry.licence} licence"
             badge = "Recommended" if entry == recommended else ""
             self._entries[entry.id] = entry
             self._choices.add(Option(entry.id, entry.label, entry.description, badge, note))
