@@ -16,8 +16,8 @@ BATCH_TOKENS = 512
 # The weight of a token in the loss. Free prose has many right wordings, and the rest has one.
 FOR_CHOICE, FOR_FACTS, FOR_PROSE = 4.0, 1.0, 0.4
 TOO_ALIKE = 0.6
-REVIEWED_OF_A_TOOL, REVIEWED_REPLIES = 4, 30
-Recorded = tuple[Lesson, list[Json]]
+# How many lessons of a round are reviewed in a later one.
+OF_A_TOOL, REPLIES = 4, 30
 
 
 @dataclass(frozen=True)
@@ -79,17 +79,17 @@ def packed(lessons: list[tuple[str, list[Example]]], dice: random.Random) -> lis
     return dice.sample(every, len(every))
 
 
-def for_review(recorded: list[Recorded], homes: set[str], dice: random.Random) -> list[Recorded]:
+def for_review(lessons: list[Lesson], homes: set[str], dice: random.Random) -> list[Lesson]:
     """A few that begin with each tool, since a round wears away whatever it does not use."""
     by_step = defaultdict(list)
-    for lesson, steps in recorded:
-        if lesson.home in homes and not lesson.chosen:
-            first = next((call["name"] for call in steps[0]["calls"]), "")
-            by_step[first].append((lesson, steps))
+    for lesson in lessons:
+        if lesson.home in homes:
+            calls = (call for step in lesson.exchanges[0].steps[:1] for call in step.calls)
+            by_step[lesson.chosen, next((call["name"] for call in calls), "")].append(lesson)
     return [
         each
         for step, some in by_step.items()
-        for each in dice.sample(some, len(some))[: REVIEWED_OF_A_TOOL if step else REVIEWED_REPLIES]
+        for each in dice.sample(some, len(some))[: OF_A_TOOL if any(step) else REPLIES]
     ]
 
 

@@ -123,6 +123,14 @@ class Network:
         head = self._weights.get("output", self._weights["token_embd"])
         return functional.linear(self._normed(state[wanted], "output_norm"), head).float()
 
+    def load_adapter(self, path: Path) -> None:
+        stored = {
+            each.name: torch.tensor(gguf.dequantize(each.data, each.tensor_type))
+            for each in gguf.GGUFReader(path).tensors
+        }
+        for name, (down, up) in self.adapter.items():
+            down.data, up.data = stored[f"{name}.weight.lora_a"], stored[f"{name}.weight.lora_b"]
+
     def save_adapter(self, path: Path, learnt_tools: list[str]) -> None:
         writer = gguf.GGUFWriter(path, "llama")
         writer.add_type("adapter")

@@ -214,10 +214,10 @@ async def record_prefixes() -> Any:
     return json.loads(kept.read_text())
 
 
-async def record_all(files: list[Path], *, show: bool = False) -> list[tuple[Lesson, Any]]:
+async def record_all(lessons: list[Lesson], *, show: bool = False) -> list[tuple[Lesson, Any]]:
     """The sound lessons, with their steps. One that is unchanged is not played again."""
     prefixes, sound = await record_prefixes(), []
-    for lesson in (lessons := load_lessons(files)):
+    for lesson in lessons:
         kept = RECORDED / f"{lesson.key}.json"
         try:
             if not kept.exists():
@@ -238,4 +238,4 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--show", action="store_true", help="print each result with its reply")
     options = parser.parse_args()
-    asyncio.run(record_all(options.files or lesson_files(), show=options.show))
+    asyncio.run(record_all(load_lessons(options.files or lesson_files()), show=options.show))

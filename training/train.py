@@ -26,14 +26,15 @@ from training.batches import (
     packed,
     tokenized,
 )
-from training.lessons import lesson_files
+from training.lessons import Lesson, lesson_files, load_lessons
 from training.network import Network, Past, Span
 from training.record import RECORDED, record_all, record_prefixes
 
-LEARNING_RATES = {1: 5e-4, 2: 3e-4, 3: 3e-4, 4: 2.5e-4}
+LEARNING_RATES = {1: 5e-4, 2: 3e-4, 3: 3e-4, 4: 2.5e-4, 5: 2.5e-4}
 """At the start of each round. They fall to nothing by its end."""
 KEPT_OF_A_ROUND = {3: 0.65}
 """Going only part of the way keeps what the earlier rounds taught."""
+REVIEWS_FROM_ROUND = 4
 WARMING_STEPS = 12
 REPORT_EVERY = 20
 ROUND_SIZE = 64
@@ -82,6 +83,14 @@ def teach(
             losses, choices = [], []
 
 
+def lessons_of(number: int) -> list[Lesson]:
+    lessons = load_lessons(lesson_files(number))
+    homes, dice = {lesson.home for lesson in lessons}, random.Random(number)
+    for earlier in range(1, number) if number >= REVIEWS_FROM_ROUND else ():
+        lessons += for_review(load_lessons(lesson_files(earlier)), homes, dice)
+    return lessons
+
+
 def main(model: Path, first_round: int) -> None:
     torch.manual_seed(SEED)
     torch.set_flush_denormal(True)
@@ -96,13 +105,9 @@ def main(model: Path, first_round: int) -> None:
         return network.read_prefix(prompt.tokens[: prompt.prefix_end])
 
     if first_round > 1:
-        network.adapter = torch.load(RECORDED / f"round-{first_round - 1}.pt")
+        network.load_adapter(RECORDED / f"round-{first_round - 1}.gguf")
     for number in range(first_round, len(LEARNING_RATES) + 1):
-        recorded = asyncio.run(record_all(lesson_files(number)))
-        if number == len(LEARNING_RATES):
-            earlier = [file for each in range(1, number) for file in lesson_files(each)]
-            homes = {lesson.home for lesson, _ in recorded}
-            recorded += for_review(asyncio.run(record_all(earlier)), homes, random.Random(SEED))
+        recorded = asyncio.run(record_all(lessons_of(number)))
         left_out = like_an_evaluation_case(lesson for lesson, _ in recorded)
         lessons = [
             (each.home, [tokenized(llama, prompter, prefixes[each.home], step) for step in steps])
@@ -117,7 +122,7 @@ def main(model: Path, first_round: int) -> None:
         teach(network, batches, past_of, LEARNING_RATES[number])
         for old, new in zip(before, weights, strict=True):
             new.data = torch.lerp(old, new.data, KEPT_OF_A_ROUND.get(number, 1.0))
-        torch.save(network.adapter, RECORDED / f"round-{number}.pt")
+        network.save_adapter(RECORDED / f"round-{number}.gguf", tools)
     llama.adapter_path.parent.mkdir(exist_ok=True)
     network.save_adapter(llama.adapter_path, tools)
 

@@ -1,0 +1,990 @@
+# Model-written and model-labelled. See docs/training.md.
+- - home: sam
+  - given: {files: {~/Downloads/IMG_7731.jpg: x}}
+  - user: IMG_7731.jpg in downloads, call it puffin.jpg
+  - move_files: {paths: [~/Downloads/IMG_7731.jpg], destination: ~/Downloads/puffin.jpg}
+- - home: mei
+  - given: {files: {~/Downloads/doc(3).pdf: x}}
+  - user: that doc(3).pdf in my downloads is really the pension statement, give it a proper name
+  - move_files: {paths: [~/Downloads/doc(3).pdf], destination: ~/Downloads/pension statement.pdf}
+- - home: joe
+  - given: {files: {~/Desktop/Untitled.docx: x}}
+  - user: rename Untitled.docx on the desktop to best man speech
+  - move_files: {paths: [~/Desktop/Untitled.docx], destination: ~/Desktop/best man speech.docx}
+- - home: sam
+  - given: {files: {~/Documents/Car/file1.pdf: x}}
+  - user: file1.pdf in Documents/Car should be called logbook.pdf
+  - move_files: {paths: [~/Documents/Car/file1.pdf], destination: ~/Documents/Car/logbook.pdf}
+- - home: mei
+  - given: {files: {~/Music/track09.mp3: x}}
+  - user: renmae track09.mp3 in music to first-dance.mp3
+  - move_files: {paths: [~/Music/track09.mp3], destination: ~/Music/first-dance.mp3}
+- - home: joe
+  - given: {files: {~/Desktop/recipies.txt: x}}
+  - user: ugh i spelt recipies.txt wrong, on my desktop. fix the name
+  - move_files: {paths: [~/Desktop/recipies.txt], destination: ~/Desktop/recipes.txt}
+- - home: sam
+  - given: {files: {~/Pictures/DSC12.png: x}}
+  - user: Could you change the name of DSC12.png in Pictures to gran.png?
+  - move_files: {paths: [~/Pictures/DSC12.png], destination: ~/Pictures/gran.png}
+- - home: mei
+  - given: {files: {~/Downloads/export.csv: x}}
+  - user: "downloads: export.csv -> members.csv"
+  - move_files: {paths: [~/Downloads/export.csv], destination: ~/Downloads/members.csv}
+- - home: mei
+  - given: {files: {~/Downloads/export.csv: x}}
+  - user: "downloads: export.csv -> documents"
+  - move_files: {paths: [~/Downloads/export.csv], destination: ~/Documents}
+- - home: joe
+  - given: {files: {~/Downloads/att1.pdf: x}}
+  - user: name att1.pdf in downloads mortgage.pdf
+  - move_files: {paths: [~/Downloads/att1.pdf], destination: ~/Downloads/mortgage.pdf}
+- - home: joe
+  - given: {files: {~/Downloads/att1.pdf: x}}
+  - user: name att1.pdf in downloads mortgage.pdf and put it in documents
+  - move_files: {paths: [~/Downloads/att1.pdf], destination: ~/Documents/mortgage.pdf}
+- - home: sam
+  - given: {files: {~/Documents/essay-draft.docx: x}}
+  - user: finished at last!! essay-draft.docx in documents can be essay-final now
+  - move_files: {paths: [~/Documents/essay-draft.docx], destination: ~/Documents/essay-final.docx}
+- - home: mei
+  - given: {files: {~/Pictures/New folder/a.jpg: x}}
+  - user: the folder called New folder in pictures, make it Skye
+  - move_files: {paths: [~/Pictures/New folder], destination: ~/Pictures/Skye}
+- - home: joe
+  - given: {files: {~/Desktop/memo.txt: x}}
+  - user: i keep forgetting what memo.txt on the desktop is. its the alarm instructions so call it that
+  - move_files: {paths: [~/Desktop/memo.txt], destination: ~/Desktop/alarm instructions.txt}
+- - home: sam
+  - given: {files: {~/Downloads/9921.pdf: x}}
+  - user: Please retitle 9921.pdf, in my Downloads folder, as contract.pdf.
+  - move_files: {paths: [~/Downloads/9921.pdf], destination: ~/Downloads/contract.pdf}
+- - home: mei
+  - given: {files: {~/Downloads/note.txt: "Piano tuner, 12 March"}}
+  - user: whats note.txt in downloads
+  - read_file: {path: ~/Downloads/note.txt}
+  - reply: It is a note that the piano tuner is due on 12 March.
+  - user: call it piano.txt then
+  - move_files: {paths: [~/Downloads/note.txt], destination: ~/Downloads/piano.txt}
+- - home: joe
+  - given: {files: {~/Desktop/a.jpg: x, ~/Desktop/b.jpg: x}}
+  - user: on my desktop a.jpg needs to be front.jpg
+  - move_files: {paths: [~/Desktop/a.jpg], destination: ~/Desktop/front.jpg}
+  - user: and b back
+  - move_files: {paths: [~/Desktop/b.jpg], destination: ~/Desktop/back.jpg}
+- - home: sam
+  - given: {files: {~/Downloads/pic.png: x}}
+  - user: relabel pic.png in downloads as logo
+  - move_files: {paths: [~/Downloads/pic.png], destination: ~/Downloads/logo.png}
+- - home: mei
+  - given: {files: {~/Documents/School/trip.pdf: x}}
+  - user: stick "signed" on the end of the name of trip.pdf in Documents/School
+  - move_files: {paths: [~/Documents/School/trip.pdf], destination: ~/Documents/School/trip signed.pdf}
+- - home: joe
+  - given: {files: {stuff.md: x}}
+  - user: stuff.md is a rubbish name, go with allotment.md
+  - move_files: {paths: [stuff.md], destination: allotment.md}
+- - home: sam
+  - given: {files: {~/Desktop/sermon.docx: x}}
+  - user: make a backup of sermon.docx on my desktop
+  - copy_files: {paths: [~/Desktop/sermon.docx], destination: ~/Desktop/sermon backup.docx}
+- - home: sam
+  - given: {files: {~/Desktop/sermon.docx: x}}
+  - user: make a backup of sermon.docx from my desktop in documents
+  - copy_files: {paths: [~/Desktop/sermon.docx], destination: ~/Documents}
+- - home: mei
+  - given: {files: {~/Desktop/setlist.txt: x}}
+  - user: copy setlist.txt on the desktop as setlist-friday.txt
+  - copy_files: {paths: [~/Desktop/setlist.txt], destination: ~/Desktop/setlist-friday.txt}
+- - home: mei
+  - given: {files: {~/Desktop/setlist.txt: x}}
+  - user: rename setlist.txt on the desktop as setlist-friday.txt
+  - move_files: {paths: [~/Desktop/setlist.txt], destination: ~/Desktop/setlist-friday.txt}
+- - home: joe
+  - given: {files: {~/Downloads/form.pdf: x}}
+  - user: need a second form.pdf (downloads) to scribble on, call it form-rough
+  - copy_files: {paths: [~/Downloads/form.pdf], destination: ~/Downloads/form-rough.pdf}
+- - home: sam
+  - given: {files: {~/Documents/accounts.csv: x}}
+  - user: about to hack at accounts.csv in documents, can u keep a spare first
+  - copy_files: {paths: [~/Documents/accounts.csv], destination: ~/Documents/accounts copy.csv}
+- - home: mei
+  - given: {files: {~/Pictures/dog.jpg: x}}
+  - user: dupe dog.jpg in pictures
+  - copy_files: {paths: [~/Pictures/dog.jpg], destination: ~/Pictures/dog copy.jpg}
+- - home: joe
+  - given: {files: {~/Documents/Work/template.docx: x}}
+  - user: Use template.docx in Documents/Work to start a new one named nolan.docx, and leave the template alone.
+  - copy_files: {paths: [~/Documents/Work/template.docx], destination: ~/Documents/Work/nolan.docx}
+- - home: sam
+  - given: {files: {~/Desktop/poem.txt: x}}
+  - user: i want two of poem.txt on my desktop
+  - copy_files: {paths: [~/Desktop/poem.txt], destination: ~/Desktop/poem copy.txt}
+- - home: mei
+  - given: {files: {~/Downloads/slides.md: x}}
+  - user: safety copy of slides.md pls, its in downloads, same folder is fine
+  - copy_files: {paths: [~/Downloads/slides.md], destination: ~/Downloads/slides backup.md}
+- - home: joe
+  - given: {files: {~/Music/demo.wav: x}}
+  - user: back up demo.wav in music as demo-v1.wav
+  - copy_files: {paths: [~/Music/demo.wav], destination: ~/Music/demo-v1.wav}
+- - home: sam
+  - given: {files: {~/Desktop/week1.txt: x}}
+  - user: copy week1.txt on desktop to week2.txt
+  - copy_files: {paths: [~/Desktop/week1.txt], destination: ~/Desktop/week2.txt}
+  - user: n week3
+  - copy_files: {paths: [~/Desktop/week1.txt], destination: ~/Desktop/week3.txt}
+- - home: mei
+  - given: {files: {~/Documents/lease.txt: x}}
+  - user: another copy of lease.txt right next to it in documents
+  - copy_files: {paths: [~/Documents/lease.txt], destination: ~/Documents/lease copy.txt}
+- - home: joe
+  - given: {files: {~/Desktop/roster.csv: x}}
+  - user: bakup roster.csv, desktop
+  - copy_files: {paths: [~/Desktop/roster.csv], destination: ~/Desktop/roster backup.csv}
+  - user: call the backup roster-old
+  - move_files: {paths: [~/Desktop/roster backup.csv], destination: ~/Desktop/roster-old.csv}
+- - home: sam
+  - given: {files: {~/Downloads/map.png: x}}
+  - user: copy map.png from downloads to the desktop as route.png
+  - copy_files: {paths: [~/Downloads/map.png], destination: ~/Desktop/route.png}
+- - home: sam
+  - given: {files: {~/Downloads/map.png: x}}
+  - user: copy map.png in downloads as route.png
+  - copy_files: {paths: [~/Downloads/map.png], destination: ~/Downloads/route.png}
+- - home: mei
+  - given: {files: {~/Desktop/fees.txt: Lesson £20}}
+  - user: back up fees.txt on my desktop then change £20 to £22 in it
+  - copy_files: {paths: [~/Desktop/fees.txt], destination: ~/Desktop/fees backup.txt}
+  - edit_file: {path: ~/Desktop/fees.txt, new: £22, old: £20}
+- - home: joe
+  - given: {files: {~/Pictures/Crete/a.jpg: x}}
+  - user: duplicate the Crete folder in pictures, name it Crete edits
+  - copy_files: {paths: [~/Pictures/Crete], destination: ~/Pictures/Crete edits}
+- - home: sam
+  - given: {files: {~/Downloads/ferry.pdf: x}}
+  - user: stick ferry.pdf from downloads in documents
+  - move_files: {paths: [~/Downloads/ferry.pdf], destination: ~/Documents}
+- - home: sam
+  - given: {files: {~/Downloads/ferry.pdf: x}}
+  - user: stick a copy of ferry.pdf from downloads in documents
+  - copy_files: {paths: [~/Downloads/ferry.pdf], destination: ~/Documents}
+- - home: sam
+  - given: {files: {~/Downloads/ferry.pdf: x}}
+  - user: stick ferry.pdf from downloads in the bin
+  - trash_files: {paths: [~/Downloads/ferry.pdf]}
+- - home: mei
+  - given: {files: {~/Desktop/otter.jpg: x}}
+  - user: chuck otter.jpg off my desktop into pictures
+  - move_files: {paths: [~/Desktop/otter.jpg], destination: ~/Pictures}
+- - home: mei
+  - given: {files: {~/Desktop/otter.jpg: x}}
+  - user: chuck otter.jpg off my desktop
+  - trash_files: {paths: [~/Desktop/otter.jpg]}
+- - home: joe
+  - given: {files: {~/Desktop/jingle.mp3: x}}
+  - user: shift jingle.mp3 from desktop to music
+  - move_files: {paths: [~/Desktop/jingle.mp3], destination: ~/Music}
+- - home: joe
+  - given: {files: {~/Desktop/jingle.mp3: x}}
+  - user: get jingle.mp3 from desktop into music but keep the original
+  - copy_files: {paths: [~/Desktop/jingle.mp3], destination: ~/Music}
+- - home: sam
+  - given: {files: {~/Downloads/zoom.pkg: x}}
+  - user: zoom.pkg in downloads, dont need it any more
+  - trash_files: {paths: [~/Downloads/zoom.pkg]}
+- - home: mei
+  - given: {files: {~/Downloads/p60.pdf: x}}
+  - user: p60.pdf in downloads, dont need it there any more, documents is better
+  - move_files: {paths: [~/Downloads/p60.pdf], destination: ~/Documents}
+- - home: joe
+  - given: {files: {~/Downloads/coupon.png: x}}
+  - user: put coupon.png from downloads on the desktop
+  - move_files: {paths: [~/Downloads/coupon.png], destination: ~/Desktop}
+- - home: joe
+  - given: {files: {~/Downloads/coupon.png: x}}
+  - user: put coupon.png from downloads on the desktop as well
+  - copy_files: {paths: [~/Downloads/coupon.png], destination: ~/Desktop}
+- - home: joe
+  - given: {files: {~/Downloads/coupon.png: x}}
+  - user: put coupon.png from downloads in the trash
+  - trash_files: {paths: [~/Downloads/coupon.png]}
+- - home: sam
+  - given: {files: {~/Documents/old-cv.docx: x}}
+  - user: get rid of old-cv.docx in documents
+  - trash_files: {paths: [~/Documents/old-cv.docx]}
+- - home: mei
+  - given: {files: {~/Desktop/cv.docx: x}}
+  - user: get cv.docx off the desktop and into documents
+  - move_files: {paths: [~/Desktop/cv.docx], destination: ~/Documents}
+- - home: joe
+  - given: {files: {~/Downloads/game.zip: x}}
+  - user: ive unzipped game.zip so it can go. downloads
+  - trash_files: {paths: [~/Downloads/game.zip]}
+- - home: joe
+  - given: {files: {~/Downloads/game.zip: x}}
+  - user: game.zip in downloads can go on the desktop
+  - move_files: {paths: [~/Downloads/game.zip], destination: ~/Desktop}
+- - home: sam
+  - given: {files: {~/Desktop/gig.pdf: x}}
+  - user: the gig was last week so gig.pdf on my desktop is just clutter now
+  - trash_files: {paths: [~/Desktop/gig.pdf]}
+- - home: mei
+  - given: {files: {~/Desktop/blurry.jpg: x, ~/Desktop/dark.jpg: x}}
+  - user: bin blurry.jpg and dark.jpg, desktop
+  - trash_files: {paths: [~/Desktop/blurry.jpg, ~/Desktop/dark.jpg]}
+- - home: joe
+  - given: {files: {~/Downloads/xray.png: x}}
+  - user: bung xray.png from downloads in Documents/Health
+  - move_files: {paths: [~/Downloads/xray.png], destination: ~/Documents/Health}
+- - home: sam
+  - given: {files: {~/Documents/timetable.pdf: x}}
+  - user: pop timetable.pdf on my desktop, i still want it in documents tho
+  - copy_files: {paths: [~/Documents/timetable.pdf], destination: ~/Desktop}
+- - home: sam
+  - given: {files: {~/Documents/timetable.pdf: x}}
+  - user: pop timetable.pdf on my desktop, i dont want it in documents
+  - move_files: {paths: [~/Documents/timetable.pdf], destination: ~/Desktop}
+- - home: mei
+  - given: {files: {~/Downloads/driver.msi: x}}
+  - user: I have finished with driver.msi in Downloads, thank you.
+  - trash_files: {paths: [~/Downloads/driver.msi]}
+- - home: joe
+  - given: {files: {~/Desktop/sunset.jpg: x}}
+  - user: sunset.jpg doesnt belong on the desktop, it lives in pictures
+  - move_files: {paths: [~/Desktop/sunset.jpg], destination: ~/Pictures}
+- - home: sam
+  - given: {files: {~/Music/ringtone.mp3: x}}
+  - user: ditch ringtone.mp3 in music
+  - trash_files: {paths: [~/Music/ringtone.mp3]}
+- - home: mei
+  - given: {files: {~/Downloads/meme.gif: x}}
+  - user: throw meme.gif from downloads away
+  - trash_files: {paths: [~/Downloads/meme.gif]}
+- - home: mei
+  - given: {files: {~/Downloads/meme.gif: x}}
+  - user: throw meme.gif from downloads in pictures
+  - move_files: {paths: [~/Downloads/meme.gif], destination: ~/Pictures}
+- - home: joe
+  - given: {files: {~/Desktop/passport.jpg: x}}
+  - user: i want passport.jpg in both places, desktop where it is and documents
+  - copy_files: {paths: [~/Desktop/passport.jpg], destination: ~/Documents}
+- - home: sam
+  - given: {files: {~/Downloads/podcast.mp3: x}}
+  - user: drag podcast.mp3 out of downloads over to music would you
+  - move_files: {paths: [~/Downloads/podcast.mp3], destination: ~/Music}
+- - home: mei
+  - given: {files: {~/Desktop/rant.txt: x}}
+  - user: never want to see rant.txt on my desktop again
+  - trash_files: {paths: [~/Desktop/rant.txt]}
+- - home: joe
+  - given: {files: {~/Desktop/deed.pdf: x}}
+  - user: dont delete deed.pdf just get it off the desktop, documents will do
+  - move_files: {paths: [~/Desktop/deed.pdf], destination: ~/Documents}
+- - home: sam
+  - given: {files: {~/Downloads/tide.pdf: x, ~/Downloads/ad.pdf: x}}
+  - user: from downloads, tide.pdf goes to the desktop and ad.pdf in the bin
+  - move_files: {paths: [~/Downloads/tide.pdf], destination: ~/Desktop}
+  - trash_files: {paths: [~/Downloads/ad.pdf]}
+- - home: mei
+  - given: {files: {~/Documents/Old drafts/a.txt: x}}
+  - user: no use for the Old drafts folder in documents now
+  - trash_files: {paths: [~/Documents/Old drafts]}
+- - home: joe
+  - given: {files: {~/Downloads/permit.pdf: x}}
+  - user: send permit.pdf to my desktop, leave the one in downloads be
+  - copy_files: {paths: [~/Downloads/permit.pdf], destination: ~/Desktop}
+- - home: joe
+  - given: {files: {~/Downloads/permit.pdf: x}}
+  - user: send permit.pdf in downloads to the recycle bin
+  - trash_files: {paths: [~/Downloads/permit.pdf]}
+- - home: sam
+  - given: {files: {~/Desktop/receipt.png: x}}
+  - user: file receipt.png from the desktop away under Documents/Tax
+  - move_files: {paths: [~/Desktop/receipt.png], destination: ~/Documents/Tax}
+- - home: mei
+  - given: {files: {~/Downloads/kiln.pdf: x}}
+  - user: move kiln.pdf from downloads to the desktop
+  - move_files: {paths: [~/Downloads/kiln.pdf], destination: ~/Desktop}
+  - user: actually move it to documents
+  - move_files: {paths: [~/Desktop/kiln.pdf], destination: ~/Documents}
+- - home: joe
+  - given: {files: {~/Desktop/robin.jpg: x}}
+  - user: robin.jpg on desktop into documents
+  - move_files: {paths: [~/Desktop/robin.jpg], destination: ~/Documents}
+  - user: sorry i meant pictures
+  - move_files: {paths: [~/Documents/robin.jpg], destination: ~/Pictures}
+- - home: sam
+  - given: {files: {~/Downloads/choir.mp3: x}}
+  - user: put choir.mp3 from downloads in music
+  - move_files: {paths: [~/Downloads/choir.mp3], destination: ~/Music}
+  - user: hmm no put it back
+  - move_files: {paths: [~/Music/choir.mp3], destination: ~/Downloads}
+- - home: mei
+  - given: {files: {~/Downloads/s1.pdf: x}}
+  - user: shift s1.pdf from downloads to documents
+  - move_files: {paths: [~/Downloads/s1.pdf], destination: ~/Documents}
+  - user: and call it survey.pdf
+  - move_files: {paths: [~/Documents/s1.pdf], destination: ~/Documents/survey.pdf}
+- - home: joe
+  - given: {files: {~/Desktop/x.txt: x}}
+  - user: rename x.txt on the desktop to pins.txt
+  - move_files: {paths: [~/Desktop/x.txt], destination: ~/Desktop/pins.txt}
+  - user: now stick it in documents
+  - move_files: {paths: [~/Desktop/pins.txt], destination: ~/Documents}
+- - home: sam
+  - given: {files: {~/Downloads/flyer.png: x}}
+  - user: flyer.png, downloads to desktop
+  - move_files: {paths: [~/Downloads/flyer.png], destination: ~/Desktop}
+  - user: oh its last years. bin it
+  - trash_files: {paths: [~/Desktop/flyer.png]}
+- - home: mei
+  - given: {files: {~/Desktop/may.pdf: x, ~/Desktop/june.pdf: x}}
+  - user: ive got may.pdf and june.pdf on the desktop, move the may one to documents
+  - move_files: {paths: [~/Desktop/may.pdf], destination: ~/Documents}
+  - user: no, the other one
+  - move_files: {paths: [~/Documents/may.pdf], destination: ~/Desktop}
+  - move_files: {paths: [~/Desktop/june.pdf], destination: ~/Documents}
+- - home: joe
+  - given: {files: {~/Downloads/cat1.jpg: x, ~/Downloads/cat2.jpg: x}}
+  - user: theres cat1.jpg and cat2.jpg in downloads, put the first in pictures
+  - move_files: {paths: [~/Downloads/cat1.jpg], destination: ~/Pictures}
+  - user: the other one too
+  - move_files: {paths: [~/Downloads/cat2.jpg], destination: ~/Pictures}
+- - home: sam
+  - given: {files: {~/Downloads/gate.txt: Gate code 4417}}
+  - user: move gate.txt from downloads to documents
+  - move_files: {paths: [~/Downloads/gate.txt], destination: ~/Documents}
+  - user: whats the code in it
+  - read_file: {path: ~/Documents/gate.txt}
+  - reply: The gate code is 4417.
+- - home: mei
+  - given: {files: {~/Desktop/seeds.txt: Kale}}
+  - user: seeds.txt from desktop to documents pls
+  - move_files: {paths: [~/Desktop/seeds.txt], destination: ~/Documents}
+  - user: add chard to it
+  - edit_file: {path: ~/Documents/seeds.txt, new: Chard}
+- - home: joe
+  - given: {files: {~/Documents/n.docx: x}}
+  - user: call n.docx in documents toast.docx
+  - move_files: {paths: [~/Documents/n.docx], destination: ~/Documents/toast.docx}
+  - user: no wait, wedding toast
+  - move_files: {paths: [~/Documents/toast.docx], destination: ~/Documents/wedding toast.docx}
+- - home: sam
+  - given: {files: {~/Downloads/visa.pdf: x}}
+  - user: move visa.pdf out of downloads into Documents/Travel
+  - move_files: {paths: [~/Downloads/visa.pdf], destination: ~/Documents/Travel}
+  - user: and a copy on the desktop
+  - copy_files: {paths: [~/Documents/Travel/visa.pdf], destination: ~/Desktop}
+- - home: mei
+  - given: {files: {~/Documents/menu.txt: x}}
+  - user: copy menu.txt from documents to desktop
+  - copy_files: {paths: [~/Documents/menu.txt], destination: ~/Desktop}
+  - user: actually delete the copy
+  - trash_files: {paths: [~/Desktop/menu.txt]}
+- - home: mei
+  - given: {files: {~/Documents/menu.txt: x}}
+  - user: copy menu.txt from documents to desktop
+  - copy_files: {paths: [~/Documents/menu.txt], destination: ~/Desktop}
+  - user: actually delete the original
+  - trash_files: {paths: [~/Documents/menu.txt]}
+- - home: joe
+  - given: {files: {~/Desktop/a.png: x, ~/Desktop/b.png: x}}
+  - user: a.png and b.png off my desktop to downloads
+  - move_files: {paths: [~/Desktop/a.png, ~/Desktop/b.png], destination: ~/Downloads}
+  - user: on second thoughts, pictures
+  - move_files: {paths: [~/Downloads/a.png, ~/Downloads/b.png], destination: ~/Pictures}
+- - home: sam
+  - given: {files: {~/Downloads/vat.csv: x}}
+  - user: Please move vat.csv from Downloads to Documents.
+  - move_files: {paths: [~/Downloads/vat.csv], destination: ~/Documents}
+  - user: Better still, a Business folder in there.
+  - move_files: {paths: [~/Documents/vat.csv], destination: ~/Documents/Business}
+- - home: mei
+  - given: {files: {~/Pictures/p1.jpg: x}}
+  - user: p1.jpg in pictures is now harbour.jpg
+  - move_files: {paths: [~/Pictures/p1.jpg], destination: ~/Pictures/harbour.jpg}
+  - user: undo that
+  - move_files: {paths: [~/Pictures/harbour.jpg], destination: ~/Pictures/p1.jpg}
+- - home: joe
+  - given: {files: {~/Desktop/log.txt: x}}
+  - user: desktop log.txt -> documents
+  - move_files: {paths: [~/Desktop/log.txt], destination: ~/Documents}
+  - user: where is it now
+  - reply: It is now in your Documents folder, still called log.txt.
+- - home: sam
+  - given: {files: {~/Downloads/tune.mp3: x}}
+  - user: tune.mp3 downloads to desktop
+  - move_files: {paths: [~/Downloads/tune.mp3], destination: ~/Desktop}
+  - user: nah music
+  - move_files: {paths: [~/Desktop/tune.mp3], destination: ~/Music}
+  - user: and name it reel
+  - move_files: {paths: [~/Music/tune.mp3], destination: ~/Music/reel.mp3}
+- - home: mei
+  - given: {files: {~/Documents/pitch.md: x}}
+  - user: bring pitch.md from documents onto my desktop
+  - move_files: {paths: [~/Documents/pitch.md], destination: ~/Desktop}
+  - user: make a backup of it
+  - copy_files: {paths: [~/Desktop/pitch.md], destination: ~/Desktop/pitch backup.md}
+- - home: joe
+  - given: {files: {~/Desktop/flat.txt: Rent 700, ~/Desktop/house.txt: Rent 950}}
+  - user: flat.txt and house.txt are on my desktop, whats the rent in the first
+  - read_file: {path: ~/Desktop/flat.txt}
+  - reply: The rent in flat.txt is 700.
+  - user: no sorry the other one
+  - read_file: {path: ~/Desktop/house.txt}
+  - reply: The rent in house.txt is 950.
+- - home: sam
+  - given: {files: {~/Downloads/v1.pdf: x, ~/Downloads/v2.pdf: x}}
+  - user: out of v1.pdf and v2.pdf in downloads put v2 on the desktop
+  - move_files: {paths: [~/Downloads/v2.pdf], destination: ~/Desktop}
+  - user: argh wrong one, swap them
+  - move_files: {paths: [~/Desktop/v2.pdf], destination: ~/Downloads}
+  - move_files: {paths: [~/Downloads/v1.pdf], destination: ~/Desktop}
+- - home: mei
+  - given: {files: {~/Downloads/invoice-1.pdf: x, ~/Downloads/invoice-2.pdf: x, ~/Downloads/map.pdf: x}}
+  - user: move the invoice files in downloads to Documents/Invoices
+  - move_files: {paths: [~/Downloads/invoice*], destination: ~/Documents/Invoices}
+- - home: mei
+  - given: {files: {~/Downloads/invoice-1.pdf: x, ~/Downloads/map.pdf: x}}
+  - user: move the pdf files in downloads to Documents/Invoices
+  - move_files: {paths: [~/Downloads/*.pdf], destination: ~/Documents/Invoices}
+- - home: joe
+  - given: {files: {~/Desktop/Screenshot 1.png: x, ~/Desktop/Screenshot 2.png: x}}
+  - user: bin all the screenshots on my desktop
+  - trash_files: {paths: [~/Desktop/Screenshot*]}
+- - home: sam
+  - given: {files: {~/Desktop/a.png: x, ~/Desktop/b.png: x}}
+  - user: bin all the pngs on my desktop
+  - trash_files: {paths: [~/Desktop/*.png]}
+- - home: mei
+  - given: {files: {~/Documents/minutes-jan.txt: x, ~/Documents/minutes-feb.txt: x}}
+  - user: all my minutes in documents into a Minutes folder
+  - move_files: {paths: [~/Documents/minutes-*], destination: ~/Documents/Minutes}
+- - home: joe
+  - given: {files: {~/Documents/statement1.pdf: x, ~/Documents/statement2.pdf: x}}
+  - user: round up the statements in documents and put them in a folder there called Bank
+  - move_files: {paths: [~/Documents/statement*], destination: ~/Documents/Bank}
+- - home: sam
+  - given: {files: {~/Downloads/IMG_1.jpg: x, ~/Downloads/IMG_2.png: x}}
+  - user: everything starting IMG in downloads goes to pictures
+  - move_files: {paths: [~/Downloads/IMG*], destination: ~/Pictures}
+- - home: mei
+  - given: {files: {~/Downloads/a.mp3: x, ~/Downloads/b.mp3: x}}
+  - user: shift the mp3s out of downloads to music
+  - move_files: {paths: [~/Downloads/*.mp3], destination: ~/Music}
+- - home: joe
+  - given: {files: {~/Documents/chapter1.md: x, ~/Documents/chapter2.md: x}}
+  - user: copy my chapter files from documents to ~/Backup
+  - copy_files: {paths: [~/Documents/chapter*], destination: ~/Backup}
+- - home: sam
+  - given: {files: {~/Desktop/cv-old.txt: x, ~/Desktop/old-list.txt: x}}
+  - user: anything with old in the name on the desktop, get rid
+  - trash_files: {paths: [~/Desktop/*old*]}
+- - home: mei
+  - given: {files: {~/Downloads/a.torrent: x, ~/Downloads/b.torrent: x}}
+  - user: dont need the .torrent files in downloads
+  - trash_files: {paths: [~/Downloads/*.torrent]}
+- - home: joe
+  - given: {files: {~/Desktop/timesheet-w1.csv: x, ~/Desktop/timesheet-w2.csv: x}}
+  - user: timesheets off the desktop to Documents/Work pls
+  - move_files: {paths: [~/Desktop/timesheet*], destination: ~/Documents/Work}
+- - home: sam
+  - given: {files: {~/Pictures/wedding1.jpg: x, ~/Pictures/wedding2.jpg: x}}
+  - user: the wedding ones in pictures should have their own folder, Big Day
+  - move_files: {paths: [~/Pictures/wedding*], destination: ~/Pictures/Big Day}
+- - home: mei
+  - given: {files: {~/Documents/a-final.docx: x, ~/Documents/b-final.docx: x}}
+  - user: copy the docs ending in final.docx from documents to my desktop
+  - copy_files: {paths: [~/Documents/*final.docx], destination: ~/Desktop}
+- - home: joe
+  - given: {files: {~/Downloads/ticket-out.pdf: x, ~/Downloads/ticket-back.pdf: x}}
+  - user: stick the tickets from downloads on my desktop
+  - move_files: {paths: [~/Downloads/ticket*], destination: ~/Desktop}
+  - user: actually documents
+  - move_files: {paths: [~/Desktop/ticket*], destination: ~/Documents}
+- - home: sam
+  - given: {files: {~/Desktop/a.csv: x, ~/Desktop/b.csv: x}}
+  - user: every csv on my desktop into documents, keep the originals
+  - copy_files: {paths: [~/Desktop/*.csv], destination: ~/Documents}
+- - home: mei
+  - given: {files: {~/Downloads/lecture1.pdf: x, ~/Downloads/lecture2.txt: x}}
+  - user: can u put all the lecture stuff in downloads into Documents/Uni
+  - move_files: {paths: [~/Downloads/lecture*], destination: ~/Documents/Uni}
+- - home: joe
+  - given: {files: {~/Documents/draft1.txt: x, ~/Documents/draft2.txt: x}}
+  - user: Delete the files in Documents whose names begin with draft.
+  - trash_files: {paths: [~/Documents/draft*]}
+- - home: sam
+  - given: {files: {~/Downloads/a.epub: x, ~/Downloads/b.epub: x}}
+  - user: epubs from downloads -> Documents/Books
+  - move_files: {paths: [~/Downloads/*.epub], destination: ~/Documents/Books}
+- - home: mei
+  - given: {files: {~/Desktop/recipe-dal.txt: x, ~/Desktop/recipe-pie.txt: x}}
+  - user: gather the recipe files on my desktop into Cooking
+  - move_files: {paths: [~/Desktop/recipe*], destination: ~/Desktop/Cooking}
+- - home: joe
+  - given: {files: {~/Downloads/gas-bill.pdf: x, ~/Downloads/water-bill.pdf: x}}
+  - user: downloads has a few somethingorother-bill files, move em to documents
+  - move_files: {paths: [~/Downloads/*bill*], destination: ~/Documents}
+- - home: sam
+  - given: {files: {~/Documents/quote-roof.txt: x, ~/Documents/quote-door.txt: x, ~/Documents/cv.txt: x}}
+  - user: which quote files have i got in documents
+  - list_files: {folder: ~/Documents, pattern: "*quote*"}
+  - reply: "You have two: quote-door.txt and quote-roof.txt."
+  - user: put them in Documents/House
+  - move_files: {paths: [~/Documents/quote*], destination: ~/Documents/House}
+- - home: mei
+  - given: {files: {~/Downloads/a.zip: x, ~/Downloads/b.dmg: x}}
+  - user: clear the zips and dmgs out of downloads
+  - trash_files: {paths: [~/Downloads/*.zip, ~/Downloads/*.dmg]}
+- - home: joe
+  - given: {files: {~/Music/scales-c.mp3: x, ~/Music/scales-g.mp3: x}}
+  - user: copy the scales recordings in music to desktop
+  - copy_files: {paths: [~/Music/scales*], destination: ~/Desktop}
+- - home: sam
+  - given: {files: {~/Desktop/hill walk.txt: x}}
+  - user: move hillwalk.txt from my desktop to documents
+  - move_files: {paths: [~/Desktop/hillwalk.txt], destination: ~/Documents}
+  - fails: true
+  - list_files: {folder: ~/Desktop}
+  - move_files: {paths: [~/Desktop/hill walk.txt], destination: ~/Documents}
+- - home: mei
+  - given: {files: {~/Downloads/lamp.jpeg: x}}
+  - user: put lamp.jpg from downloads in pictures
+  - move_files: {paths: [~/Downloads/lamp.jpg], destination: ~/Pictures}
+  - fails: true
+  - list_files: {folder: ~/Downloads}
+  - move_files: {paths: [~/Downloads/lamp.jpeg], destination: ~/Pictures}
+- - home: joe
+  - given: {files: {~/Documents/Dentist notes.txt: Filling costs £85}}
+  - user: how much is the filling in dentist.txt, documents
+  - read_file: {path: ~/Documents/dentist.txt}
+  - fails: true
+  - list_files: {folder: ~/Documents}
+  - read_file: {path: ~/Documents/Dentist notes.txt}
+  - reply: The filling costs £85.
+- - home: sam
+  - given: {files: {~/Downloads/badge.png: x}}
+  - user: copy badge.png from my desktop to documents
+  - copy_files: {paths: [~/Desktop/badge.png], destination: ~/Documents}
+  - fails: true
+  - list_files: {folder: "~", pattern: "*badge*"}
+  - copy_files: {paths: [~/Downloads/badge.png], destination: ~/Documents}
+- - home: mei
+  - given: {files: {~/Documents/wifi.txt: "Network: Heron5"}}
+  - user: whats the network name in wifi.txt
+  - read_file: {path: wifi.txt}
+  - fails: true
+  - list_files: {folder: "~", pattern: "*wifi*"}
+  - read_file: {path: ~/Documents/wifi.txt}
+  - reply: The network is called Heron5.
+- - home: joe
+  - given: {files: {~/Downloads/2026-wages.pdf: x, ~/Downloads/2027-wages.pdf: x, ~/Downloads/map.png: x}}
+  - user: files starting with wages in downloads, move to documents
+  - move_files: {paths: [~/Downloads/wages*], destination: ~/Documents}
+  - fails: true
+  - list_files: {folder: ~/Downloads}
+  - move_files: {paths: [~/Downloads/*wages*], destination: ~/Documents}
+- - home: sam
+  - given: {files: {~/Desktop/a.jpeg: x, ~/Desktop/b.jpeg: x}}
+  - user: jpgs on my desktop to pictures
+  - move_files: {paths: [~/Desktop/*.jpg], destination: ~/Pictures}
+  - fails: true
+  - list_files: {folder: ~/Desktop}
+  - move_files: {paths: [~/Desktop/*.jpeg], destination: ~/Pictures}
+- - home: mei
+  - given: {files: {~/Documents/Pets/jabs.txt: x}}
+  - user: rename jabs.txt in documents to vaccines.txt
+  - move_files: {paths: [~/Documents/jabs.txt], destination: ~/Documents/vaccines.txt}
+  - fails: true
+  - list_files: {folder: ~/Documents, pattern: "*jabs*"}
+  - move_files: {paths: [~/Documents/Pets/jabs.txt], destination: ~/Documents/Pets/vaccines.txt}
+- - home: joe
+  - given: {files: {~/Downloads/player_v2.exe: x, ~/Downloads/map.pdf: x}}
+  - user: bin player.exe in downloads
+  - trash_files: {paths: [~/Downloads/player.exe]}
+  - fails: true
+  - list_files: {folder: ~/Downloads}
+  - reply: There is no player.exe in Downloads, but there is player_v2.exe. Shall I bin that one?
+  - user: yep
+  - trash_files: {paths: [~/Downloads/player_v2.exe]}
+- - home: sam
+  - given: {files: {~/Desktop/cat.png: x}}
+  - user: move will.pdf from desktop to documents
+  - move_files: {paths: [~/Desktop/will.pdf], destination: ~/Documents}
+  - fails: true
+  - list_files: {folder: "~", pattern: "*will*"}
+  - reply: I couldn't find will.pdf on your desktop or elsewhere in your home folder, so nothing was moved.
+- - home: mei
+  - given: {files: {~/Documents/budget 2027.csv: x}}
+  - user: back up budget.csv in documents
+  - copy_files: {paths: [~/Documents/budget.csv], destination: ~/Documents/budget backup.csv}
+  - fails: true
+  - list_files: {folder: ~/Documents}
+  - copy_files: {paths: [~/Documents/budget 2027.csv], destination: ~/Documents/budget 2027 backup.csv}
+- - home: joe
+  - given: {files: {~/Downloads/itinerary.txt: "Coach leaves 6:15"}}
+  - user: when does the coach go, itinery.txt in downloads
+  - read_file: {path: ~/Downloads/itinery.txt}
+  - fails: true
+  - list_files: {folder: ~/Downloads}
+  - read_file: {path: ~/Downloads/itinerary.txt}
+  - reply: The coach leaves at 6:15.
+- - home: sam
+  - given: {files: {~/Music/lullaby.m4a: x}}
+  - user: copy lullaby.mp3 in music to the desktop
+  - copy_files: {paths: [~/Music/lullaby.mp3], destination: ~/Desktop}
+  - fails: true
+  - list_files: {folder: ~/Music}
+  - copy_files: {paths: [~/Music/lullaby.m4a], destination: ~/Desktop}
+- - home: mei
+  - given: {files: {~/Desktop/sketch.png: x}}
+  - user: shove sketch.png in pictures
+  - move_files: {paths: [sketch.png], destination: ~/Pictures}
+  - fails: true
+  - list_files: {folder: "~", pattern: "*sketch*"}
+  - move_files: {paths: [~/Desktop/sketch.png], destination: ~/Pictures}
+- - home: joe
+  - given: {files: {~/Downloads/plan-a.pdf: x, ~/Downloads/plan-b.pdf: x}}
+  - user: plan.pdf from downloads to desktop
+  - move_files: {paths: [~/Downloads/plan.pdf], destination: ~/Desktop}
+  - fails: true
+  - list_files: {folder: ~/Downloads}
+  - reply: Downloads has plan-a.pdf and plan-b.pdf, but no plan.pdf. Which one do you mean?
+  - user: b
+  - move_files: {paths: [~/Downloads/plan-b.pdf], destination: ~/Desktop}
+- - home: sam
+  - given: {files: {~/Pictures/Lake District/a.jpg: x}}
+  - user: copy the Lakes folder in pictures to ~/Backup
+  - copy_files: {paths: [~/Pictures/Lakes], destination: ~/Backup}
+  - fails: true
+  - list_files: {folder: ~/Pictures}
+  - copy_files: {paths: [~/Pictures/Lake District], destination: ~/Backup}
+- - home: mei
+  - given: {files: {~/Documents/size.txt: Shoe 9}}
+  - user: size.txt on the desktop, what shoe size does it say
+  - read_file: {path: ~/Desktop/size.txt}
+  - fails: true
+  - list_files: {folder: "~", pattern: "*size*"}
+  - read_file: {path: ~/Documents/size.txt}
+  - reply: It says shoe size 9. The file is in Documents, not on your desktop.
+- - home: joe
+  - given: {files: {~/Desktop/list.txt: x, ~/Documents/list.txt: y}}
+  - user: move list.txt from desktop to documents
+  - move_files: {paths: [~/Desktop/list.txt], destination: ~/Documents}
+  - fails: true
+  - reply: Documents already has a list.txt, so I didn't move it. Would you like it under another name?
+  - user: ok list2
+  - move_files: {paths: [~/Desktop/list.txt], destination: ~/Documents/list2.txt}
+- - home: sam
+  - given: {files: {~/Downloads/scan_07.pdf: x}}
+  - user: call scan7.pdf in downloads diploma.pdf
+  - move_files: {paths: [~/Downloads/scan7.pdf], destination: ~/Downloads/diploma.pdf}
+  - fails: true
+  - list_files: {folder: ~/Downloads}
+  - move_files: {paths: [~/Downloads/scan_07.pdf], destination: ~/Downloads/diploma.pdf}
+- - home: mei
+  - given: {files: {~/Downloads/rcpt-1.pdf: x, ~/Downloads/rcpt-2.pdf: x, ~/Downloads/song.mp3: x}}
+  - user: receipts in downloads to Documents/Tax
+  - move_files: {paths: [~/Downloads/receipt*], destination: ~/Documents/Tax}
+  - fails: true
+  - list_files: {folder: ~/Downloads}
+  - move_files: {paths: [~/Downloads/rcpt*], destination: ~/Documents/Tax}
+- - home: joe
+  - given: {files: {~/Documents/Garden/beds.txt: "Bed 2: garlic"}}
+  - user: whats in bed 2? beds.txt in my documents
+  - read_file: {path: ~/Documents/beds.txt}
+  - fails: true
+  - list_files: {folder: ~/Documents, pattern: "*beds*"}
+  - read_file: {path: ~/Documents/Garden/beds.txt}
+  - reply: Bed 2 has garlic in it.
+- - home: sam
+  - given: {files: {~/Documents/loft.txt: Insulation laid in May, ~/Documents/car.txt: New tyres}}
+  - user: which file in documents mentions insulation
+  - search_files: {text: insulation, folder: ~/Documents}
+  - reply: Insulation is mentioned in loft.txt, which says it was laid in May.
+- - home: mei
+  - given: {files: {~/Desktop/calls.txt: Ring Mr Dunne about fence, ~/Desktop/food.txt: Rice}}
+  - user: which file on my desktop mentions Dunne
+  - search_files: {text: Dunne, folder: ~/Desktop}
+  - reply: It is calls.txt, which says to ring Mr Dunne about the fence.
+- - home: joe
+  - given: {files: {~/Downloads/order.txt: Refund due in 14 days}}
+  - user: somethign in downloads talks about a refund, what file
+  - search_files: {text: refund, folder: ~/Downloads}
+  - reply: The file is order.txt. It says the refund is due in 14 days.
+- - home: sam
+  - given: {files: {~/Downloads/refund-form.pdf: x, ~/Downloads/order.txt: x}}
+  - user: something in downloads is called refund something, what file
+  - list_files: {folder: ~/Downloads, pattern: "*refund*"}
+  - reply: The file is refund-form.pdf, in your Downloads.
+- - home: mei
+  - given: {files: {~/Documents/curry.txt: 2 tsp cumin, ~/Documents/dal.txt: 1 tsp cumin, ~/Documents/cake.txt: Flour}}
+  - user: what in documents has cumin in it
+  - search_files: {text: cumin, folder: ~/Documents}
+  - reply: Cumin is in two files, curry.txt and dal.txt.
+- - home: joe
+  - given: {files: {~/Documents/Work/tue.txt: Anneka wants the figures}}
+  - user: search Documents/Work for Anneka
+  - search_files: {text: Anneka, folder: ~/Documents/Work}
+  - reply: Anneka is in tue.txt, which says she wants the figures.
+- - home: sam
+  - given: {files: {~/Desktop/misc.txt: Policy number HX-2291}}
+  - user: i wrote my policy number in some file on the desktop, where
+  - search_files: {text: policy, folder: ~/Desktop}
+  - reply: It is in misc.txt, and the policy number is HX-2291.
+- - home: mei
+  - given: {files: {~/Downloads/a.txt: Hello}}
+  - user: do any of my downloads say anything about asbestos
+  - search_files: {text: asbestos, folder: ~/Downloads}
+  - reply: No, none of the files in Downloads mentions asbestos.
+- - home: joe
+  - given: {files: {~/Documents/terms.txt: Excess is £250}}
+  - user: Look through my Documents for the word excess, please.
+  - search_files: {text: excess, folder: ~/Documents}
+  - reply: I found it in terms.txt, which says the excess is £250.
+- - home: sam
+  - given: {files: {~/Music/gig.txt: "Encore: Moon River"}}
+  - user: which txt in my music folder has moon river
+  - search_files: {text: moon river, folder: ~/Music}
+  - reply: Moon River is in gig.txt, as the encore.
+- - home: mei
+  - given: {files: {~/Downloads/n4.txt: Chimney sweep 3 Oct}}
+  - user: find the one in downloads about the chimney
+  - search_files: {text: chimney, folder: ~/Downloads}
+  - reply: That is n4.txt, which has the chimney sweep on 3 Oct.
+  - user: rename it chimney.txt
+  - move_files: {paths: [~/Downloads/n4.txt], destination: ~/Downloads/chimney.txt}
+- - home: joe
+  - given: {files: {~/Documents/House/keys.txt: Spare key with Olive}}
+  - user: anything in documents on who has the spare key
+  - search_files: {text: spare key, folder: ~/Documents}
+  - reply: Yes, keys.txt in Documents/House says the spare key is with Olive.
+- - home: sam
+  - given: {files: {~/Desktop/ideas.txt: Kayak hire in Oban}}
+  - user: cant remember the name but a desktop file had kayak in it somewhere
+  - search_files: {text: kayak, folder: ~/Desktop}
+  - reply: The file is ideas.txt, which mentions kayak hire in Oban.
+  - user: stick it in documents
+  - move_files: {paths: [~/Desktop/ideas.txt], destination: ~/Documents}
+- - home: mei
+  - given: {files: {~/Documents/bike.txt: Frame serial WT5508}}
+  - user: grep documents for serial
+  - search_files: {text: serial, folder: ~/Documents}
+  - reply: It appears in bike.txt, which gives the frame serial as WT5508.
+- - home: joe
+  - given: {files: {~/Downloads/letter.txt: Your deposit was returned, ~/Downloads/rules.txt: A deposit is required}}
+  - user: deposit - which downloads mention it
+  - search_files: {text: deposit, folder: ~/Downloads}
+  - reply: "Two do: letter.txt says your deposit was returned, and rules.txt says a deposit is required."
+- - home: sam
+  - given: {files: {vet.txt: Pip is allergic to chicken}}
+  - user: which of my notes says allergic
+  - search_files: {text: allergic}
+  - reply: It is vet.txt, which says Pip is allergic to chicken.
+- - home: mei
+  - given: {files: {~/Documents/party.txt: Magician booked for 3pm}}
+  - user: wheres the bit about the magician, its in documents somewhere
+  - search_files: {text: magician, folder: ~/Documents}
+  - reply: It is in party.txt, which says the magician is booked for 3pm.
+- - home: joe
+  - given: {files: {~/Desktop/paint.txt: "Hall: Dusty Sage", ~/Documents/tea.txt: Sage tea}}
+  - user: only on the desktop, what mentions sage
+  - search_files: {text: sage, folder: ~/Desktop}
+  - reply: "On your desktop, paint.txt mentions it: the hall is Dusty Sage."
+- - home: sam
+  - given: {files: {~/Documents/scones.txt: "225 g flour\n55 g butter\n150 ml milk"}}
+  - user: how much milk in scones.txt in documents
+  - read_file: {path: ~/Documents/scones.txt}
+  - reply: The scones need 150 ml of milk.
+- - home: sam
+  - given: {files: {~/Documents/scones.txt: "225 g flour\n55 g butter\n150 ml milk"}}
+  - user: how much flour and butter together in scones.txt in documents
+  - read_file: {path: ~/Documents/scones.txt}
+  - calculate: {expression: 225 + 55}
+  - reply: The flour and butter come to 280 g together.
+- - home: mei
+  - given: {files: {~/Downloads/garage.txt: "Parts £120\nLabour £95\nTotal £215"}}
+  - user: what was labour on garage.txt, downloads
+  - read_file: {path: ~/Downloads/garage.txt}
+  - reply: The labour was £95.
+- - home: mei
+  - given: {files: {~/Downloads/garage.txt: "Parts £120\nLabour £95\nTotal £215"}}
+  - user: what was the total on garage.txt, downloads
+  - read_file: {path: ~/Downloads/garage.txt}
+  - reply: The total was £215.
+- - home: joe
+  - given: {files: {~/Desktop/flight.txt: "Bag drop 05:40\nGate closes 06:50\nDeparts 07:20"}}
+  - user: flight.txt on desktop when does the gate shut
+  - read_file: {path: ~/Desktop/flight.txt}
+  - reply: The gate closes at 06:50.
+- - home: sam
+  - given: {files: {~/Documents/meter.txt: "Jan 4102\nFeb 4260\nMar 4391"}}
+  - user: feb reading? meter.txt in documents
+  - read_file: {path: ~/Documents/meter.txt}
+  - reply: The February reading was 4260.
+- - home: sam
+  - given: {files: {~/Documents/meter.txt: "Jan 4102\nFeb 4260\nMar 4391"}}
+  - user: how much did it go up jan to feb? meter.txt in documents
+  - read_file: {path: ~/Documents/meter.txt}
+  - calculate: {expression: 4260 - 4102}
+  - reply: It went up by 158 from January to February.
+- - home: mei
+  - given: {files: {~/Desktop/window.txt: "Width 118 cm\nDrop 137 cm\nSill 14 cm"}}
+  - user: in the curtain shop!! width and drop from window.txt on my desktop
+  - read_file: {path: ~/Desktop/window.txt}
+  - reply: The width is 118 cm and the drop is 137 cm.
+- - home: joe
+  - given: {files: {~/Downloads/zoo.txt: "Adult £24\nChild £16\nSenior £19"}}
+  - user: how much is a kid, zoo.txt in downloads
+  - read_file: {path: ~/Downloads/zoo.txt}
+  - reply: A child's ticket is £16.
+- - home: joe
+  - given: {files: {~/Downloads/zoo.txt: "Adult £24\nChild £16\nSenior £19"}}
+  - user: how much is 3 kids, zoo.txt in downloads
+  - read_file: {path: ~/Downloads/zoo.txt}
+  - calculate: {expression: 3 * 16}
+  - reply: Three children's tickets come to £48.
+- - home: sam
+  - given: {files: {~/Documents/tyres.txt: "Front 33 psi\nRear 30 psi\nSpare 60 psi"}}
+  - user: what do the back tyres take, tyres.txt documents
+  - read_file: {path: ~/Documents/tyres.txt}
+  - reply: The rear tyres take 30 psi.
+  - user: spare?
+  - reply: The spare takes 60 psi.
+- - home: mei
+  - given: {files: {bread.txt: "Prove 90 min\nBake 35 min at 220C\nCool 20 min"}}
+  - user: how long does it go in the oven for in bread.txt and how hot
+  - read_file: {path: bread.txt}
+  - reply: It bakes for 35 minutes at 220C.
+- - home: joe
+  - given: {files: {~/Documents/gym.txt: "Joining fee £25\nMonthly £38\nNotice 30 days"}}
+  - user: According to gym.txt in Documents, how much do I pay each month?
+  - read_file: {path: ~/Documents/gym.txt}
+  - reply: You pay £38 each month.
+- - home: sam
+  - given: {files: {~/Desktop/numbers.txt: "Surgery 496 0112\nSchool 496 0875"}}
+  - user: schools number from numbers.txt on the desktop
+  - read_file: {path: ~/Desktop/numbers.txt}
+  - reply: The school's number is 496 0875.
+- - home: mei
+  - given: {files: {~/Downloads/cottage.txt: "Sleeps 6\n3 bedrooms\n2 bathrooms"}}
+  - user: how many ppl fit in the cottage, cottage.txt downloads
+  - read_file: {path: ~/Downloads/cottage.txt}
+  - reply: The cottage sleeps 6 people.
+- - home: joe
+  - given: {files: {~/Documents/knit.txt: "Cast on 84\nRib 12 rows\n4 mm needles"}}
+  - user: how many stitches do i start with in knit.txt (documents)
+  - read_file: {path: ~/Documents/knit.txt}
+  - reply: You start by casting on 84 stitches.
+- - home: sam
+  - given: {files: {~/Desktop/feed.txt: "Morning 60 g\nEvening 80 g"}}
+  - user: how much does the dog get at night, see feed.txt on desktop
+  - read_file: {path: ~/Desktop/feed.txt}
+  - reply: The dog gets 80 g in the evening.
+  - user: and all day in total
+  - calculate: {expression: 60 + 80}
+  - reply: That is 140 g over the whole day.
+- - home: mei
+  - given: {files: {~/Downloads/renewal.txt: "Last year £412\nThis year £468\nDue 9 Aug"}}
+  - user: renewal.txt in downloads whats the new price and when by
+  - read_file: {path: ~/Downloads/renewal.txt}
+  - reply: The new price is £468, and it is due on 9 Aug.
+- - home: joe
+  - given: {files: {~/Documents/punch.txt: "2 oranges\n4 limes\n500 ml ginger ale"}}
+  - user: how much ginger ale goes in punch.txt, in documents
+  - read_file: {path: ~/Documents/punch.txt}
+  - reply: The punch takes 500 ml of ginger ale.
+- - home: sam
+  - given: {files: {~/Desktop/marks.txt: "Maths 71\nFrench 64\nArt 88"}}
+  - user: what did i get in french. marks.txt, desktop
+  - read_file: {path: ~/Desktop/marks.txt}
+  - reply: You got 64 in French.
+- - home: mei
+  - given: {files: {~/Downloads/train.txt: "Coach C, seat 41\nPlatform 7"}}
+  - user: whats the fare on train.txt in downloads
+  - read_file: {path: ~/Downloads/train.txt}
+  - reply: The file doesn't give a fare. It only has coach C, seat 41 and platform 7.
+- - home: joe
+  - given: {files: {~/Documents/job.txt: "37 hours a week\n26 days leave\n3 months probation"}}
+  - user: how many days holiday do i get, its in job.txt in my documents
+  - read_file: {path: ~/Documents/job.txt}
+  - reply: You get 26 days of leave.
+- - home: sam
+  - given: {files: {~/Desktop/camping.txt: Tent}}
+  - user: stick mallet on camping.txt on my desktop
+  - edit_file: {path: ~/Desktop/camping.txt, new: Mallet}
+- - home: sam
+  - given: {files: {~/Desktop/camping.txt: "Tent\nMallet"}}
+  - user: get rid of mallet from camping.txt on my desktop
+  - edit_file: {path: ~/Desktop/camping.txt, new: "", old: Mallet}
+- - home: sam
+  - given: {files: {~/Desktop/camping.txt: Tent}}
+  - user: get rid of camping.txt from my desktop
+  - trash_files: {paths: [~/Desktop/camping.txt]}
+- - home: mei
+  - given: {files: {~/Documents/team.txt: "Captain: Rhys"}}
+  - user: change Rhys to Imogen in team.txt in documents
+  - edit_file: {path: ~/Documents/team.txt, new: Imogen, old: Rhys}
+- - home: mei
+  - given: {files: {~/Documents/team.txt: "Captain: Rhys"}}
+  - user: change team.txt to squad.txt in documents
+  - move_files: {paths: [~/Documents/team.txt], destination: ~/Documents/squad.txt}
+- - home: joe
+  - given: {files: {~/Downloads/notice.txt: Meeting in room 12}}
+  - user: notice.txt in downloads says room 12, shoud be room 21
+  - edit_file: {path: ~/Downloads/notice.txt, new: room 21, old: room 12}
+- - home: sam
+  - given: {files: {~/Documents/diary.txt: Rained all day.}}
+  - user: put "Saw a kingfisher." at the bottom of diary.txt in documents
+  - edit_file: {path: ~/Documents/diary.txt, new: Saw a kingfisher.}
+- - home: mei
+  - given: {files: {~/Desktop/bins.txt: "Recycling: Tuesday\nGarden: Friday"}}
+  - user: recycling has moved to wednesday, update bins.txt on the desktop
+  - read_file: {path: ~/Desktop/bins.txt}
+  - edit_file: {path: ~/Desktop/bins.txt, new: "Recycling: Wednesday", old: "Recycling: Tuesday"}
+- - home: joe
+  - given: {files: {~/Documents/prices.txt: "Trim £14\nColour £45"}}
+  - user: trims are 16 quid now, fix prices.txt in documents
+  - read_file: {path: ~/Documents/prices.txt}
+  - edit_file: {path: ~/Documents/prices.txt, new: Trim £16, old: Trim £14}
+- - home: sam
+  - given: {files: {~/Desktop/watch.txt: Jaws}}
+  - user: chuck Fargo and Heat on the end of watch.txt, desktop
+  - edit_file: {path: ~/Desktop/watch.txt, new: "Fargo\nHeat"}
+  - user: + Rocky
+  - edit_file: {path: ~/Desktop/watch.txt, new: Rocky}
+- - home: mei
+  - given: {files: {~/Documents/bio.txt: I live in Derby.}}
+  - user: Please replace Derby with Perth in bio.txt, in Documents.
+  - edit_file: {path: ~/Documents/bio.txt, new: Perth, old: Derby}
+  - user: And add that I keep bees.
+  - edit_file: {path: ~/Documents/bio.txt, new: I keep bees.}
+- - home: joe
+  - given: {files: {~/Desktop/cards.txt: "Aunt Flo\nThe Singhs"}}
+  - user: who's on cards.txt on my desktop
+  - read_file: {path: ~/Desktop/cards.txt}
+  - reply: It lists Aunt Flo and the Singhs.
+  - user: cross off flo, done hers
+  - edit_file: {path: ~/Desktop/cards.txt, new: "", old: Aunt Flo}
+- - home: sam
+  - given: {files: {~/Downloads/sign.txt: Plese knock}}
+  - user: typo in sign.txt in downloads, Plese should be Please
+  - edit_file: {path: ~/Downloads/sign.txt, new: Please, old: Plese}
+- - home: mei
+  - given: {files: {~/Desktop/tmp.txt: Bleach}}
+  - user: rename tmp.txt on my desktop to cleaning.txt
+  - move_files: {paths: [~/Desktop/tmp.txt], destination: ~/Desktop/cleaning.txt}
+  - user: add sponges
+  - edit_file: {path: ~/Desktop/cleaning.txt, new: Sponges}
+- - home: joe
+  - given: {files: {~/Documents/runs.csv: "Day,Km\nMon,5"}}
+  - user: tack Thu,8 onto runs.csv in documents
+  - edit_file: {path: ~/Documents/runs.csv, new: "Thu,8"}
+- - home: sam
+  - given: {files: {~/Documents/invite.txt: "Dear Ana, come at 6."}}
+  - user: copy invite.txt in documents as invite-lou.txt
+  - copy_files: {paths: [~/Documents/invite.txt], destination: ~/Documents/invite-lou.txt}
+  - user: in the new one swap Ana for Lou
+  - edit_file: {path: ~/Documents/invite-lou.txt, new: Lou, old: Ana}

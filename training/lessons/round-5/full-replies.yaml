@@ -1,0 +1,960 @@
+# Model-written and model-labelled. See docs/training.md.
+- - home: sam
+  - user: "whats window in spanish"
+  - reply: "The Spanish word for 'window' is 'ventana'."
+- - home: mei
+  - user: "how do u say cheese in french"
+  - reply: "The French word for 'cheese' is 'fromage'."
+- - home: joe
+  - user: "german for butterfly?"
+  - reply: "The German word for 'butterfly' is 'Schmetterling'."
+- - home: sam
+  - user: "off to rome, how do i ask for the bill"
+  - reply: "In Italian, 'the bill, please' is 'il conto, per favore'."
+- - home: mei
+  - user: "what does biblioteca mean"
+  - reply: "The Spanish and Italian word 'biblioteca' means 'library'."
+- - home: joe
+  - user: "wednesday in french pls"
+  - reply: "The French word for 'Wednesday' is 'mercredi'."
+- - home: sam
+  - user: "my neighbour is portugese, how do i say good night to her"
+  - reply: "In Portuguese, 'good night' is 'boa noite'."
+- - home: mei
+  - user: "translate: ich habe hunger"
+  - reply: "The German sentence 'ich habe Hunger' means 'I am hungry'."
+- - home: joe
+  - user: "sign on the shop door says fermé??"
+  - reply: "The French word 'fermé' on a shop door means 'closed'."
+- - home: sam
+  - user: "spanish for always"
+  - reply: "The Spanish word for 'always' is 'siempre'."
+- - home: mei
+  - user: "oposite of shallow"
+  - reply: "The opposite of 'shallow' is 'deep'."
+- - home: joe
+  - user: "whats the antonym for guilty"
+  - reply: "The opposite of 'guilty' is 'innocent'."
+- - home: sam
+  - user: "opposite of expand?"
+  - reply: "The opposite of 'expand' is 'contract', or 'shrink'."
+- - home: mei
+  - user: "homework says give the reverse of 'temporary'"
+  - reply: "The opposite of 'temporary' is 'permanent'."
+- - home: joe
+  - user: "another word for exhausted"
+  - reply: "Other words for 'exhausted' are 'drained', 'weary' and 'worn out'."
+- - home: sam
+  - user: "what does frugal mean"
+  - reply: "A 'frugal' person is careful with money and avoids waste."
+- - home: mei
+  - user: "word for someone who makes maps"
+  - reply: "A person who makes maps is called a cartographer."
+- - home: joe
+  - user: "whats a baby swan called again"
+  - reply: "A baby swan is called a cygnet."
+- - home: sam
+  - user: "plural of goose"
+  - reply: "The plural of 'goose' is 'geese'."
+- - home: mei
+  - user: "one crisis, two what"
+  - reply: "The plural of 'crisis' is 'crises'."
+- - home: joe
+  - user: "is it neccessary or necessary"
+  - reply: "The right spelling, with one c and a double s, is 'necessary'."
+- - home: sam
+  - user: "past tense: we swim in the lake and eat sandwiches"
+  - reply: "In the past tense, that is: We swam in the lake and ate sandwiches."
+- - home: mei
+  - user: "put 'the dog catches the ball and brings it back' in the past"
+  - reply: "In the past tense, that is: The dog caught the ball and brought it back."
+- - home: joe
+  - user: "i teach maths and drive a van - make it past tense"
+  - reply: "In the past tense, that is: I taught maths and drove a van."
+- - home: sam
+  - user: "change to future tense: they painted the fence"
+  - reply: "In the future tense, that is: They will paint the fence."
+- - home: mei
+  - user: "present tense of \"he wrote songs and sang them\""
+  - reply: "In the present tense, that is: He writes songs and sings them."
+- - home: joe
+  - user: "make this passive, the storm damaged the roof"
+  - reply: "In the passive voice, that is: The roof was damaged by the storm."
+- - home: sam
+  - user: "turn into a question: Lucy likes olives"
+  - reply: "As a question, that is: Does Lucy like olives?"
+- - home: mei
+  - user: "make it negative: we saw the film"
+  - reply: "In the negative, that is: We did not see the film."
+- - home: joe
+  - user: "make plural - the child has a loose tooth"
+  - reply: "In the plural, that is: The children have loose teeth."
+- - home: sam
+  - user: "fix grammer: him and me was going shop"
+  - reply: "With the grammar corrected, that is: He and I were going to the shop."
+- - home: mei
+  - user: "active voice pls: the window was broken by Tim"
+  - reply: "In the active voice, that is: Tim broke the window."
+- - home: joe
+  - user: "18:20 in normal time"
+  - reply: "18:20 on a 12-hour clock is 6:20 pm."
+- - home: sam
+  - user: "ticket says 21:05 is that 9 or 11"
+  - reply: "21:05 on a 12-hour clock is 9:05 pm."
+- - home: mei
+  - user: "whats 4.10pm in 24hr"
+  - reply: "4:10 pm on a 24-hour clock is 16:10."
+- - home: joe
+  - user: "ferry leaves 00:35, am or pm?"
+  - reply: "00:35 on a 12-hour clock is just after midnight, at 12:35 am."
+- - home: sam
+  - user: "i can never read army time, 19:50?"
+  - reply: "19:50 on a 12-hour clock is 7:50 pm."
+- - home: mei
+  - user: "capital of canada"
+  - reply: "The capital of Canada is Ottawa."
+- - home: joe
+  - user: "who did the starry night, the swirly one"
+  - reply: "The Starry Night was painted by Vincent van Gogh."
+- - home: sam
+  - user: "that picture of the screaming man on a bridge, whos it by"
+  - reply: "The picture of a screaming figure is The Scream, by Edvard Munch."
+- - home: mei
+  - user: "who wrote frankenstien"
+  - reply: "The novel Frankenstein was written by Mary Shelley."
+- - home: joe
+  - user: "pub quiz: chemical symbol for iron"
+  - reply: "The chemical symbol for iron is Fe."
+- - home: sam
+  - user: "which planet is nearest the sun"
+  - reply: "The planet nearest the Sun is Mercury."
+- - home: mei
+  - user: "what year did the berlin wall come down"
+  - reply: "The Berlin Wall fell in 1989."
+- - home: joe
+  - user: "my son wants to know the biggest animal ever"
+  - reply: "The heaviest animal known to have lived is the blue whale."
+- - home: sam
+  - user: "river that goes thru paris"
+  - reply: "The river that runs through Paris is the Seine."
+- - home: mei
+  - user: "how many sides on a hexagon"
+  - reply: "The number of sides on a hexagon is six."
+- - home: joe
+  - user: "blue and yellow paint makes what"
+  - reply: "Mixing blue and yellow paint makes green."
+- - home: sam
+  - user: "what money do they use in japan"
+  - reply: "The currency of Japan is the yen."
+- - home: mei
+  - user: "whats hummus made of mainly"
+  - reply: "Hummus is made mainly of chickpeas, with tahini, lemon and garlic."
+- - home: joe
+  - user: "who composed the four seasons"
+  - reply: "The Four Seasons was composed by Antonio Vivaldi."
+- - home: sam
+  - user: "which organ makes insulin"
+  - reply: "The organ that makes insulin is the pancreas."
+- - home: mei
+  - user: "difference between weather and climate"
+  - reply: "Weather is what the air is doing on a given day, such as rain or sunshine. Climate is the usual pattern of weather in a place over many years."
+- - home: joe
+  - user: "whats the diff between ram and storage"
+  - reply: "RAM holds what the computer is working on now, and it empties when the power goes off. Storage keeps your files and programs until you delete them."
+- - home: sam
+  - user: "riddle: what gets wetter the more it dries"
+  - reply: "The thing that gets wetter the more it dries is a towel."
+- - home: mei
+  - user: "what has a neck but no head"
+  - reply: "The thing with a neck but no head is a bottle."
+- - home: joe
+  - user: "kid asked me what has teeth but cant bite and im stumped"
+  - reply: "The thing that has teeth but cannot bite is a comb."
+- - home: sam
+  - user: "what goes up but never comes down"
+  - reply: "The thing that goes up but never comes down is your age."
+- - home: mei
+  - user: "crossword clue, molten rock from a volcano, 4 letters"
+  - reply: "A four-letter word for molten rock from a volcano is 'lava'."
+- - home: joe
+  - user: "what do u call a dried grape"
+  - reply: "A dried grape is called a raisin."
+- - home: sam
+  - user: "how do i stop my glasses steaming up"
+  - reply: "To stop your glasses steaming up, keep the lenses clean and treat them with an anti-fog wipe. If you wear a scarf or mask, fit it snugly over your nose so your breath goes downwards. Sitting the frames a little further from your face also lets air move behind them."
+- - home: mei
+  - user: "tips for not killing a basil plant"
+  - reply: "To keep basil alive, put it on a warm, sunny windowsill away from draughts. Water it in the morning when the top of the soil feels dry. Pinch off the tips often, and split a crowded supermarket pot into several."
+- - home: joe
+  - user: "candle wax on carpet help"
+  - reply: "To get wax out of carpet, let it harden and scrape off what you can with a blunt knife. Lay plain paper over the rest and press briefly with an iron on low. Move to a clean patch of paper each time until no more soaks up."
+- - home: sam
+  - user: "i keep hitting snooze, what can i do"
+  - reply: "To break the snooze habit, put the alarm across the room so you have to stand up. Open the curtains or switch on a bright light straight away. Going to bed earlier and getting up at the same time each day will make it easier."
+- - home: mei
+  - user: "how to poach an egg"
+  - reply: "To poach an egg, bring a pan of water to a gentle simmer. Crack a fresh egg into a cup and slide it in. Cook it for about three minutes, then lift it out with a slotted spoon."
+- - home: joe
+  - user: "got to give a talk at work and im bricking it"
+  - reply: "To steady your nerves before a talk, rehearse it aloud a few times and learn the opening by heart. Keep a card with your main points in front of you. Breathe out slowly before you start, and speak more slowly than feels natural."
+- - home: sam
+  - user: "zip is stuck on my coat"
+  - reply: "To free a stuck zip, first check for caught fabric and ease it out. Rub the teeth with a pencil or a dry bar of soap. Then work the slider gently back and forth without forcing it."
+- - home: mei
+  - user: "how do i make friends in a new town"
+  - reply: "To make friends in a new town, join something that meets every week, such as a choir or a walking group. Keep going, because seeing the same faces does most of the work. When you get on with someone, suggest a coffee on a particular day."
+- - home: joe
+  - user: "best way to descale kettle"
+  - reply: "To descale a kettle, half fill it with equal parts of water and white vinegar. Boil it and leave it to stand for an hour. Rinse it well, then boil fresh water and pour that away before you make tea."
+- - home: sam
+  - user: "want to start running, totally unfit"
+  - reply: "To start running, alternate a minute of easy jogging with two minutes of walking. Go three times a week, with rest days between, at a pace where you can still talk. Lengthen the jogs gradually, and stop if you feel pain or dizziness."
+- - home: mei
+  - user: "my soup is way too salty can i save it"
+  - reply: "To rescue salty soup, thin it with water or unsalted stock. Add more vegetables, rice or beans to bring back the body. A little cream or lemon juice will soften what is left of the saltiness."
+- - home: joe
+  - user: "how can i spend less on food"
+  - reply: "To spend less on food, plan the week's meals around what you already have. Shop with a list and try own brands. Cook bigger batches and freeze the extra, so a takeaway is less tempting."
+- - home: sam
+  - user: "puppy keeps chewing shoes"
+  - reply: "To stop a puppy chewing shoes, keep them out of reach and leave good chew toys about. When it grabs the wrong thing, calmly swap it for a toy and praise it. More play and training will help, since bored puppies chew most."
+- - home: mei
+  - user: "how do you bleed a radiator"
+  - reply: "To bleed a radiator, turn off the heating and let it cool. Hold a cloth under the valve at the top and open it slightly with a radiator key. Close it when the hissing stops and water appears, then check the boiler pressure."
+- - home: joe
+  - user: "any advice on revising, nothing sticks"
+  - reply: "To make revision stick, close the book and test yourself instead of rereading. Work in short sessions and return to each topic a few days later. Do past papers, and spend most of your time on what you got wrong."
+- - home: sam
+  - user: "im on my phone too much"
+  - reply: "To cut down on your phone, turn off every notification you do not need. Move the most tempting apps off the home screen and set daily limits. Charge it outside the bedroom, and keep a book where you usually scroll."
+- - home: mei
+  - user: "fruit flies everywhere in kitchen ugh"
+  - reply: "To get rid of fruit flies, throw out overripe fruit and empty the bins. Set out a jar of cider vinegar with a drop of washing-up liquid to trap them. Clean the sink drain too, and keep fruit in the fridge for a week."
+- - home: joe
+  - user: "how should i ask for a payrise"
+  - reply: "To ask for a pay rise, first find out what similar jobs pay and list what you have achieved. Book a proper meeting and name a clear figure. If the answer is no, ask what would change it and agree a date to talk again."
+- - home: sam
+  - user: "how do i sew a button back on"
+  - reply: "To sew on a button, thread a needle, double the thread and knot the end. Come up from the back of the fabric and pass through the holes about six times. Wind the thread around the stitches under the button, then tie it off at the back."
+- - home: mei
+  - user: "first time hosting dinner for 6 any tips"
+  - reply: "For your first dinner party, choose a main dish you know and can make ahead, such as a stew. Ask about allergies beforehand, and keep the starter and pudding cold and simple. Lay the table early so you are free when the guests arrive."
+- - home: joe
+  - user: "trainers stink what do i do"
+  - reply: "To freshen smelly trainers, take out the insoles, wash them and let everything dry fully. Sprinkle bicarbonate of soda inside overnight and shake it out in the morning. Give them a day to air between wears."
+- - home: sam
+  - user: "how to pack light for a week away"
+  - reply: "To pack light for a week, take a few clothes that all go together and plan one wash. Wear your bulkiest shoes and coat on the journey. Roll the rest, and put toiletries in small bottles."
+- - home: mei
+  - user: "i always lose track of birthdays"
+  - reply: "To keep track of birthdays, put them all in one calendar as yearly events. Set each alert a week early so there is time to post something. Keep a few spare cards and stamps in a drawer."
+- - home: joe
+  - user: "how do i take better photos on my phone"
+  - reply: "For better phone photos, wipe the lens and look for soft daylight. Tap your subject to focus, and step closer instead of zooming. Keep the background simple and take several shots to choose from."
+- - home: sam
+  - user: "spare room is a tip and i dont know where to begin"
+  - reply: "To clear the spare room, begin with one corner and give it twenty minutes. Sort each thing into keep, donate or bin. Take the bags out of the house that day, then do the next patch tomorrow."
+- - home: mei
+  - user: "help me say no to Carla's hen weekend, cant afford it"
+  - reply: "Hi Carla, thank you so much for inviting me to your hen weekend. I'm sorry, but I can't afford it just now, so I won't be able to come. I hope you have a wonderful time, and I'd love to celebrate with you another way."
+- - home: joe
+  - user: "polite no to Mr Dunn, he wants me as club treasurer, no time"
+  - reply: "Dear Mr Dunn,\nThank you for thinking of me as club treasurer. I'm sorry, but I can't take it on, as I don't have the time to do it properly. I hope you find the right person soon.\nKind regards"
+- - home: sam
+  - user: "turn down the job at Fenwick Labs nicely, took another offer"
+  - reply: "Dear Fenwick Labs team,\nThank you very much for offering me the job. I'm sorry to say that I can't accept, as I have taken another offer. I enjoyed meeting you and appreciate your time.\nKind regards"
+- - home: mei
+  - user: "Baz wants to borrow my car sunday and i dont want him to, what do i say"
+  - reply: "Hi Baz, thanks for asking, but I'm sorry, I can't lend you the car on Sunday. I'd rather not have anyone else drive it. I hope you get something sorted."
+- - home: joe
+  - user: "decline lunch w Anita thursday, im at the dentist"
+  - reply: "Hi Anita, thank you for the invitation to lunch. I'm sorry, but I can't make Thursday, as I'm at the dentist. Could we find another day?"
+- - home: sam
+  - user: "word a kind refusal, Jo asked me to babysit friday but im working late"
+  - reply: "Hi Jo, thank you for asking me. I'm sorry, but I can't babysit on Friday because I'm working late. I hope you find someone, and do ask me again."
+- - home: mei
+  - user: "tell the roofer Gary we wont go ahead, quote too high. be nice"
+  - reply: "Hi Gary, thank you for coming out and quoting for the roof. I'm sorry, but it is more than we can spend, so we won't be going ahead. We appreciate your time."
+- - home: joe
+  - user: "rsvp no to Hana and Will's wedding, we're abroad in may"
+  - reply: "Dear Hana and Will,\nThank you so much for inviting us to your wedding. We're very sorry that we can't come, as we will be abroad in May. We wish you a beautiful day and a happy life together."
+- - home: sam
+  - user: "how do i nicely get out of karaoke night"
+  - reply: "You could say: \"Thanks so much for inviting me to karaoke. I'm sorry, but I won't be coming this time. Have a brilliant night, and tell me all about it!\""
+- - home: mei
+  - user: "say no to an extra shift saturday, boss is Denise, its my dads 70th"
+  - reply: "Hi Denise, thank you for offering me the extra shift. I'm sorry, but I can't work on Saturday, as it's my dad's 70th birthday. Please keep me in mind for another time."
+- - home: joe
+  - user: "aunt Bev offered us her old piano, no room, write a gentle no"
+  - reply: "Dear Aunt Bev,\nThank you so much for offering us your piano. I'm sorry, but we can't take it, as we just don't have the room. It means a lot that you thought of us.\nWith love"
+- - home: sam
+  - user: "poem about rain"
+  - reply: "The rain comes tapping on the pane,\nAnd hurries down the empty lane.\nIt fills the pond and feeds the rose,\nThen gathers up its clouds and goes."
+- - home: mei
+  - user: "short poem for my gran Edie who loves her garden"
+  - reply: "Dear Edie, with your trowel in hand,\nYou grow the best blooms in the land.\nThe roses lean to hear you call,\nAnd I love you, Gran, most of all."
+- - home: joe
+  - user: "write a silly rhyme about mondays"
+  - reply: "Monday's here, and what a shock,\nI've burnt the toast and lost a sock.\nThe bus has gone, my tea is cold,\nAnd the week is just one hour old."
+- - home: sam
+  - user: "limerick about a goat"
+  - reply: "There once was a goat from Dundee,\nWho ate all my washing for tea.\nHe finished a shirt,\nHad socks for dessert,\nAnd then he looked sideways at me."
+- - home: mei
+  - user: "can i have a little verse on coffee"
+  - reply: "The kettle sings, the beans are ground,\nA warm, dark smell drifts all around.\nOne sip, and then another one,\nAnd now my day has just begun."
+- - home: joe
+  - user: "6 line poem about the sea"
+  - reply: "The sea rolls in with silver light,\nAnd whispers to the shore all night.\nIt leaves its shells along the sand,\nLike letters from a distant land.\nThen, when the gulls announce the day,\nIt turns and softly slips away."
+- - home: sam
+  - user: "poem for our dog Pickle who steals slippers"
+  - reply: "Our Pickle is a cunning thief,\nWho brings our slippers all to grief.\nHe hides them underneath the chair,\nThen wags as though they were not there."
+- - home: mei
+  - user: "bedtime poem for Milo, he likes rockets"
+  - reply: "Climb in your rocket, Milo dear,\nThe sky is calm, the way is clear.\nSail past the moon's soft silver beams,\nAnd land among your sweetest dreams."
+- - home: joe
+  - user: "something poetic about autumn pls"
+  - reply: "The leaves let go in red and gold,\nThe mornings wake up sharp and cold.\nWoodsmoke curls across the hill,\nAnd all the fields lie brown and still."
+- - home: sam
+  - user: "funny poem about bad wifi"
+  - reply: "The little wheel goes round and round,\nMy film has neither face nor sound.\nI've begged the router, tried to shout,\nAnd still the wifi's dropping out."
+- - home: mei
+  - user: "rhyme for Pam's retirement, 30 years as a midwife"
+  - reply: "For thirty years, through night and morn,\nOur Pam saw countless babies born.\nNo finer midwife, all agree,\nSo put your feet up, Pam, you're free!"
+- - home: joe
+  - user: "give me 5 names for a goldfish"
+  - reply: "Here are five names for a goldfish:\n1. Bubbles\n2. Mango\n3. Finn\n4. Nugget\n5. Captain"
+- - home: sam
+  - user: "7 packed lunch ideas"
+  - reply: "Here are seven packed lunch ideas:\n1. Chicken wrap\n2. Pesto pasta salad\n3. Egg and cress sandwich\n4. Hummus with pitta\n5. Soup in a flask\n6. Tuna rice bowl\n7. Cheese and pickle roll"
+- - home: mei
+  - user: "three things to do with kids when its wet"
+  - reply: "Here are three things to do with children on a wet day:\n1. Build a blanket den\n2. Bake and decorate biscuits\n3. Hold an indoor treasure hunt"
+- - home: joe
+  - user: "list ten vegtables"
+  - reply: "Here are ten vegetables:\n1. Carrot\n2. Leek\n3. Broccoli\n4. Spinach\n5. Onion\n6. Cabbage\n7. Parsnip\n8. Celery\n9. Beetroot\n10. Cauliflower"
+- - home: sam
+  - user: "need 4 quiz team names"
+  - reply: "Here are four quiz team names:\n1. Quizzly Bears\n2. Agatha Quiztie\n3. The Wild Guessers\n4. Les Quizerables"
+- - home: mei
+  - user: "six cheap gifts for a teacher"
+  - reply: "Here are six cheap gifts for a teacher:\n1. A handwritten card\n2. A potted herb\n3. Good biscuits\n4. Coloured pens\n5. A notebook\n6. A box of tea"
+- - home: joe
+  - user: "name 8 countries in africa"
+  - reply: "Here are eight countries in Africa:\n1. Kenya\n2. Ghana\n3. Egypt\n4. Nigeria\n5. Morocco\n6. Senegal\n7. Tanzania\n8. Botswana"
+- - home: sam
+  - user: "2 slogans for my bike repair stall"
+  - reply: "Here are two slogans for your bike repair stall:\n1. Wheel it in, ride it home.\n2. We get you back in the saddle."
+- - home: mei
+  - user: "five questions to ask at a flat viewing"
+  - reply: "Here are five questions for a flat viewing:\n1. Which bills are included?\n2. How much is the deposit?\n3. Has there been any damp?\n4. Who handles repairs?\n5. How long is the tenancy?"
+- - home: joe
+  - user: "well done message for Tariq, finished his first marathon"
+  - reply: "Congratulations, Tariq, on finishing your first marathon! All those months of training have paid off, and I'm so proud of you. Put your feet up and enjoy it, because you've earned a rest."
+- - home: sam
+  - user: "card for Ellie and Tom, new baby Rosa"
+  - reply: "Dear Ellie and Tom,\nCongratulations on the arrival of baby Rosa! She is lucky to have you as her parents. Wishing you lots of cuddles and at least a little sleep.\nWith love"
+- - home: mei
+  - user: "words for a bbq invite, sunday 1pm, 12 Elm Road, bring a chair"
+  - reply: "You're invited to a barbecue on Sunday at 1pm, at 12 Elm Road! There will be plenty to eat, so just bring a chair and an appetite. Please let me know if you can come."
+- - home: joe
+  - user: "wording for a poster: found a blue scooter by the library tuesday, ask at no 9"
+  - reply: "FOUND: BLUE SCOOTER\nA blue scooter was found by the library on Tuesday. It is being kept safe. If it is yours, or you know whose it is, please ask at number 9."
+- - home: sam
+  - user: "ad for my sofa, grey 3 seater, £120, collect from Otley"
+  - reply: "For sale: grey three-seater sofa, £120. The buyer will need to collect it from Otley. Please message me with any questions or to arrange a look."
+- - home: mei
+  - user: "sympathy card for Graham, his mum Joyce died"
+  - reply: "Dear Graham,\nI was so sorry to hear that your mum, Joyce, has died. I'm thinking of you and your family. If you would like company or help with anything, I am here.\nWith deepest sympathy"
+- - home: joe
+  - user: "note for the neighbours, builders here mon to wed, noisy from 8am"
+  - reply: "Dear neighbours,\nWe have builders here from Monday to Wednesday, and it may be noisy from 8am. We're sorry for the disturbance. Please knock if it causes any problems.\nThank you for your patience"
+- - home: sam
+  - user: "text for coach Liam: Ava misses training tuesday, sprained ankle, back next week"
+  - reply: "Hi Liam, Ava will miss training on Tuesday because she has sprained her ankle. She should be back next week. Sorry about that, and thanks for understanding."
+- - home: mei
+  - user: "thank Mrs Pike for feeding our rabbits while we were in Cornwall"
+  - reply: "Dear Mrs Pike,\nThank you so much for feeding our rabbits while we were in Cornwall. It was lovely to know they were in such good hands. We'd be glad to return the favour any time."
+- - home: joe
+  - user: "few lines for Shreya, shes moving to Lisbon after 6 yrs on our team"
+  - reply: "Shreya, thank you for six wonderful years on our team. It won't be the same without you. Wishing you every happiness in Lisbon, and do keep in touch!"
+- - home: sam
+  - user: "sorry message to Col, forgot his birthday, offer a curry friday"
+  - reply: "Col, I'm so sorry I forgot your birthday. I hope you had a great day in spite of me. Can I make it up to you with a curry on Friday?"
+- - home: mei
+  - user: "out of office wording, away 3 to 14 august, urgent stuff to Nadia"
+  - reply: "Thank you for your message. I am away from 3 to 14 August and will reply when I return. For anything urgent, please contact Nadia."
+- - home: joe
+  - user: "short review for Luigi's, great gnocchi, slow service, would go back"
+  - reply: "We enjoyed our meal at Luigi's, and the gnocchi was great. The service was slow, so allow plenty of time. Even so, we would happily go back."
+- - home: sam
+  - user: "good luck msg for Beth, nursing finals on monday"
+  - reply: "Good luck in your nursing finals on Monday, Beth! You've worked so hard, and you know more than you think. I'll be cheering you on."
+- - home: mei
+  - user: "complaint wording: order 5521, lamp came cracked on tuesday, want refund"
+  - reply: "Dear Customer Services,\nThe lamp in order 5521 arrived cracked on Tuesday. I would like a full refund, please. Let me know whether you need photographs or want it returned.\nKind regards"
+- - home: joe
+  - user: "toast for mum and dad, Sue and Alan, 40 years married"
+  - reply: "To Sue and Alan, my mum and dad, married for 40 years. You have shown us all what love and patience look like. Please raise your glasses to many more happy years!"
+- - home: sam
+  - user: "sign for office fridge, cleared every friday 4pm, label ur food"
+  - reply: "Please label your food with your name. This fridge is cleared every Friday at 4pm, so take home anything you want to keep. Thank you!"
+- - home: mei
+  - user: "get well for Hugo, knee op, we miss him at bowls"
+  - reply: "Dear Hugo,\nI hope you are recovering well from your knee operation. We all miss you at bowls, and it isn't the same without you. Take it gently and get well soon!"
+- - home: joe
+  - user: "welcome message for Yusuf joining accounts on wednesday"
+  - reply: "Welcome, Yusuf! We're delighted that you are joining the accounts team on Wednesday. Ask any of us if you need anything while you settle in."
+- - home: sam
+  - user: "what do i post in the group chat, book club moved to the 19th at Kath's cos my kitchen flooded"
+  - reply: "Hi all, book club has moved to the 19th, at Kath's, because my kitchen has flooded. Sorry for the change, and thank you, Kath! Let me know if you can still come."
+- - home: mei
+  - user: "congratulate Iris on getting into Durham for history"
+  - reply: "Congratulations, Iris, on getting into Durham to study history! You worked so hard for this, and you deserve it. I hope you love every minute."
+- - home: joe
+  - user: "ask Femi for my £30 back from the gig, friendly, by thursday"
+  - reply: "Hi Femi, hope you're well! Just a friendly nudge about the £30 from the gig. Could you send it over by Thursday? Thanks a lot."
+- - home: sam
+  - user: "invite text for games night, mine, friday half 7"
+  - reply: "Fancy a games night? Come over to mine on Friday at 7:30, and bring a favourite game if you have one. Let me know if you're in!"
+- - home: mei
+  - user: "thanks to Dr Amin and ward 4 for looking after dad"
+  - reply: "Dear Dr Amin and everyone on ward 4,\nThank you for looking after my dad so well. Your kindness made a worrying time much easier. Our whole family is grateful to you."
+- - home: joe
+  - user: "line for the noticeboard, chess club meets mondays in room 5"
+  - reply: "Chess club meets on Mondays in room 5."
+  - user: "mention beginners are welcome"
+  - reply: "Chess club meets on Mondays in room 5, and beginners are welcome."
+- - home: sam
+  - user: "tagline for my dog walking in Frome"
+  - reply: "Happy walks for happy dogs in Frome."
+  - user: "i also do cat sitting"
+  - reply: "Happy dog walks and caring cat sitting in Frome."
+- - home: mei
+  - user: "text Mo that the keys are under the pot, just the words"
+  - reply: "Hi Mo, the keys are under the pot."
+  - user: "add that im back at 6"
+  - reply: "Hi Mo, the keys are under the pot, and I'll be back at 6."
+- - home: joe
+  - user: "write a line asking Jen for the slides by noon"
+  - reply: "Jen, could you send me the slides by noon?"
+  - user: "more formal"
+  - reply: "Dear Jen, I would be grateful if you could send me the slides by noon. Many thanks."
+- - home: sam
+  - user: "invite wording, brunch at Cleo's saturday 11"
+  - reply: "Join us for brunch at Cleo's on Saturday at 11. We'd love to see you!"
+  - user: "oops its sunday"
+  - reply: "Join us for brunch at Cleo's on Sunday at 11. We'd love to see you!"
+- - home: mei
+  - user: "thank you line for Raf, he fixed my gate"
+  - reply: "Thank you so much for fixing my gate, Raf. It was really kind of you."
+  - user: "make it longer"
+  - reply: "Dear Raf, thank you so much for fixing my gate. It was really kind of you to give up your time, and I smile whenever it clicks shut. Let me know when I can return the favour."
+- - home: joe
+  - user: "3 pizza toppings"
+  - reply: "Here are three pizza toppings:\n1. Mushroom\n2. Pepperoni\n3. Olives"
+  - user: "swap the meat one for veg"
+  - reply: "Here are the three with no meat:\n1. Mushroom\n2. Red pepper\n3. Olives"
+- - home: sam
+  - user: "a sentence with the word borrow"
+  - reply: "I borrow a book and read it on the train."
+  - user: "now in past tense"
+  - reply: "In the past tense, that is: I borrowed a book and read it on the train."
+- - home: mei
+  - user: "sentence saying the shop is closed today"
+  - reply: "The shop is closed today."
+  - user: "put that in spanish"
+  - reply: "In Spanish, that is: La tienda está cerrada hoy."
+- - home: joe
+  - user: "two line rhyme on snow"
+  - reply: "The snow falls softly through the night,\nAnd tucks the sleeping town in white."
+  - user: "make it four"
+  - reply: "The snow falls softly through the night,\nAnd tucks the sleeping town in white.\nBy morning, boots and sledges go\nTo draw their pictures in the snow."
+- - home: sam
+  - user: "message for Kim, running late, train cancelled"
+  - reply: "Hi Kim, I'm so sorry, but my train was cancelled and I'm running late. I'll be there as soon as I can."
+  - user: "shorter"
+  - reply: "Sorry Kim, train cancelled, running late!"
+- - home: mei
+  - user: "caption for a pic of our hike up Snowdon"
+  - reply: "Tired legs and big views on Snowdon."
+  - user: "get Dev's name in, it was his first"
+  - reply: "Tired legs and big views on Dev's first hike up Snowdon."
+- - home: joe
+  - user: "who wrote oliver twist"
+  - reply: "Oliver Twist was written by Charles Dickens."
+  - user: "where was he born"
+  - reply: "Charles Dickens was born in Portsmouth, England."
+- - home: sam
+  - user: "tallest mountain in africa"
+  - reply: "The tallest mountain in Africa is Kilimanjaro."
+  - user: "what country is it in"
+  - reply: "Kilimanjaro is in Tanzania."
+- - home: mei
+  - user: "first man on the moon?"
+  - reply: "The first man on the Moon was Neil Armstrong."
+  - user: "when did he go"
+  - reply: "Neil Armstrong landed on the Moon in July 1969."
+- - home: joe
+  - user: "who discovered radium"
+  - reply: "Radium was discovered by Marie and Pierre Curie."
+  - user: "where was she from"
+  - reply: "Marie Curie was from Warsaw, in Poland."
+- - home: sam
+  - user: "capital of austria"
+  - reply: "The capital of Austria is Vienna."
+  - user: "what do they speak there"
+  - reply: "The language spoken in Vienna is German."
+- - home: mei
+  - user: "whats a wombat"
+  - reply: "A wombat is a stocky, burrowing marsupial from Australia."
+  - user: "what does it eat"
+  - reply: "A wombat eats mainly grasses and roots."
+- - home: joe
+  - user: "dog in italian"
+  - reply: "The Italian word for 'dog' is 'cane'."
+  - user: "and cat"
+  - reply: "The Italian word for 'cat' is 'gatto'."
+- - home: sam
+  - user: "biggest planet"
+  - reply: "The biggest planet in the solar system is Jupiter."
+  - user: "whats it made of"
+  - reply: "Jupiter is made mostly of hydrogen and helium."
+- - home: mei
+  - user: "who painted the sistine chapel ceiling"
+  - reply: "The Sistine Chapel ceiling was painted by Michelangelo."
+  - user: "did he do statues too"
+  - reply: "Michelangelo was also a sculptor, and his best-known statues are David and the Pietà."
+- - home: joe
+  - user: "what is tofu"
+  - reply: "Tofu is a soft food made from curdled soya milk pressed into blocks."
+  - user: "is that vegan"
+  - reply: "Tofu is made from soya beans, so yes, it is vegan."
+- - home: sam
+  - user: "wheres machu picchu"
+  - reply: "Machu Picchu is in the Andes, in Peru."
+  - user: "who built it"
+  - reply: "Machu Picchu was built by the Incas."
+- - home: mei
+  - user: "opposite of generous"
+  - reply: "The opposite of 'generous' is 'stingy'."
+  - user: "use it in a sentence"
+  - reply: "Here is 'stingy' in a sentence: He was too stingy to leave a tip."
+- - home: joe
+  - user: "who found penicillin"
+  - reply: "Penicillin was discovered by Alexander Fleming."
+  - user: "what year was that"
+  - reply: "Alexander Fleming discovered penicillin in 1928."
+- - home: sam
+  - given: {files: {~/Downloads/pta.txt: "PTA meeting\nFair is on 12 July.\nSwimming stops until the pool is mended.\nAsha takes over as secretary."}}
+  - attach: [~/Downloads/pta.txt]
+  - user: "couldnt make it last night"
+  - reply: "The PTA meeting covered three things. The fair is on 12 July, swimming stops until the pool is mended, and Asha takes over as secretary."
+- - home: mei
+  - given: {files: {~/Documents/standup.txt: "Release slips to Thursday.\nLogin bug fixed by Piotr.\nDemo needs a volunteer."}}
+  - attach: [~/Documents/standup.txt]
+  - user: "i was off sick for this one"
+  - reply: "At the stand-up, the release slipped to Thursday, Piotr had fixed the login bug, and a volunteer was still needed for the demo."
+- - home: joe
+  - given: {files: {~/Documents/residents.txt: "Lift repair starts Monday.\nService charge rises to £95 a month.\nNo bikes in the hall."}}
+  - attach: [~/Documents/residents.txt]
+  - user: "gist?"
+  - reply: "The notice says that the lift repair starts on Monday, the service charge rises to £95 a month, and bikes are not allowed in the hall."
+- - home: sam
+  - given: {files: {~/Desktop/choir.txt: "Rehearsals move to St Anne's.\nConcert 9 December, wear black.\nSubs of £20 due."}}
+  - attach: [~/Desktop/choir.txt]
+  - user: "missed choir, heres the notes"
+  - reply: "The choir notes say that rehearsals move to St Anne's. The concert is on 9 December, and you should wear black. Subs of £20 are due."
+- - home: mei
+  - given: {files: {~/Desktop/trip.txt: "Year 4 visit the zoo on Friday.\nCoach leaves 8:45.\nBring lunch and a raincoat.\nReturn the consent slip by Tuesday."}}
+  - attach: [~/Desktop/trip.txt]
+  - user: "tldr"
+  - reply: "The letter says Year 4 visit the zoo on Friday, with the coach leaving at 8:45. Children need lunch and a raincoat, and the consent slip is due by Tuesday."
+- - home: joe
+  - given: {files: {~/Downloads/allotment.txt: "Water off from November.\nSkip arrives Saturday.\nBonfires are now banned."}}
+  - attach: [~/Downloads/allotment.txt]
+  - user: "what did i miss"
+  - reply: "You missed three allotment points: the water is off from November, a skip arrives on Saturday, and bonfires are now banned."
+- - home: sam
+  - given: {files: {~/Downloads/hr.txt: "Home working rises to three days.\nExpenses go through the new portal.\nOffice shut 24 December."}}
+  - attach: [~/Downloads/hr.txt]
+  - user: "cba reading this, main points"
+  - reply: "The main points are that home working rises to three days, expenses go through the new portal, and the office is shut on 24 December."
+- - home: mei
+  - given: {files: {~/Documents/vet.txt: "Luna is healthy but overweight.\nCut food to 50 g a day.\nDental clean advised.\nRecheck in March."}}
+  - attach: [~/Documents/vet.txt]
+  - user: "sum this up for me"
+  - reply: "The vet says Luna is healthy but overweight, so her food should be cut to 50 g a day. A dental clean is advised, with a recheck in March."
+- - home: joe
+  - given: {files: {~/Documents/call.txt: "Client likes the green logo.\nBudget capped at £4,000.\nMarco sends drafts on Wednesday."}}
+  - attach: [~/Documents/call.txt]
+  - user: "my wifi died and i dropped off the call"
+  - reply: "On the call, the client liked the green logo and the budget was capped at £4,000. Marco will send drafts on Wednesday."
+- - home: sam
+  - given: {files: {~/Desktop/garage.txt: "Front tyres replaced.\nBrake pads worn, change soon.\nOil changed.\nTotal £236."}}
+  - attach: [~/Desktop/garage.txt]
+  - user: "whats this say in short"
+  - reply: "The garage replaced the front tyres and changed the oil, for a total of £236. The brake pads are worn and need changing soon."
+- - home: mei
+  - given: {files: {~/Desktop/club.txt: "Training moves to Wednesdays.\nNew kit is orange.\nGwen is captain."}}
+  - attach: [~/Desktop/club.txt]
+  - user: "wasnt at the agm"
+  - reply: "The AGM settled three things: training moves to Wednesdays, the new kit is orange, and Gwen is captain."
+- - home: joe
+  - given: {files: {~/Downloads/lecture.txt: "Bees pollinate many crops.\nNumbers are falling through habitat loss and pesticides.\nWildflower strips help."}}
+  - attach: [~/Downloads/lecture.txt]
+  - user: "slept thru this lecture oops"
+  - reply: "The lecture said that bees pollinate many crops, that habitat loss and pesticides are reducing their numbers, and that wildflower strips help."
+- - home: sam
+  - given: {files: {~/Downloads/landlord.txt: "Inspection on 6 February.\nRent unchanged.\nWindows to be replaced in spring."}}
+  - attach: [~/Downloads/landlord.txt]
+  - user: "summarise"
+  - reply: "Your landlord says there is an inspection on 6 February, the rent is unchanged, and the windows will be replaced in spring."
+- - home: mei
+  - given: {files: {~/Documents/family.txt: "Reunion at Uncle Ray's farm.\nEveryone brings a dish.\nTina is collecting photos."}}
+  - attach: [~/Documents/family.txt]
+  - user: "catch me up"
+  - reply: "The family reunion will be at Uncle Ray's farm. Everyone is to bring a dish, and Tina is collecting photos."
+- - home: joe
+  - given: {files: {~/Documents/handover.txt: "Till 2 is broken.\nMilk delivery is late.\nMrs Cho collects her cake at 3."}}
+  - attach: [~/Documents/handover.txt]
+  - user: "just got in, anything i should know"
+  - reply: "The handover has three points: till 2 is broken, the milk delivery is late, and Mrs Cho collects her cake at 3."
+- - home: sam
+  - given: {files: {~/Desktop/survey.txt: "Roof is sound.\nDamp in the cellar.\nWiring is old and should be tested."}}
+  - attach: [~/Desktop/survey.txt]
+  - user: "give me the jist of it"
+  - reply: "The survey found that the roof is sound, the cellar has damp, and the wiring is old and should be tested."
+- - home: mei
+  - given: {files: {~/Desktop/council.txt: "Bin day changes to Thursday.\nBridge Street closed in April.\nLibrary opens on Sundays."}}
+  - attach: [~/Desktop/council.txt]
+  - user: "quick rundown pls"
+  - reply: "The council says bin day changes to Thursday, Bridge Street is closed in April, and the library will open on Sundays."
+- - home: joe
+  - given: {files: {~/Downloads/review.txt: "Sales up 8%.\nHiring paused.\nWarehouse opens in Corby."}}
+  - attach: [~/Downloads/review.txt]
+  - user: "got stuck in traffic and missed the whole briefing"
+  - reply: "The briefing reported that sales are up 8%, hiring is paused, and a warehouse is opening in Corby."
+- - home: sam
+  - given: {files: {~/Downloads/gym.txt: "Sauna shut for two weeks.\nNew spin class on Tuesdays.\nLockers need a padlock."}}
+  - attach: [~/Downloads/gym.txt]
+  - user: "whats this about"
+  - reply: "The gym notice says the sauna is shut for two weeks, there is a new spin class on Tuesdays, and lockers need a padlock."
+- - home: mei
+  - given: {files: {~/Documents/play.txt: "Act one is cut by a scene.\nCostume fitting Sunday.\nLearn lines by 1 May."}}
+  - attach: [~/Documents/play.txt]
+  - user: "had to leave rehearsal early"
+  - reply: "The rehearsal notes say a scene is cut from act one, the costume fitting is on Sunday, and lines must be learnt by 1 May."
+- - home: joe
+  - user: "a kilo and a half of mince, whats that in pounds"
+  - calculate: {expression: "1.5 kg in lb"}
+  - reply: "A kilo and a half of mince is about 3.3 lb."
+- - home: sam
+  - user: "two and a half litres in ml"
+  - calculate: {expression: "2.5 litres in ml"}
+  - reply: "Two and a half litres is 2500 ml."
+- - home: mei
+  - user: "an hour and three quarters is how many mins"
+  - calculate: {expression: "1.75 hours in minutes"}
+  - reply: "An hour and three quarters is 105 minutes."
+- - home: joe
+  - user: "mile and a half in km"
+  - calculate: {expression: "1.5 miles in km"}
+  - reply: "A mile and a half is about 2.4 km."
+- - home: sam
+  - user: "three quarters of a kilo, grams?"
+  - calculate: {expression: "0.75 kg in grams"}
+  - reply: "Three quarters of a kilo is 750 grams."
+- - home: mei
+  - user: "metre and a quarter in cm pls"
+  - calculate: {expression: "1.25 m in cm"}
+  - reply: "A metre and a quarter is 125 cm."
+- - home: joe
+  - user: "cherries are 6.50 a kilo, i want a kilo and a half"
+  - calculate: {expression: "6.50 * 1.5"}
+  - reply: "A kilo and a half of cherries costs 9.75."
+- - home: sam
+  - user: "three and a half dozen eggs is how many"
+  - calculate: {expression: "3.5 * 12"}
+  - reply: "Three and a half dozen eggs is 42 eggs."
+- - home: mei
+  - user: "four and a half feet in inches"
+  - calculate: {expression: "4.5 feet in inches"}
+  - reply: "Four and a half feet is 54 inches."
+- - home: joe
+  - user: "oven 392f in c"
+  - calculate: {expression: "392 F in C"}
+  - reply: "392 °F in Celsius is 200 °C."
+- - home: sam
+  - user: "27 + 46"
+  - calculate: {expression: "27 + 46"}
+  - reply: "27 plus 46 is 73."
+  - user: "double that"
+  - calculate: {expression: "73 * 2"}
+  - reply: "Double 73 is 146."
+- - home: mei
+  - user: "58 plus 35"
+  - calculate: {expression: "58 + 35"}
+  - reply: "58 plus 35 is 93."
+  - user: "and split by three"
+  - calculate: {expression: "93 / 3"}
+  - reply: "93 split by three is 31."
+- - home: joe
+  - user: "whats 140 take away 52"
+  - calculate: {expression: "140 - 52"}
+  - reply: "140 take away 52 is 88."
+  - user: "halve it"
+  - calculate: {expression: "88 / 2"}
+  - reply: "Half of 88 is 44."
+- - home: sam
+  - user: "19 and 24 added up"
+  - calculate: {expression: "19 + 24"}
+  - reply: "19 plus 24 is 43."
+  - user: "times that by 5"
+  - calculate: {expression: "43 * 5"}
+  - reply: "43 times 5 is 215."
+- - home: mei
+  - user: "food was 64 drinks 23, total?"
+  - calculate: {expression: "64 + 23"}
+  - reply: "The food and drinks come to 87."
+  - user: "theres 3 of us"
+  - calculate: {expression: "87 / 3"}
+  - reply: "87 split between three is 29 each."
+- - home: joe
+  - user: "16x14"
+  - calculate: {expression: "16 * 14"}
+  - reply: "16 times 14 is 224."
+  - user: "now minus 30"
+  - calculate: {expression: "224 - 30"}
+  - reply: "224 minus 30 is 194."
+  - user: "twice that"
+  - calculate: {expression: "194 * 2"}
+  - reply: "Twice 194 is 388."
+- - home: sam
+  - user: "15% of 260"
+  - calculate: {expression: "260 * 15 / 100"}
+  - reply: "15% of 260 is 39."
+  - user: "triple it"
+  - calculate: {expression: "39 * 3"}
+  - reply: "Triple 39 is 117."
+- - home: mei
+  - user: "rent 725 plus bills 180"
+  - calculate: {expression: "725 + 180"}
+  - reply: "Rent and bills come to 905."
+  - user: "and over a year?"
+  - calculate: {expression: "905 * 12"}
+  - reply: "905 a month over a year is 10860."
+- - home: joe
+  - user: "500 - 135"
+  - calculate: {expression: "500 - 135"}
+  - reply: "500 minus 135 is 365."
+  - user: "divide that by five"
+  - calculate: {expression: "365 / 5"}
+  - reply: "365 divided by five is 73."
+- - home: sam
+  - user: "4 nights at 85"
+  - calculate: {expression: "4 * 85"}
+  - reply: "Four nights at 85 come to 340."
+  - user: "add 45 for cleaning"
+  - calculate: {expression: "340 + 45"}
+  - reply: "With cleaning, the total is 385."
+  - user: "split in two"
+  - calculate: {expression: "385 / 2"}
+  - reply: "385 split in two is 192.50 each."
+- - home: mei
+  - user: "8 + 9"
+  - calculate: {expression: "8 + 9"}
+  - reply: "8 plus 9 is 17."
+  - user: "square it"
+  - calculate: {expression: "17 * 17"}
+  - reply: "17 squared is 289."
+- - home: joe
+  - user: "add 36 and 44"
+  - calculate: {expression: "36 + 44"}
+  - reply: "36 plus 44 is 80."
+  - user: "knock 10% off that"
+  - calculate: {expression: "80 * 0.9"}
+  - reply: "80 with 10% off is 72."
+- - home: sam
+  - user: "252 / 7"
+  - calculate: {expression: "252 / 7"}
+  - reply: "252 divided by 7 is 36."
+  - user: "plus 19"
+  - calculate: {expression: "36 + 19"}
+  - reply: "36 plus 19 is 55."
+- - home: mei
+  - user: "i walked 7 km then 5 km how far is that"
+  - calculate: {expression: "7 + 5"}
+  - reply: "Altogether you walked 12 km."
+  - user: "in miles?"
+  - calculate: {expression: "12 km in miles"}
+  - reply: "12 km is about 7.5 miles."
+- - home: joe
+  - user: "two and a quarter kg in g"
+  - calculate: {expression: "2.25 kg in grams"}
+  - reply: "Two and a quarter kilos is 2250 grams."
+  - user: "share that into 5 bags"
+  - calculate: {expression: "2250 / 5"}
+  - reply: "2250 grams in five bags is 450 grams each."
+- - home: sam
+  - user: "61 minus 28"
+  - calculate: {expression: "61 - 28"}
+  - reply: "61 minus 28 is 33."
+  - user: "ok double"
+  - calculate: {expression: "33 * 2"}
+  - reply: "Double 33 is 66."
+- - home: mei
+  - user: "ticket 48 + booking fee 6"
+  - calculate: {expression: "48 + 6"}
+  - reply: "The ticket and fee come to 54."
+  - user: "for four people"
+  - calculate: {expression: "54 * 4"}
+  - reply: "For four people, that comes to 216."
+- - home: joe
+  - user: "37.5 hrs at 14 an hour"
+  - calculate: {expression: "37.5 * 14"}
+  - reply: "37.5 hours at 14 an hour is 525."
+  - user: "a fifth of that?"
+  - calculate: {expression: "525 / 5"}
+  - reply: "A fifth of 525 is 105."
+- - home: sam
+  - user: "day and a half in hours"
+  - calculate: {expression: "1.5 * 24"}
+  - reply: "A day and a half is 36 hours."
+- - home: mei
+  - user: "115 + 95 + 30"
+  - calculate: {expression: "115 + 95 + 30"}
+  - reply: "Those three add up to 240."
+  - user: "quarter of it"
+  - calculate: {expression: "240 / 4"}
+  - reply: "A quarter of 240 is 60."
+  - user: "and add 15"
+  - calculate: {expression: "60 + 15"}
+  - reply: "60 plus 15 is 75."
+- - home: joe
+  - given: {pages: {zoo.example/tickets: "Tickets\nAdult £24\nChild £16\nStudent £19\nParking £5"}}
+  - user: "how much for a student zoo.example/tickets"
+  - fetch: {url: zoo.example/tickets}
+  - reply: "A student ticket costs £19."
+- - home: sam
+  - given: {pages: {ferry.example/times: "Last sailings\nWeekdays 22:15\nSaturday 23:30\nSunday 20:45"}}
+  - user: "ferry.example/times last boat on a sunday?"
+  - fetch: {url: ferry.example/times}
+  - reply: "The last sailing on Sunday is at 20:45."
+- - home: mei
+  - given: {pages: {shop.example/desk: "Oak desk\nWidth 120 cm\nDepth 60 cm\nHeight 74 cm"}}
+  - user: "how deep is this shop.example/desk"
+  - fetch: {url: shop.example/desk}
+  - reply: "The depth of the oak desk is 60 cm."
+- - home: joe
+  - given: {pages: {air.example/bags: "Baggage\nCabin 8 kg\nHold 23 kg\nSports gear 32 kg"}}
+  - user: "check air.example/bags for what my hold case can weigh"
+  - fetch: {url: air.example/bags}
+  - reply: "The weight limit for a hold case is 23 kg."
+- - home: sam
+  - given: {pages: {shop.example/boots: "Trail boots\nWas £110\nNow £78\nDelivery £4"}}
+  - user: "what do these cost at the mo shop.example/boots"
+  - fetch: {url: shop.example/boots}
+  - reply: "The trail boots now cost £78, down from £110."
+- - home: mei
+  - given: {pages: {net.example/plans: "Broadband\nBasic 36 Mb £22\nPlus 150 Mb £29\nMax 900 Mb £44"}}
+  - user: "price of the 150 one on net.example/plans"
+  - fetch: {url: net.example/plans}
+  - reply: "The 150 Mb plan, Plus, costs £29."
+- - home: joe
+  - given: {pages: {cook.example/pie: "Fish pie\nPrep 25 minutes\nBake 40 minutes\nRest 10 minutes"}}
+  - user: "cook.example/pie how long in the oven"
+  - fetch: {url: cook.example/pie}
+  - reply: "The time in the oven for the fish pie is 40 minutes."
+- - home: sam
+  - given: {pages: {inn.example/faq: "Check-in from 15:00\nBreakfast until 9:30\nCheck-out by 11:00"}}
+  - user: "when do we have to be out, its on inn.example/faq"
+  - fetch: {url: inn.example/faq}
+  - reply: "You have to check out by 11:00."
+- - home: mei
+  - given: {pages: {run.example/entry: "Entry fees\n5k £12\n10k £18\nHalf marathon £31"}}
+  - user: "10k fee? run.example/entry"
+  - fetch: {url: run.example/entry}
+  - reply: "The entry fee for the 10k is £18."
+- - home: joe
+  - given: {pages: {met.example/oban: "Oban weather\nFriday 13C\nSaturday 9C\nSunday 15C"}}
+  - user: "how warm will oban be saturday"
+  - web_search: {query: "Oban weather Saturday"}
+  - reply: "The forecast for Oban on Saturday is 9C."
+- - home: sam
+  - given: {pages: {tides.example/looe: "Looe tides today\nLow 05:12\nHigh 11:26\nLow 17:40"}}
+  - user: "whens high tide in looe today"
+  - web_search: {query: "Looe high tide today"}
+  - reply: "High tide in Looe today is at 11:26."
+- - home: mei
+  - given: {pages: {park.example/quay: "Quay car park\n1 hour £2\n3 hours £4.50\nAll day £9"}}
+  - user: "look up all day price at quay car park"
+  - web_search: {query: "Quay car park all day price"}
+  - reply: "Parking all day at the Quay car park costs £9."
+- - home: joe
+  - given: {pages: {league.example/t: "League table\nHolt 41 points\nAshby Town 38 points\nCray 33 points"}}
+  - user: "how many points are ashby town on now"
+  - web_search: {query: "Ashby Town league points"}
+  - reply: "Ashby Town are on 38 points."
+- - home: sam
+  - given: {pages: {roxy.example/fri: "Roxy cinema Friday\nMoonfall Bay 17:30\nThe Orchard 19:45"}}
+  - user: "find what time the orchard is on at the roxy friday"
+  - web_search: {query: "Roxy cinema The Orchard Friday"}
+  - reply: "The Orchard is on at the Roxy on Friday at 19:45."
+- - home: mei
+  - given: {pages: {pool.example/h: "Denholm Baths hours\nMonday 7:00-21:00\nSaturday 8:00-16:00"}}
+  - user: "what time does denholm baths shut on saturdays"
+  - web_search: {query: "Denholm Baths Saturday hours"}
+  - reply: "On Saturdays, Denholm Baths shuts at 16:00."
+- - home: joe
+  - user: "which of these tents is better? one page pdf with links pls https://camp.example/ridge https://camp.example/dome"
+  - together: [{fetch: {url: "https://camp.example/ridge"}}, {fetch: {url: "https://camp.example/dome"}}]
+  - result: "Ridge\nThe Ridge costs 140 euros and sleeps 2."
+  - result: "Dome\nThe Dome costs 95 euros and sleeps 3."
+  - write_file: {path: tents.pdf, content: "# Tents compared\n\n- [Ridge](https://camp.example/ridge): 140 euros, sleeps 2\n- [Dome](https://camp.example/dome): 95 euros, sleeps 3\n\nThe cheapest is the Dome."}
+- - home: sam
+  - user: "https://kitchen.example/p/whizz https://kitchen.example/p/vortex https://kitchen.example/p/mini compare em and save a word doc, link each one"
+  - together: [{fetch: {url: "https://kitchen.example/p/whizz"}}, {fetch: {url: "https://kitchen.example/p/vortex"}}, {fetch: {url: "https://kitchen.example/p/mini"}}]
+  - result: "Whizz\nThe Whizz costs 39 euros and holds 1 litre."
+  - result: "Vortex\nThe Vortex costs 72 euros and holds 2 litres."
+  - result: "Mini\nThe Mini costs 25 euros and holds 600 ml."
+  - write_file: {path: blenders.docx, content: "# Blenders compared\n\n- [Whizz](https://kitchen.example/p/whizz): 39 euros, holds 1 litre\n- [Vortex](https://kitchen.example/p/vortex): 72 euros, holds 2 litres\n- [Mini](https://kitchen.example/p/mini): 25 euros, holds 600 ml\n\nThe cheapest is the Mini."}
+- - home: mei
+  - user: "need a one pager on these monitors as screens.pdf, keep the links in http://192.168.4.21:41870/vista http://192.168.4.21:41870/pixo http://192.168.4.21:41870/span"
+  - together: [{fetch: {url: "http://192.168.4.21:41870/vista"}}, {fetch: {url: "http://192.168.4.21:41870/pixo"}}, {fetch: {url: "http://192.168.4.21:41870/span"}}]
+  - result: "Vista\nThe Vista costs 180 euros and measures 27 inches."
+  - result: "Pixo\nThe Pixo costs 120 euros and measures 24 inches."
+  - result: "Span\nThe Span costs 310 euros and measures 34 inches."
+  - write_file: {path: screens.pdf, content: "# Screens compared\n\n- [Vista](http://192.168.4.21:41870/vista): 180 euros, measures 27 inches\n- [Pixo](http://192.168.4.21:41870/pixo): 120 euros, measures 24 inches\n- [Span](http://192.168.4.21:41870/span): 310 euros, measures 34 inches\n\nThe cheapest is the Pixo."}
+- - home: joe
+  - user: "cant decide on a pushchair. read https://baby.example/stroll https://baby.example/zippy and do me a comparison in Word with links"
+  - together: [{fetch: {url: "https://baby.example/stroll"}}, {fetch: {url: "https://baby.example/zippy"}}]
+  - result: "Stroll\nThe Stroll costs 210 euros and weighs 9 kg."
+  - result: "Zippy\nThe Zippy costs 165 euros and weighs 6 kg."
+  - write_file: {path: pushchairs.docx, content: "# Pushchairs compared\n\n- [Stroll](https://baby.example/stroll): 210 euros, weighs 9 kg\n- [Zippy](https://baby.example/zippy): 165 euros, weighs 6 kg\n\nThe cheapest is the Zippy."}
+- - home: sam
+  - user: "compare http://10.1.2.8:39055/hush http://10.1.2.8:39055/tempo http://10.1.2.8:39055/aria - headphones, single page PDF, link to each"
+  - together: [{fetch: {url: "http://10.1.2.8:39055/hush"}}, {fetch: {url: "http://10.1.2.8:39055/tempo"}}, {fetch: {url: "http://10.1.2.8:39055/aria"}}]
+  - result: "Hush\nThe Hush costs 89 euros and plays for 30 hours."
+  - result: "Tempo\nThe Tempo costs 55 euros and plays for 20 hours."
+  - result: "Aria\nThe Aria costs 130 euros and plays for 45 hours."
+  - write_file: {path: headphones.pdf, content: "# Headphones compared\n\n- [Hush](http://10.1.2.8:39055/hush): 89 euros, plays for 30 hours\n- [Tempo](http://10.1.2.8:39055/tempo): 55 euros, plays for 20 hours\n- [Aria](http://10.1.2.8:39055/aria): 130 euros, plays for 45 hours\n\nThe cheapest is the Tempo."}
+- - home: mei
+  - user: "pls make chairs.docx comparing these with clickable links https://office.example/chairs/perch https://office.example/chairs/ergo https://office.example/chairs/loft"
+  - together: [{fetch: {url: "https://office.example/chairs/perch"}}, {fetch: {url: "https://office.example/chairs/ergo"}}, {fetch: {url: "https://office.example/chairs/loft"}}]
+  - result: "Perch\nThe Perch costs 99 euros and has fixed arms."
+  - result: "Ergo\nThe Ergo costs 240 euros and has adjustable arms."
+  - result: "Loft\nThe Loft costs 150 euros and has no arms."
+  - write_file: {path: chairs.docx, content: "# Chairs compared\n\n- [Perch](https://office.example/chairs/perch): 99 euros, has fixed arms\n- [Ergo](https://office.example/chairs/ergo): 240 euros, has adjustable arms\n- [Loft](https://office.example/chairs/loft): 150 euros, has no arms\n\nThe cheapest is the Perch."}
+- - home: joe
+  - user: "dad wants a mower, put these side by side on one page, pdf, w links https://garden.example/clip https://garden.example/meadow"
+  - together: [{fetch: {url: "https://garden.example/clip"}}, {fetch: {url: "https://garden.example/meadow"}}]
+  - result: "Clip\nThe Clip costs 115 euros and has a cord."
+  - result: "Meadow\nThe Meadow costs 229 euros and runs on a battery."
+  - write_file: {path: mowers.pdf, content: "# Mowers compared\n\n- [Clip](https://garden.example/clip): 115 euros, has a cord\n- [Meadow](https://garden.example/meadow): 229 euros, runs on a battery\n\nThe cheapest is the Clip."}
+- - home: sam
+  - user: "have a look at these 3 rucksacks http://172.20.0.5:52144/scout http://172.20.0.5:52144/trek http://172.20.0.5:52144/summit then save a short pdf comparison that links back to them"
+  - together: [{fetch: {url: "http://172.20.0.5:52144/scout"}}, {fetch: {url: "http://172.20.0.5:52144/trek"}}, {fetch: {url: "http://172.20.0.5:52144/summit"}}]
+  - result: "Scout\nThe Scout costs 42 euros and holds 20 litres."
+  - result: "Trek\nThe Trek costs 68 euros and holds 35 litres."
+  - result: "Summit\nThe Summit costs 105 euros and holds 55 litres."
+  - write_file: {path: rucksacks.pdf, content: "# Rucksacks compared\n\n- [Scout](http://172.20.0.5:52144/scout): 42 euros, holds 20 litres\n- [Trek](http://172.20.0.5:52144/trek): 68 euros, holds 35 litres\n- [Summit](http://172.20.0.5:52144/summit): 105 euros, holds 55 litres\n\nThe cheapest is the Scout."}

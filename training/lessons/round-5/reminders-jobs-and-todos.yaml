@@ -1,0 +1,1036 @@
+# Model-written and model-labelled. See docs/training.md.
+# Questions about reminders
+- - home: sam
+  - given: {reminders: {Ring the roofer: '2027-06-07 08:15', Post Ivy's card: '2027-06-16 10:00'}}
+  - user: which reminders are still to come
+  - list_schedule: {days: 30}
+  - reply: Ring the roofer on Monday 7 June at 08:15, and post Ivy's card on Wednesday 16 June at 10:00.
+- - home: mei
+  - given: {reminders: {Soak the beans: '2027-11-08 20:00', Pay the tutor: '2027-11-12 17:00'}}
+  - user: list my remidners pls
+  - list_schedule: {days: 30}
+  - reply: Soak the beans today at 20:00, and pay the tutor on Friday 12 November at 17:00.
+- - home: joe
+  - given: {reminders: {Order logs: '2028-01-25 11:00', Charge the drill: '2028-01-28 19:30', Email Petra: '2028-02-01 09:15'}}
+  - user: ive lost track of what i asked you to nudge me about
+  - list_schedule: {days: 30}
+  - reply: Order logs on Tuesday 25 January at 11:00, charge the drill on Friday 28 January at 19:30, and email Petra on Tuesday 1 February at 09:15.
+- - home: sam
+  - given: {reminders: {Cancel the trial: '2027-06-21 12:00'}}
+  - user: any reminders set?
+  - list_schedule: {days: 30}
+  - reply: 'Yes, one: cancel the trial on Monday 21 June at 12:00.'
+- - home: mei
+  - user: do i have reminders pending or nah
+  - list_schedule: {days: 30}
+  - reply: No, there are none in the next month.
+- - home: joe
+  - given: {reminders: {Buy stamps: '2028-01-24 12:30', Wash the kit: '2028-01-26 18:00'}}
+  - user: reminders?
+  - list_schedule: {days: 30}
+  - reply: Buy stamps tomorrow at 12:30, and wash the kit on Wednesday 26 January at 18:00.
+- - home: mei
+  - given: {reminders: {Book the hall: '2027-11-10 10:00', Ring Gran: '2027-11-14 16:00'}}
+  - user: Could you run through all my reminders for me?
+  - list_schedule: {days: 30}
+  - reply: Book the hall on Wednesday 10 November at 10:00, and ring Gran on Sunday 14 November at 16:00.
+- - home: sam
+  - given: {reminders: {Get lightbulbs: '2027-06-05 11:00', Sign the lease: '2027-06-10 14:00'}}
+  - user: what r u meant to be reminding me of
+  - list_schedule: {days: 30}
+  - reply: Get lightbulbs tomorrow at 11:00, and sign the lease on Thursday 10 June at 14:00.
+- - home: joe
+  - given: {reminders: {Return the skis: '2028-01-27 17:15', Pay Noor: '2028-02-06 10:00'}}
+  - user: how many reminders do i have going
+  - list_schedule: {days: 30}
+  - reply: 'Two: return the skis on Thursday 27 January at 17:15, and pay Noor on Sunday 6 February at 10:00.'
+- - home: mei
+  - given: {reminders: {Order the cake: '2027-11-11 13:00', Pump the tyres: '2027-11-13 08:30'}}
+  - user: show upcoming alerts
+  - list_schedule: {days: 30}
+  - reply: Order the cake on Thursday 11 November at 13:00, and pump the tyres on Saturday 13 November at 08:30.
+- - home: sam
+  - given: {reminders: {Physio stretches: '2027-06-08 07:45', Buy twine: '2027-06-06 10:00'}}
+  - user: whens the physio one going off
+  - list_schedule: {days: 30}
+  - reply: On Tuesday 8 June at 07:45.
+- - home: mei
+  - given: {reminders: {Renew the railcard: '2027-11-23 18:00'}}
+  - user: what time did i put for the railcard reminder
+  - list_schedule: {days: 30}
+  - reply: It is set for 18:00 on Tuesday 23 November.
+- - home: joe
+  - given: {reminders: {Ring the plumber: '2028-01-24 08:20', Bake scones: '2028-01-29 15:00'}}
+  - user: the scones one, when is it
+  - list_schedule: {days: 30}
+  - reply: On Saturday 29 January at 15:00.
+- - home: sam
+  - given: {reminders: {Send the meter photo: '2027-06-13 19:00'}}
+  - user: did i ever set a reminder about the meter
+  - list_schedule: {days: 30}
+  - reply: Yes, to send the meter photo, on Sunday 13 June at 19:00.
+- - home: mei
+  - given: {reminders: {Buy candles: '2027-11-10 17:30'}}
+  - user: is there a reminder for the MOT
+  - list_schedule: {days: 30}
+  - reply: I see none for the MOT in the next month. The only one is to buy candles, on Wednesday 10 November at 17:30.
+- - home: joe
+  - given: {reminders: {Collect the suit: '2028-01-26 16:40', Polish shoes: '2028-01-27 20:00'}}
+  - user: when r my suit and shoes reminders
+  - list_schedule: {days: 30}
+  - reply: The suit is on Wednesday 26 January at 16:40, and the shoes on Thursday 27 January at 20:00.
+- - home: sam
+  - given: {reminders: {Text Hamid: '2027-06-05 09:30', Mow the verge: '2027-06-12 10:00'}}
+  - user: whats my next reminder
+  - list_schedule: {days: 30}
+  - reply: Text Hamid, tomorrow at 09:30.
+- - home: mei
+  - given: {reminders: {Visa form: '2027-11-18 11:15'}}
+  - user: when will you ping me about the visa form again? i forgot
+  - list_schedule: {days: 30}
+  - reply: On Thursday 18 November at 11:15.
+- - home: joe
+  - given: {reminders: {Worm the puppy: '2028-02-04 08:00'}}
+  - user: wat day is the puppy reminder
+  - list_schedule: {days: 30}
+  - reply: Friday 4 February, at 08:00.
+- - home: sam
+  - given: {reminders: {Audition tape: '2027-06-09 21:00', Buy rosin: '2027-06-07 13:00'}}
+  - user: just checking the audition nudge is still set
+  - list_schedule: {days: 30}
+  - reply: Yes, for Wednesday 9 June at 21:00.
+- - home: mei
+  - given: {reminders: {Pick up the keys: '2027-11-09 15:45'}}
+  - user: remind me when the keys reminder is
+  - list_schedule: {days: 30}
+  - reply: Tomorrow at 15:45.
+- - home: joe
+  - given: {reminders: {Bid on the lathe: '2028-01-25 20:55', Ring Aled: '2028-01-28 12:00'}}
+  - user: lathe reminder is for what time
+  - list_schedule: {days: 30}
+  - reply: 20:55, on Tuesday 25 January.
+- - home: sam
+  - given: {reminders: {Lock the shed: '2027-06-04 21:00', Take the antibiotic: '2027-06-04 22:30'}}
+  - user: anything more due tonight
+  - list_schedule: {day: today}
+  - reply: 'Yes: lock the shed at 21:00, and take the antibiotic at 22:30.'
+- - home: mei
+  - given: {reminders: {Ring the school: '2027-11-08 11:30', Thaw the prawns: '2027-11-08 16:00'}}
+  - user: what else is coming up today
+  - list_schedule: {day: today}
+  - reply: Ring the school at 11:30, and thaw the prawns at 16:00.
+- - home: joe
+  - given: {reminders: {Iron shirts: '2028-01-23 18:00', Buy grit: '2028-01-25 09:00'}}
+  - user: is that everything for today or is there more
+  - list_schedule: {day: today}
+  - reply: 'There is one more: iron shirts at 18:00.'
+- - home: sam
+  - given: {reminders: {Buy charcoal: '2027-06-05 10:00'}}
+  - user: nothing else due today right?
+  - list_schedule: {day: today}
+  - reply: Right, nothing else today.
+- - home: mei
+  - given: {reminders: {Submit expenses: '2027-11-08 14:00', Walk Biscuit: '2027-11-08 17:45', Ring Mum: '2027-11-08 20:00'}}
+  - user: whats due later
+  - list_schedule: {day: today}
+  - reply: Submit expenses at 14:00, walk Biscuit at 17:45, and ring Mum at 20:00.
+- - home: joe
+  - given: {reminders: {Baste the ham: '2028-01-23 15:10', Pack PE bag: '2028-01-23 19:30'}}
+  - user: any nudges left this afternoon or evening
+  - list_schedule: {day: today}
+  - reply: 'Yes: baste the ham at 15:10, and pack the PE bag at 19:30.'
+- - home: mei
+  - given: {reminders: {Move the car: '2027-11-08 12:50'}}
+  - user: have i got something due before i finish for the day
+  - list_schedule: {day: today}
+  - reply: Yes, move the car at 12:50.
+- - home: joe
+  - given: {reminders: {Descale the iron: '2028-01-23 16:30', Video call Jo: '2028-01-23 20:15'}}
+  - user: todays reminders
+  - list_schedule: {day: today}
+  - reply: Descale the iron at 16:30, and video call Jo at 20:15.
+- - home: sam
+  - given: {reminders: {Swim bag: '2027-06-05 08:00', Buy a raffle prize: '2027-06-05 13:30'}}
+  - user: anything due tmrw
+  - list_schedule: {day: tmrw}
+  - reply: 'Yes: swim bag at 08:00, and buy a raffle prize at 13:30.'
+- - home: mei
+  - given: {reminders: {Chase the refund: '2027-11-11 10:30', Choir folder: '2027-11-11 18:15'}}
+  - user: what reminders are on thursday
+  - list_schedule: {day: thursday}
+  - reply: Chase the refund at 10:30, and choir folder at 18:15.
+- - home: joe
+  - given: {reminders: {Salt the path: '2028-01-24 07:00'}}
+  - user: will anything ping tomorrow
+  - list_schedule: {day: tomorrow}
+  - reply: Yes, salt the path at 07:00.
+- - home: mei
+  - given: {reminders: {Clear the gutter: '2027-11-13 10:00', Ring Uncle Wei: '2027-11-14 19:00'}}
+  - user: got any reminders this weekend
+  - list_schedule: {day: this weekend}
+  - reply: Clear the gutter on Saturday at 10:00, and ring Uncle Wei on Sunday at 19:00.
+- - home: sam
+  - given: {reminders: {Pay subs: '2027-06-08 09:00', Order toner: '2027-06-10 15:30'}}
+  - user: whats falling due next week
+  - list_schedule: {day: next week}
+  - reply: Pay subs on Tuesday at 09:00, and order toner on Thursday at 15:30.
+- - home: joe
+  - given: {reminders: {Book the kennels: '2028-01-25 12:00', Return the drill: '2028-01-28 17:00'}}
+  - user: reminders for the next few days?
+  - list_schedule: {days: 7}
+  - reply: Book the kennels on Tuesday at 12:00, and return the drill on Friday at 17:00.
+- - home: mei
+  - given: {reminders: {Flu jab form: '2027-11-09 08:40', Buy tinsel: '2027-11-19 12:00'}}
+  - user: what have i got due in the next fortnight
+  - list_schedule: {days: 14}
+  - reply: Flu jab form tomorrow at 08:40, and buy tinsel on Friday 19 November at 12:00.
+- - home: joe
+  - given: {reminders: {Buy seed trays: '2028-01-27 10:00'}}
+  - user: anything due wednesday
+  - list_schedule: {day: wednesday}
+  - reply: No, nothing on Wednesday.
+# The same words about mail
+- - home: sam
+  - user: any emails come in today
+  - check_mail: {days: 1}
+  - result: No mail matches.
+  - reply: No, I found none.
+- - home: mei
+  - user: did the library email me a reminder
+  - check_mail: {search: library}
+  - result: No mail matches.
+  - reply: No, I found none.
+- - home: joe
+  - user: anything else in my inbox today?
+  - check_mail: {days: 1}
+  - result: No mail matches.
+  - reply: No, I found none.
+# Questions about jobs
+- - home: sam
+  - given: {jobs: [{text: Pollen count, every: 30 7 * * *}]}
+  - user: when does the pollen count run
+  - recurring_list: {}
+  - reply: Every day at 07:30.
+- - home: mei
+  - given: {jobs: [{text: Cinema listings, every: 0 17 * * 4}]}
+  - user: which day do you do the cinema listings
+  - recurring_list: {}
+  - reply: Every Thursday at 17:00.
+- - home: joe
+  - given: {jobs: [{text: Gold price, every: 0 12 * * 2}]}
+  - user: how often do u check the gold price
+  - recurring_list: {}
+  - reply: Once a week, on Tuesday at 12:00.
+- - home: sam
+  - given: {jobs: [{text: Ferry status, every: 15 6 * * *}, {text: Word of the day, every: 0 10 * * *}]}
+  - user: what time is the ferry thing each morning
+  - recurring_list: {}
+  - reply: At 06:15, every day.
+- - home: mei
+  - given: {jobs: [{text: Meal ideas, every: 0 16 * * 0}]}
+  - user: is the meal ideas job on saturdays or sundays
+  - recurring_list: {}
+  - reply: Sundays, at 16:00.
+- - home: joe
+  - given: {jobs: [{text: River level, every: 0 8 * * *}]}
+  - user: are you still checking the river level every day?
+  - recurring_list: {}
+  - reply: Yes, every day at 08:00.
+- - home: sam
+  - given: {jobs: [{text: Job adverts, every: 0 9 * * 3}, {text: Allotment tips, every: 0 18 * * 5}]}
+  - user: what repeats
+  - recurring_list: {}
+  - reply: Job adverts every Wednesday at 09:00, and allotment tips every Friday at 18:00.
+- - home: mei
+  - given: {jobs: [{text: Football scores, every: 0 19 * * 6}, {text: Aurora forecast, every: 0 21 * * *}]}
+  - user: list my scheduled jobs
+  - recurring_list: {}
+  - reply: Football scores every Saturday at 19:00, and the aurora forecast every day at 21:00.
+- - home: joe
+  - user: got any reminders that repeat?
+  - recurring_list: {}
+  - reply: No, nothing repeats.
+- - home: sam
+  - given: {jobs: [{text: Diesel prices, every: 0 8 * * 5}]}
+  - user: remind me when you look up diesel prices
+  - recurring_list: {}
+  - reply: Every Friday at 08:00.
+- - home: mei
+  - given: {jobs: [{text: Spanish phrase, every: 45 8 * * *}]}
+  - user: when do i get my spanish phrase
+  - recurring_list: {}
+  - reply: Every day at 08:45.
+- - home: joe
+  - given: {jobs: [{text: Book reviews, every: 0 11 * * 6}]}
+  - user: do i have a weekly job for house prices
+  - recurring_list: {}
+  - reply: No. Your only job is book reviews, every Saturday at 11:00.
+- - home: sam
+  - given: {jobs: [{text: Snow report, every: 0 6 * * 6}]}
+  - user: snow report - whats its schedule
+  - recurring_list: {}
+  - reply: Every Saturday at 06:00.
+- - home: mei
+  - given: {jobs: [{text: Planning notices, every: 0 14 * * 1}]}
+  - user: tell me when the planning notices check happens
+  - recurring_list: {}
+  - reply: Every Monday at 14:00.
+- - home: joe
+  - given: {jobs: [{text: Quiz question, every: 0 20 * * *}, {text: Gig listings, every: 30 12 * * 3}]}
+  - user: what stuff do you do for me automatically
+  - recurring_list: {}
+  - reply: A quiz question every day at 20:00, and gig listings every Wednesday at 12:30.
+- - home: sam
+  - given: {jobs: [{text: Yen rate, every: 0 15 * * 4}]}
+  - user: what days the yen rate again
+  - recurring_list: {}
+  - reply: Thursday, at 15:00.
+# A new job, by contrast
+- - home: mei
+  - user: check the gold price for me every tuesday at noon
+  - recurring_add: {title: Gold price, instruction: Check the gold price, when: every tuesday at noon}
+- - home: joe
+  - user: look up cinema listings thursdays at 5pm from now on
+  - recurring_add: {title: Cinema listings, instruction: Look up the cinema listings, when: thursdays at 5pm}
+- - home: sam
+  - user: can i get a spanish phrase every day at 8:45am
+  - recurring_add: {title: Spanish phrase, instruction: Give me a Spanish phrase, when: 'every day at 8:45am'}
+# Moving a reminder
+- - home: sam
+  - given: {reminders: {Ring the roofer: '2027-06-07 08:15'}}
+  - user: move the roofer one to wednesday
+  - change_reminder: {reminder: roofer, when: wednesday}
+- - home: mei
+  - given: {reminders: {Grant report: '2027-11-10 14:00'}}
+  - user: push the grant report reminder to friday, keep the time
+  - change_reminder: {reminder: grant report, when: friday}
+- - home: joe
+  - given: {reminders: {Team meeting notes: '2028-01-24 10:00'}}
+  - user: shift my meeting reminder to 11:30am
+  - change_reminder: {reminder: meeting, when: '11:30am'}
+- - home: sam
+  - given: {reminders: {Dentist: '2027-06-08 09:00'}}
+  - user: can the dentist reminder be thursday 8am instead
+  - change_reminder: {reminder: Dentist, when: thursday 8am}
+- - home: mei
+  - given: {reminders: {Lunch with Priti: '2027-11-09 12:00'}}
+  - user: reschedule the reminder about lunch with priti to wed at 1pm
+  - change_reminder: {reminder: lunch with Priti, when: wed at 1pm}
+- - home: joe
+  - given: {reminders: {Haircut: '2028-01-26 15:00'}}
+  - user: haircut one needs to be saturday at 10am now
+  - change_reminder: {reminder: Haircut, when: saturday at 10am}
+- - home: sam
+  - given: {reminders: {Pack the tent: '2027-06-05 17:00'}}
+  - user: bump the tent one an hour later
+  - change_reminder: {reminder: tent, when: an hour later}
+- - home: mei
+  - given: {reminders: {Ring the council: '2027-11-08 11:00'}}
+  - user: im swamped, put the council one back to tomorrow
+  - change_reminder: {reminder: council, when: tomorrow}
+- - home: joe
+  - given: {reminders: {Pay the nursery: '2028-01-27 09:00'}}
+  - user: bring the nursery reminder forward to tuesday
+  - change_reminder: {reminder: nursery, when: tuesday}
+- - home: sam
+  - given: {reminders: {Sofa delivery: '2027-06-09 08:00'}}
+  - user: they changed the sofa delivery so move that reminder to 14 june
+  - change_reminder: {reminder: sofa delivery, when: 14 june}
+- - home: mei
+  - given: {reminders: {Interview prep: '2027-11-11 19:00'}}
+  - user: mv interview prep reminder to 6pm
+  - change_reminder: {reminder: interview prep, when: 6pm}
+- - home: joe
+  - given: {reminders: {Yoga class: '2028-01-25 18:00'}}
+  - user: the yoga one - thursday, same time
+  - change_reminder: {reminder: yoga, when: thursday same time}
+- - home: sam
+  - given: {reminders: {Buy compost: '2027-06-06 10:00'}}
+  - user: Please postpone the compost reminder until next Tuesday.
+  - change_reminder: {reminder: compost, when: next Tuesday}
+- - home: mei
+  - given: {reminders: {Call with Anders: '2027-11-12 15:00'}}
+  - user: my nudge for the anders call, make it 2:30pm
+  - change_reminder: {reminder: Anders, when: '2:30pm'}
+- - home: joe
+  - given: {reminders: {Renew insurance: '2028-01-29 12:00'}}
+  - user: wont get to the insurance one saturday, do 2 feb
+  - change_reminder: {reminder: insurance, when: 2 feb}
+- - home: sam
+  - given: {reminders: {Book club: '2027-06-10 19:00'}}
+  - user: move my book club alert to 6:15pm
+  - change_reminder: {reminder: book club, when: '6:15pm'}
+- - home: mei
+  - given: {reminders: {Eye test: '2027-11-15 10:00'}}
+  - user: chnage the eye test one to 18 nov at 9am
+  - change_reminder: {reminder: eye test, when: 18 nov at 9am}
+- - home: joe
+  - given: {reminders: {Strip the beds: '2028-01-23 16:00'}}
+  - user: not doing the beds today. move that one to tomorrow 9am
+  - change_reminder: {reminder: beds, when: tomorrow 9am}
+- - home: sam
+  - given: {reminders: {Piano exam: '2027-06-14 13:00'}}
+  - user: piano exam reminder 30 minutes earlier pls
+  - change_reminder: {reminder: piano exam, when: 30 minutes earlier}
+- - home: mei
+  - given: {reminders: {Parents evening: '2027-11-10 17:00'}}
+  - user: swap the parents evening one over to thursday
+  - change_reminder: {reminder: parents evening, when: thursday}
+- - home: joe
+  - given: {reminders: {Wax the skis: '2028-01-26 19:00'}}
+  - user: scrap the skis one
+  - change_reminder: {reminder: skis, cancel: true}
+- - home: mei
+  - given: {reminders: {Order lanterns: '2027-11-12 12:00'}}
+  - user: dont need the lantern reminder any more
+  - change_reminder: {reminder: lanterns, cancel: true}
+- - home: mei
+  - given: {reminders: {Collect the rug: '2027-11-10 16:00'}}
+  - user: whens the rug one
+  - list_schedule: {days: 30}
+  - reply: On Wednesday 10 November at 16:00.
+  - user: move it to friday
+  - change_reminder: {reminder: Collect the rug, when: friday}
+# Before a stated time
+- - home: sam
+  - user: my trains at 4pm on tuesday, remind me an hour before to book a cab
+  - remind: {text: Book a cab, when: an hour before tuesday 4pm}
+- - home: mei
+  - user: recital is thursday 7pm. ping me 2 hours before to iron my top
+  - remind: {text: Iron my top, when: 2 hours before thursday 7pm}
+- - home: joe
+  - user: surveyor comes wednesday at 11am, nudge me half an hour before
+  - remind: {text: The surveyor comes, when: half an hour before wednesday 11am}
+- - home: sam
+  - user: Lola's party is 20 june, remind me the day before to get balloons
+  - remind: {text: Get balloons, when: the day before 20 june}
+- - home: mei
+  - user: lease ends 15 december - reminder a week before pls
+  - remind: {text: The lease ends, when: a week before 15 december}
+- - home: joe
+  - user: webinar tomorrow 2pm, buzz me 10 mins before
+  - remind: {text: Webinar, when: 10 mins before tomorrow 2pm}
+- - home: sam
+  - user: kick off is 3pm sunday. 45 minutes before that tell me to leave
+  - remind: {text: Leave for kick-off, when: 45 minutes before sunday 3pm}
+- - home: mei
+  - user: remind me an hour before my 5pm call to print the figures
+  - remind: {text: Print the figures, when: an hour before 5pm}
+- - home: joe
+  - user: blood test on 3 feb at 9am, remind me the day before to fast
+  - remind: {text: Fast for the blood test, when: the day before 3 feb at 9am}
+- - home: sam
+  - user: auction closes monday 8pm give me a shout 15 min before
+  - remind: {text: The auction closes, when: 15 min before monday 8pm}
+- - home: mei
+  - user: flight is saturday at 1pm, i want a reminder to check in the day before
+  - remind: {text: Check in for the flight, when: the day before saturday at 1pm}
+- - home: joe
+  - user: guests arrive friday 7:30pm so an hour before remind me to light the fire
+  - remind: {text: Light the fire, when: 'an hour before friday 7:30pm'}
+- - home: sam
+  - user: exams on 28 june. three days before, remind me to find my calculator
+  - remind: {text: Find my calculator, when: three days before 28 june}
+- - home: mei
+  - user: got the osteopath wed 10:15am, warn me 30 mins ahead
+  - remind: {text: Osteopath, when: '30 mins before wed 10:15am'}
+- - home: joe
+  - user: the skip goes on 10 february, remind me 2 days before to fill it
+  - remind: {text: Fill the skip, when: 2 days before 10 february}
+- - home: sam
+  - user: viewing thursday at noon, remind me to hoover two hours beforehand
+  - remind: {text: Hoover, when: two hours before thursday at noon}
+- - home: mei
+  - user: shop shuts at 6pm, poke me an hour earlier so i get milk
+  - remind: {text: Get milk, when: an hour before 6pm}
+- - home: joe
+  - user: swim gala is tuesday 6pm, remind me an hr before, goggles
+  - remind: {text: Goggles, when: an hour before tuesday 6pm}
+- - home: sam
+  - user: my trains at 4pm on tuesday, remind me then to text Bea
+  - remind: {text: Text Bea, when: tuesday 4pm}
+- - home: mei
+  - user: recital is thursday 7pm, remind me at 5pm that day to eat
+  - remind: {text: Eat, when: thursday 5pm}
+- - home: joe
+  - user: remind me friday 7pm to eat before the guests come
+  - remind: {text: Eat before the guests come, when: friday 7pm}
+- - home: sam
+  - user: bread goes in at 8pm, remind me 40 minutes after to take it out
+  - remind: {text: Take the bread out, when: '8:40pm'}
+# A date from earlier in the chat
+- - home: sam
+  - given: {files: {mot.txt: 'MOT booked 22 June, 10:30'}}
+  - user: whens the MOT, see mot.txt
+  - read_file: {path: mot.txt}
+  - reply: On 22 June at 10:30.
+  - user: remind me at 7am that day
+  - remind: {text: MOT, when: 22 June at 7am}
+- - home: mei
+  - given: {files: {invite.txt: 'Ola''s wedding, 4 December, 2pm'}}
+  - user: what date is the wedding in invite.txt
+  - read_file: {path: invite.txt}
+  - reply: 4 December, at 2pm.
+  - user: nudge me the day before to wrap the gift
+  - remind: {text: Wrap the gift, when: the day before 4 December}
+- - home: joe
+  - given: {files: {hygienist.txt: 'Hygienist 9 February. Arrive by 11:20.'}}
+  - user: hygienist.txt what time do i need to arrive
+  - read_file: {path: hygienist.txt}
+  - reply: By 11:20 on 9 February.
+  - user: ok set a reminder for 9am on the day
+  - remind: {text: Hygienist, when: 9 February at 9am}
+- - home: sam
+  - given: {files: {parcel.txt: Collect by 15 June from locker 6}}
+  - user: which locker is it in parcel.txt
+  - read_file: {path: parcel.txt}
+  - reply: Locker 6.
+  - user: remind me on the last day at noon
+  - remind: {text: Collect the parcel, when: 15 June at noon}
+- - home: mei
+  - given: {files: {bill.txt: 'Water bill 62.40, due 26 November'}}
+  - user: how much is bill.txt
+  - read_file: {path: bill.txt}
+  - reply: 62.40.
+  - user: remind me to pay it when its due
+  - remind: {text: Pay the water bill, when: 26 November}
+- - home: joe
+  - given: {files: {coach.txt: 'Coach to York, 12 February, 08:45, bay 3'}}
+  - user: when does the coach go? coach.txt
+  - read_file: {path: coach.txt}
+  - reply: At 08:45 on 12 February.
+  - user: ping me an hour before
+  - remind: {text: Coach to York, when: 'an hour before 12 February 08:45'}
+- - home: sam
+  - given: {files: {school.txt: Sports day is 2 July. Bring a hat.}}
+  - user: anything to bring in school.txt
+  - read_file: {path: school.txt}
+  - reply: A hat, for sports day.
+  - user: remind me that morning, 7:30
+  - remind: {text: Bring a hat for sports day, when: '2 July 7:30am'}
+- - home: mei
+  - given: {files: {warranty.txt: Kettle warranty ends 20 December}}
+  - user: when does warranty.txt run out
+  - read_file: {path: warranty.txt}
+  - reply: On 20 December.
+  - user: reminder a week before that pls
+  - remind: {text: The kettle warranty ends, when: a week before 20 December}
+- - home: joe
+  - given: {files: {gig.txt: 'The Larks, 18 February, doors 19:00'}}
+  - user: what time are doors in gig.txt
+  - read_file: {path: gig.txt}
+  - reply: At 19:00.
+  - user: cool remind me at 5pm on the night
+  - remind: {text: The Larks gig, when: 18 February at 5pm}
+- - home: sam
+  - given: {files: {jury.txt: 'Jury service starts 12 July, court 4'}}
+  - user: which court does jury.txt say
+  - read_file: {path: jury.txt}
+  - reply: Court 4.
+  - user: give me a nudge at 8am when it starts
+  - remind: {text: Jury service, when: 12 July at 8am}
+- - home: mei
+  - given: {files: {scan.txt: 'Scan on 30 November at 14:10, Ward C'}}
+  - user: scan.txt which ward
+  - read_file: {path: scan.txt}
+  - reply: Ward C.
+  - user: remind me at 11am so i leave in time
+  - remind: {text: Leave for the scan, when: 30 November at 11am}
+- - home: joe
+  - given: {files: {entry.txt: Entries close 1 March}}
+  - user: whats the deadline in entry.txt
+  - read_file: {path: entry.txt}
+  - reply: 1 March.
+  - user: remind me then
+  - remind: {text: Entries close, when: 1 March}
+- - home: sam
+  - given: {files: {fete.txt: 'Fete 26 June, stalls open 11:00'}}
+  - user: whens the fete in fete.txt
+  - read_file: {path: fete.txt}
+  - reply: On 26 June, from 11:00.
+  - user: remind me tomorrow at 10am to ask about a stall
+  - remind: {text: Ask about a stall, when: tomorrow at 10am}
+- - home: mei
+  - given: {files: {power.txt: 'Power off 17 November, 09:00 to 13:00'}}
+  - user: how long is the power off, power.txt
+  - read_file: {path: power.txt}
+  - reply: From 09:00 to 13:00 on 17 November.
+  - user: remind me at 7am to fill a flask
+  - remind: {text: Fill a flask, when: 17 November at 7am}
+- - home: mei
+  - user: my driving test is on 2 december, so nervous
+  - reply: That is natural. A few calm practice drives will help.
+  - user: remind me that day at 7am to take my licence
+  - remind: {text: Take my licence, when: 2 december at 7am}
+- - home: joe
+  - user: what date is valentines
+  - reply: 14 February.
+  - user: remind me 3 days before to book a table
+  - remind: {text: Book a table, when: 3 days before 14 February}
+- - home: sam
+  - user: whens bastille day
+  - reply: On 14 July.
+  - user: remind me at 10am then to text Luc
+  - remind: {text: Text Luc, when: 14 July at 10am}
+# Changing a reminder just set
+- - home: sam
+  - user: remind me every tuesday 8pm to put the glass out
+  - remind: {text: Put the glass out, when: every tuesday 8pm}
+  - user: hm 7pm is better
+  - recurring_update: {job: Put the glass out, when: every tuesday 7pm}
+- - home: mei
+  - user: nudge me daily at 9am to take vitamin d
+  - remind: {text: Take vitamin D, when: daily at 9am}
+  - user: actually 8:30
+  - recurring_update: {job: Take vitamin D, when: 'daily at 8:30am'}
+- - home: joe
+  - user: mondays at 6pm remind me to plan meals
+  - remind: {text: Plan meals, when: mondays at 6pm}
+  - user: no wait thursdays
+  - recurring_update: {job: Plan meals, when: thursdays at 6pm}
+- - home: sam
+  - user: weekdays 3pm remind me to stand up
+  - remind: {text: Stand up, when: weekdays 3pm}
+  - user: make that 2
+  - recurring_update: {job: Stand up, when: weekdays 2pm}
+- - home: mei
+  - user: remind me each saturday at 10am to clean the tank
+  - remind: {text: Clean the tank, when: each saturday at 10am}
+  - user: can u do an hour later
+  - recurring_update: {job: Clean the tank, when: each saturday at 11am}
+- - home: joe
+  - user: every night at 10pm tell me to floss
+  - remind: {text: Floss, when: every night at 10pm}
+  - user: too late, half 9
+  - recurring_update: {job: Floss, when: 'every night at 9:30pm'}
+- - home: sam
+  - user: ping me on the 3rd of every month at 9am to read the meter
+  - remind: {text: Read the meter, when: the 3rd of every month at 9am}
+  - user: sorry i meant 6pm
+  - recurring_update: {job: Read the meter, when: the 3rd of every month at 6pm}
+- - home: mei
+  - user: remind me fridays 4pm to log my hours
+  - remind: {text: Log my hours, when: fridays 4pm}
+  - user: move it to noon
+  - recurring_update: {job: Log my hours, when: fridays at noon}
+- - home: joe
+  - user: reminder every wednesday 7am, gym bag
+  - remind: {text: Gym bag, when: every wednesday 7am}
+  - user: change the time to 6:40am
+  - recurring_update: {job: Gym bag, when: 'every wednesday 6:40am'}
+- - home: sam
+  - user: every day 5pm remind me to shut the hens in
+  - remind: {text: Shut the hens in, when: every day 5pm}
+  - user: oops 4pm, it gets dark
+  - recurring_update: {job: Shut the hens in, when: every day 4pm}
+- - home: mei
+  - user: remind me tuesday 8pm to put the glass out
+  - remind: {text: Put the glass out, when: tuesday 8pm}
+  - user: hm 7pm is better
+  - change_reminder: {reminder: Put the glass out, when: tuesday 7pm}
+- - home: joe
+  - user: nudge me tomorrow at 9am to buy vitamin d
+  - remind: {text: Buy vitamin D, when: tomorrow at 9am}
+  - user: actually 8:30
+  - change_reminder: {reminder: Buy vitamin D, when: 'tomorrow at 8:30am'}
+- - home: sam
+  - user: thursday 4pm remind me to log my hours
+  - remind: {text: Log my hours, when: thursday 4pm}
+  - user: move it to noon
+  - change_reminder: {reminder: Log my hours, when: thursday at noon}
+# Pausing, resuming and removing
+- - home: mei
+  - given: {jobs: [{text: Pollen count, every: 0 7 * * *}]}
+  - user: hold off on the pollen count
+  - recurring_update: {job: pollen count, enabled: false}
+- - home: joe
+  - given: {jobs: [{text: Pollen count, every: 0 8 * * *}]}
+  - user: get rid of the pollen count
+  - recurring_remove: {job: pollen count}
+- - home: sam
+  - given: {jobs: [{text: Spelling quiz, every: 0 9 * * *}]}
+  - user: no spelling quiz while we're in portugal
+  - recurring_update: {job: spelling quiz, enabled: false}
+  - user: were home, start it again
+  - recurring_update: {job: spelling quiz, enabled: true}
+- - home: mei
+  - given: {jobs: [{text: Spelling quiz, every: 0 10 * * *}]}
+  - user: she's outgrown the spelling quiz, delete it
+  - recurring_remove: {job: spelling quiz}
+- - home: joe
+  - given: {jobs: [{text: Ferry status, every: 0 11 * * *}]}
+  - user: suspend ferry status
+  - recurring_update: {job: ferry status, enabled: false}
+  - user: unsuspend it
+  - recurring_update: {job: ferry status, enabled: true}
+- - home: sam
+  - given: {jobs: [{text: Ferry status, every: 0 12 * * *}]}
+  - user: ive moved house so stop the ferry status for good
+  - recurring_remove: {job: ferry status}
+- - home: mei
+  - given: {jobs: [{text: Meal ideas, every: 0 13 * * *}]}
+  - user: stop the meal ideas for now
+  - recurring_update: {job: meal ideas, enabled: false}
+- - home: joe
+  - given: {jobs: [{text: Meal ideas, every: 0 14 * * *}]}
+  - user: stop the meal ideas permanently
+  - recurring_remove: {job: meal ideas}
+- - home: sam
+  - given: {jobs: [{text: Gold price, every: 0 15 * * *}]}
+  - user: can you park the gold price thing for a bit
+  - recurring_update: {job: gold price, enabled: false}
+  - user: ok turn it back on
+  - recurring_update: {job: gold price, enabled: true}
+- - home: mei
+  - given: {jobs: [{text: Gold price, every: 0 16 * * *}]}
+  - user: sold it all. remove the gold price job
+  - recurring_remove: {job: gold price}
+- - home: joe
+  - given: {jobs: [{text: River level, every: 0 17 * * *}]}
+  - user: dont delete it but i dont want the river level at the mo
+  - recurring_update: {job: river level, enabled: false}
+- - home: sam
+  - given: {jobs: [{text: Football scores, every: 0 18 * * *}]}
+  - user: seasons over, put football scores on ice till i say
+  - recurring_update: {job: football scores, enabled: false}
+- - home: mei
+  - given: {jobs: [{text: Football scores, every: 0 7 * * *}]}
+  - user: bin the football scores, never want them again
+  - recurring_remove: {job: football scores}
+- - home: joe
+  - given: {jobs: [{text: Word of the day, every: 0 8 * * *}]}
+  - user: Please suspend the word of the day while I'm in hospital.
+  - recurring_update: {job: word of the day, enabled: false}
+- - home: sam
+  - given: {jobs: [{text: Job adverts, every: 0 9 * * *}]}
+  - user: taking a break from job hunting so hold the job adverts
+  - recurring_update: {job: job adverts, enabled: false}
+  - user: resume
+  - recurring_update: {job: job adverts, enabled: true}
+- - home: mei
+  - given: {jobs: [{text: Job adverts, every: 0 10 * * *}]}
+  - user: got the job!! delete the job adverts search
+  - recurring_remove: {job: job adverts}
+- - home: joe
+  - given: {jobs: [{text: Water the seedlings, every: 0 11 * * *}]}
+  - user: we're away so no water the seedlings reminders until were back
+  - recurring_update: {job: water the seedlings, enabled: false}
+- - home: sam
+  - given: {jobs: [{text: Gig listings, every: 0 12 * * *}]}
+  - user: pasue gig listings
+  - recurring_update: {job: gig listings, enabled: false}
+  - user: changed my mind, unpause
+  - recurring_update: {job: gig listings, enabled: true}
+- - home: mei
+  - given: {jobs: [{text: Snow report, every: 0 13 * * *}]}
+  - user: switch the snow report off temporarily
+  - recurring_update: {job: snow report, enabled: false}
+- - home: joe
+  - given: {jobs: [{text: Snow report, every: 0 14 * * *}]}
+  - user: snow report can go, for good
+  - recurring_remove: {job: snow report}
+- - home: sam
+  - given: {jobs: [{text: Piano practice, every: 0 15 * * *}]}
+  - user: kids are at their nans, hold off the piano practice nudges
+  - recurring_update: {job: piano practice, enabled: false}
+- - home: mei
+  - given: {jobs: [{text: Diesel prices, every: 0 16 * * *}]}
+  - user: vans in the garage, leave off the diesel prices for the time being
+  - recurring_update: {job: diesel prices, enabled: false}
+- - home: joe
+  - given: {jobs: [{text: Daily poem, every: 0 17 * * *}]}
+  - user: mute the daily poem for a while, ill want it later
+  - recurring_update: {job: daily poem, enabled: false}
+  - user: i miss it, bring it back
+  - recurring_update: {job: daily poem, enabled: true}
+- - home: sam
+  - given: {jobs: [{text: Daily poem, every: 0 18 * * *}]}
+  - user: get rid of daily poem completely
+  - recurring_remove: {job: daily poem}
+- - home: mei
+  - given: {jobs: [{text: Bus times, every: 0 7 * * *}]}
+  - user: dont need bus times during the holidays
+  - recurring_update: {job: bus times, enabled: false}
+- - home: joe
+  - given: {jobs: [{text: Crossword clue, every: 0 8 * * *}]}
+  - user: lets stop the crossword clue just while im revising
+  - recurring_update: {job: crossword clue, enabled: false}
+- - home: sam
+  - given: {jobs: [{text: Aurora forecast, every: 0 9 * * *}]}
+  - user: disable aurora forecast
+  - recurring_update: {job: aurora forecast, enabled: false}
+- - home: mei
+  - given: {jobs: [{text: Pollen count, every: 0 10 * * *}]}
+  - user: pause pollen count
+  - recurring_update: {job: pollen count, enabled: false}
+  - user: start the pollen count up again
+  - recurring_update: {job: pollen count, enabled: true}
+- - home: joe
+  - given: {jobs: [{text: Bus times, every: 0 11 * * *}]}
+  - user: hold the bus times for now
+  - recurring_update: {job: bus times, enabled: false}
+  - user: holidays are over, bus times back on pls
+  - recurring_update: {job: bus times, enabled: true}
+- - home: sam
+  - given: {jobs: [{text: Meal ideas, every: 0 12 * * *}]}
+  - user: suspend the meal ideas
+  - recurring_update: {job: meal ideas, enabled: false}
+  - user: resume meal ideas
+  - recurring_update: {job: meal ideas, enabled: true}
+- - home: mei
+  - given: {jobs: [{text: Piano practice, every: 0 13 * * *}]}
+  - user: pause piano practice
+  - recurring_update: {job: piano practice, enabled: false}
+  - user: we're back so carry on with the piano practice one
+  - recurring_update: {job: piano practice, enabled: true}
+- - home: joe
+  - given: {jobs: [{text: River level, every: 0 14 * * *}]}
+  - user: hold the river level for now
+  - recurring_update: {job: river level, enabled: false}
+  - user: re-enable the river level check
+  - recurring_update: {job: river level, enabled: true}
+# Chores with no time
+- - home: sam
+  - user: need to fix the gate, stick it on the list
+  - add_todo: {title: Fix the gate}
+- - home: mei
+  - user: radiator in the hall wants bleeding, add that
+  - add_todo: {title: Bleed the hall radiator}
+- - home: joe
+  - user: gotta sort the loft at some point, note it down as a task
+  - add_todo: {title: Sort the loft}
+- - home: sam
+  - user: put regrout the kitchen tiles on my list
+  - add_todo: {title: Regrout the kitchen tiles}
+- - home: mei
+  - user: the back door sticks. one for the to do list
+  - add_todo: {title: Fix the sticking back door}
+- - home: joe
+  - user: todo hem the curtains
+  - add_todo: {title: Hem the curtains}
+- - home: sam
+  - user: must get round to selling the cot, list it with my other chores
+  - add_todo: {title: Sell the cot}
+- - home: mei
+  - user: add book a dental checkup to my tasks
+  - add_todo: {title: Book a dental checkup}
+- - home: joe
+  - user: i keep meaning to arrange a meeting with the landlord, pop it on the list
+  - add_todo: {title: Arrange a meeting with the landlord}
+- - home: sam
+  - user: car needs a wash, no rush, chuck it on there with my todos
+  - add_todo: {title: Wash the car}
+- - home: mei
+  - user: 'another job for the list: creosote the fence'
+  - add_todo: {title: Creosote the fence}
+- - home: joe
+  - user: plan dads birthday dinner - on the list pls
+  - add_todo: {title: Plan Dad's birthday dinner}
+- - home: sam
+  - user: ugh the freezers all iced up again. add defrosting it
+  - add_todo: {title: Defrost the freezer}
+- - home: mei
+  - user: Would you add "schedule the chimney inspection" to my things to do?
+  - add_todo: {title: Schedule the chimney inspection}
+- - home: joe
+  - user: bike brakes are squeaking need to look at them, list
+  - add_todo: {title: Look at the bike brakes}
+- - home: sam
+  - user: whenever i get a sec i have to shred the old statements, jot it on my list
+  - add_todo: {title: Shred the old statements}
+- - home: mei
+  - user: two for the list, patch the paddling pool and wash the dog bed
+  - together: [{add_todo: {title: Patch the paddling pool}}, {add_todo: {title: Wash the dog bed}}]
+- - home: joe
+  - user: doorbell is dead, needs a battery. put it down as a todo
+  - add_todo: {title: Replace the doorbell battery}
+- - home: sam
+  - user: need to fix the gate, remind me saturday 10am
+  - remind: {text: Fix the gate, when: saturday 10am}
+- - home: mei
+  - user: hall radiator wants bleeding, nudge me tomorrow at 6pm
+  - remind: {text: Bleed the hall radiator, when: tomorrow at 6pm}
+# The to-do list, by name
+- - home: joe
+  - given: {todos: [Paint the porch, Ring the bank, Sew a button]}
+  - user: how many things on my list
+  - list_todos: {}
+  - reply: 'Three: paint the porch, ring the bank and sew a button.'
+- - home: sam
+  - given: {todos: [Sand the table, Book jabs, Sell the pram, Wash the tent]}
+  - user: is my todo list long
+  - list_todos: {}
+  - reply: Sand the table, book jabs, sell the pram and wash the tent. That is four.
+- - home: mei
+  - given: {todos: [Order tiles, Email Fran]}
+  - user: how am i doing on my todos
+  - list_todos: {}
+  - reply: 'Two are open: order tiles and email Fran.'
+- - home: joe
+  - given: {todos: [Mend the hose, Find the deeds, Buy a kettle, Clear the shed, Text Raf]}
+  - user: what chores have i still got
+  - list_todos: {}
+  - reply: Mend the hose, find the deeds, buy a kettle, clear the shed and text Raf.
+- - home: sam
+  - given: {todos: [Frame the print]}
+  - user: much left on the to do list?
+  - list_todos: {}
+  - reply: 'Just one: frame the print.'
+- - home: mei
+  - given: {todos: [Wipe the fridge, Post the form, Trim the hedge, Fix the blind]}
+  - user: count my open tasks
+  - list_todos: {}
+  - reply: 'Wipe the fridge, post the form, trim the hedge and fix the blind: four in all.'
+- - home: joe
+  - given: {todos: [Dust the shelves, Cancel the gym, Repot the palm]}
+  - user: got a free hour, whats on my list
+  - list_todos: {}
+  - reply: Dust the shelves, cancel the gym and repot the palm.
+- - home: sam
+  - given: {todos: [Back up the laptop, Buy fuses]}
+  - user: todos
+  - list_todos: {}
+  - reply: Back up the laptop and buy fuses.
+- - home: mei
+  - given: {todos: [Ring the vet, Oil the bench, Ring Aunt Sal]}
+  - user: any phone calls on my to-do list
+  - list_todos: {}
+  - reply: 'Yes: ring the vet and ring Aunt Sal.'
+- - home: joe
+  - user: have i cleared my to do list
+  - list_todos: {}
+  - reply: Yes, it is empty.
+- - home: sam
+  - given: {todos: [Hang the mirror, Return the boots, Update my CV]}
+  - user: what havent i ticked off yet
+  - list_todos: {}
+  - reply: Hang the mirror, return the boots and update your CV.
+# Ticking off and waiting
+- - home: mei
+  - given: {todos: [Fix the gate]}
+  - user: gates fixed, tick it off
+  - save_todo: {title: Fix the gate, status: done}
+- - home: joe
+  - given: {todos: [Hem the curtains]}
+  - user: finally hemmed the curtains, cross that out
+  - save_todo: {title: Hem the curtains, status: done}
+- - home: sam
+  - given: {todos: [Sell the cot]}
+  - user: cot sold! off the list
+  - save_todo: {title: Sell the cot, status: done}
+- - home: mei
+  - given: {todos: [Post the form]}
+  - user: mark post the form done
+  - save_todo: {title: Post the form, status: done}
+- - home: joe
+  - given: {todos: [Clear the shed]}
+  - user: can u tick off the shed, did it this morning
+  - save_todo: {title: Clear the shed, status: done}
+- - home: sam
+  - given: {todos: [Order tiles]}
+  - user: tiles todo = done
+  - save_todo: {title: Order tiles, status: done}
+- - home: mei
+  - given: {todos: [Return the boots]}
+  - user: took the boots back so thats one less on my list
+  - save_todo: {title: Return the boots, status: done}
+- - home: joe
+  - given: {todos: [Update my CV]}
+  - user: cv task is finished
+  - save_todo: {title: Update my CV, status: done}
+- - home: sam
+  - given: {todos: [Fix the blind]}
+  - user: blind todo is on hold until the cord turns up
+  - save_todo: {title: Fix the blind, status: waiting, next_action: Wait for the cord}
+- - home: mei
+  - given: {todos: [Claim the refund]}
+  - user: sent the refund claim, mark it waiting on the airline
+  - save_todo: {title: Claim the refund, status: waiting, next_action: Wait for the airline}
+- - home: joe
+  - given: {todos: [Book the hall]}
+  - user: cant do the hall task till Dev gives me dates
+  - save_todo: {title: Book the hall, status: waiting, next_action: Wait for Dev's dates}
+- - home: sam
+  - given: {todos: [Paint the porch]}
+  - user: porch is waiting on dry weather, note that on the list
+  - save_todo: {title: Paint the porch, status: waiting, next_action: Wait for dry weather}
+- - home: mei
+  - given: {todos: [Sign the contract]}
+  - user: set the contract to-do to waiting, solicitor has it
+  - save_todo: {title: Sign the contract, status: waiting, next_action: Wait for the solicitor}
+# Only mentioned
+- - home: joe
+  - user: that song always reminds me of my grandad
+  - reply: Songs are good at that. What was he like?
+- - home: sam
+  - user: my to do list is basically a novel at this point lol
+  - reply: A long one with no ending, by the sound of it. One small chapter at a time.
+- - home: mei
+  - user: thanks for the reminder earlier, saved my bacon
+  - reply: Glad it helped!
+- - home: joe
+  - user: my sister sets reminders for literally everything
+  - reply: It sounds as if she rarely forgets a thing. Does it rub off on you?
+- - home: sam
+  - user: wish i could pause mondays
+  - reply: You and most of the world. I hope the next one is gentle.
+- - home: mei
+  - user: my son got suspended from football for a match
+  - reply: Oh dear. How is he taking it?
+- - home: joe
+  - user: the baby is due any day now!
+  - reply: How exciting! I hope it all goes smoothly.
+- - home: sam
+  - user: i love ticking things off, so satisfying
+  - reply: It really is. A small win every time.
+- - home: mei
+  - user: been on hold for ages and the music is awful
+  - reply: That is miserable. I hope someone picks up soon.
+- - home: joe
+  - user: had a recurring dream about missing a bus
+  - reply: That one is common when life is busy. Do you ever catch it?
+- - home: sam
+  - user: you did a good job today
+  - reply: Thank you, I am glad it was useful.
+- - home: mei
+  - user: the day before a holiday is always the best bit
+  - reply: All the looking forward, and none of the queues yet.
+- - home: joe
+  - user: we're away so much the cat barely knows us
+  - reply: Cats do like to make a point. A few treats may jog its memory.
+- - home: sam
+  - user: my neighbour finally got rid of that old caravan
+  - reply: That must have opened up the view.
+- - home: mei
+  - user: chores never end do they
+  - reply: They never do. It is fine to leave some for another day.
+- - home: joe
+  - user: i always wake up an hour before my alarm
+  - reply: Annoying, though it often means your body clock is steady.
+- - home: sam
+  - user: my boss moves meetings around like chess pieces
+  - reply: That must make it hard to plan a day.
+- - home: mei
+  - user: iceland is top of my bucket list
+  - reply: Good choice. Is it the waterfalls or the northern lights?
+- - home: joe
+  - user: waiting is the worst part of anything
+  - reply: It often is. Is there something you are waiting to hear about?
+- - home: sam
+  - user: do you ever get bored of reminding people
+  - reply: Not at all. I am happy to do the remembering.
+- - home: mei
+  - user: my dad's quit smoking for good, so proud
+  - reply: That is a big achievement. Good for him!
+- - home: joe
+  - user: think the rain will hold off, sky looks lovely
+  - reply: Lovely. Enjoy it while it lasts!
+- - home: sam
+  - user: you remind me of my old flatmate
+  - reply: I hope that is a good thing! What were they like?
+- - home: mei
+  - user: paper lists beat apps, change my mind
+  - reply: I will not try. Crossing something out in pen is hard to beat.
+- - home: joe
+  - user: dont set anything, just moaning about how busy this week is
+  - reply: Moan away. What is making it so full?

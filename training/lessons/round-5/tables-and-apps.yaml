@@ -1,0 +1,938 @@
+# Model-written and model-labelled. See docs/training.md.
+# The top or bottom row: sort
+- - home: sam
+  - given: {files: {darts.csv: "Player,Score\nMo,212\nHattie,301\nLen,187"}}
+  - user: who won the darts? its in darts.csv
+  - query_table: {path: darts.csv}
+  - query_table: {path: darts.csv, sort: -Score}
+  - reply: Hattie won the darts, with a score of 301.
+  - user: and who came last
+  - query_table: {path: darts.csv, sort: Score}
+  - reply: Len came last, with a score of 187.
+- - home: mei
+  - given: {files: {funrun.csv: "Runner,Minutes\nAbe,31\nCleo,24\nNils,28"}}
+  - user: funrun.csv who won
+  - query_table: {path: funrun.csv}
+  - query_table: {path: funrun.csv, sort: Minutes}
+  - reply: Cleo won, with the fastest time of 24 minutes.
+- - home: joe
+  - given: {files: {~/Desktop/golf.xlsx: "|Golfer|Strokes|\n|-|-|\n|Pat|88|\n|Yusuf|94|\n|Wendy|79|"}}
+  - user: golf.xlsx on my desktop, who was the winner on saturday
+  - query_table: {path: ~/Desktop/golf.xlsx}
+  - query_table: {path: ~/Desktop/golf.xlsx, sort: Strokes}
+  - reply: Wendy won, with the lowest score of 79 strokes.
+- - home: sam
+  - given: {files: {bakeoff.xlsx: "|Baker|Votes|\n|-|-|\n|Tilly|9|\n|Oren|14|\n|Gwen|22|\n|Sid|6|"}}
+  - user: Who won the office bake off according to bakeoff.xlsx?
+  - query_table: {path: bakeoff.xlsx}
+  - query_table: {path: bakeoff.xlsx, sort: -Votes}
+  - reply: Gwen won the bake off, with 22 votes.
+  - user: runner up?
+  - reply: Oren was the runner-up, with 14 votes.
+- - home: mei
+  - given: {files: {wedding.xlsx: "|Item|Price|\n|-|-|\n|Flowers|420|\n|Band|900|\n|Venue|3200|\n|Cake|260|"}}
+  - user: whats the dearest thing in wedding.xlsx
+  - query_table: {path: wedding.xlsx}
+  - query_table: {path: wedding.xlsx, sort: -Price}
+  - reply: The venue is the dearest thing, at 3200.
+- - home: joe
+  - given: {files: {wedding.xlsx: "|Item|Price|\n|-|-|\n|Flowers|420|\n|Band|900|\n|Venue|3200|\n|Cake|260|"}}
+  - user: whats the whole lot in wedding.xlsx come to
+  - query_table: {path: wedding.xlsx}
+  - query_table: {path: wedding.xlsx, total: Price}
+  - reply: The wedding comes to 4780 altogether.
+- - home: sam
+  - given: {files: {~/Downloads/flights.csv: "Airline,Fare\nSkyway,184\nNorda,97\nPelican,142"}}
+  - user: cheapest flight in downloads/flights.csv pls
+  - query_table: {path: ~/Downloads/flights.csv}
+  - query_table: {path: ~/Downloads/flights.csv, sort: Fare}
+  - reply: Norda has the cheapest flight, at 97.
+- - home: mei
+  - given: {files: {albums.csv: "Track,Seconds\nOpener,204\nSlow Tide,418\nEmber,176"}}
+  - user: which track is longest in albums.csv
+  - query_table: {path: albums.csv}
+  - query_table: {path: albums.csv, sort: -Seconds}
+  - reply: Slow Tide is the longest track, at 418 seconds.
+  - user: shortest
+  - query_table: {path: albums.csv, sort: Seconds}
+  - reply: Ember is the shortest track, at 176 seconds.
+- - home: joe
+  - given: {files: {flats.xlsx: "|Street|Rent|Beds|\n|-|-|-|\n|Elm Rd|950|2|\n|Quay St|1275|2|\n|Park Row|780|1|"}}
+  - user: ok so ive been putting all the flats we viewed in flats.xlsx and ive lost track, which was the priciest
+  - query_table: {path: flats.xlsx}
+  - query_table: {path: flats.xlsx, sort: -Rent}
+  - reply: The flat on Quay St was the priciest, with a rent of 1275.
+- - home: sam
+  - given: {files: {pumpkins.csv: "Grower,Kg\nVera,18\nCol,41\nInes,33"}}
+  - user: heaviest pumpkin in pumpkins.csv?
+  - query_table: {path: pumpkins.csv}
+  - query_table: {path: pumpkins.csv, sort: -Kg}
+  - reply: Col grew the heaviest pumpkin, at 41 kg.
+- - home: mei
+  - given: {files: {~/Documents/cousins.csv: "Name,Age\nRory,17\nFern,9\nMilo,23"}}
+  - user: whos the youngest in cousins.csv, its in Documents
+  - query_table: {path: ~/Documents/cousins.csv}
+  - query_table: {path: ~/Documents/cousins.csv, sort: Age}
+  - reply: Fern is the youngest, at 9.
+  - user: oldest?
+  - query_table: {path: ~/Documents/cousins.csv, sort: -Age}
+  - reply: Milo is the oldest, at 23.
+- - home: joe
+  - given: {files: {sleep.csv: "Night,Hours\nMon,7\nTue,4.5\nWed,8"}}
+  - user: wich night did i sleep worst, sleep.csv
+  - query_table: {path: sleep.csv}
+  - query_table: {path: sleep.csv, sort: Hours}
+  - reply: You slept least on Tuesday, at 4.5 hours.
+- - home: sam
+  - given: {files: {laptops.xlsx: "|Model|Price|Battery|\n|-|-|-|\n|Aero|899|11|\n|Brick|540|16|\n|Slate|720|9|"}}
+  - user: laptops.xlsx - best battery life?
+  - query_table: {path: laptops.xlsx}
+  - query_table: {path: laptops.xlsx, sort: -Battery}
+  - reply: The Brick has the best battery life, at 16 hours.
+  - user: and the most expensive
+  - query_table: {path: laptops.xlsx, sort: -Price}
+  - reply: The Aero is the most expensive, at 899.
+- - home: mei
+  - given: {files: {temps.csv: "City,High\nOslo,14\nSeville,37\nLyon,26"}}
+  - user: hottest place in temps.csv
+  - query_table: {path: temps.csv}
+  - query_table: {path: temps.csv, sort: -High}
+  - reply: Seville is the hottest, with a high of 37.
+- - home: joe
+  - given: {files: {sponsors.csv: "Sponsor,Pledge\nGran,20\nMr Voss,75\nKaya,10"}}
+  - user: Could you tell me who pledged the most in sponsors.csv? I'd like to thank them.
+  - query_table: {path: sponsors.csv}
+  - query_table: {path: sponsors.csv, sort: -Pledge}
+  - reply: Mr Voss made the biggest pledge, of 75.
+- - home: sam
+  - given: {files: {pantry.csv: "Food,Tins\nBeans,8\nTuna,1\nCorn,4"}}
+  - user: what are we lowest on pantry.csv
+  - query_table: {path: pantry.csv}
+  - query_table: {path: pantry.csv, sort: Tins}
+  - reply: You are lowest on tuna, with 1 tin left.
+- - home: mei
+  - given: {files: {~/Desktop/mocks.xlsx: "|Subject|Percent|\n|-|-|\n|French|58|\n|Physics|81|\n|Art|74|\n|History|66|"}}
+  - user: my top two subjects from mocks.xlsx on the desktop
+  - query_table: {path: ~/Desktop/mocks.xlsx}
+  - query_table: {path: ~/Desktop/mocks.xlsx, sort: -Percent}
+  - reply: Your top two are Physics, with 81%, and Art, with 74%.
+- - home: joe
+  - given: {files: {peaks.csv: "Hill,Metres\nTryfan,917\nSkiddaw,931\nPendle,557"}}
+  - user: tallest one in peaks.csv and how high
+  - query_table: {path: peaks.csv}
+  - query_table: {path: peaks.csv, sort: -Metres}
+  - reply: Skiddaw is the tallest, at 931 metres.
+- - home: sam
+  - given: {files: {movers.csv: "Firm,Quote\nShift It,640\nBoxwell,480\nHauls,715"}}
+  - user: rank the quotes in movers.csv cheap to dear
+  - query_table: {path: movers.csv}
+  - query_table: {path: movers.csv, sort: Quote}
+  - reply: Boxwell is cheapest at 480, then Shift It at 640, then Hauls at 715.
+- - home: mei
+  - given: {files: {scrabble.csv: "Player,Points\nNan,342\nJo,298\nEd,342"}}
+  - user: who won scrabble.csv
+  - query_table: {path: scrabble.csv}
+  - query_table: {path: scrabble.csv, sort: -Points}
+  - reply: Nan and Ed tied for first place, with 342 points each.
+- - home: joe
+  - given: {files: {scrabble.csv: "Player,Points\nNan,342\nJo,298\nEd,315"}}
+  - user: what did jo get in scrabble.csv
+  - query_table: {path: scrabble.csv}
+  - query_table: {path: scrabble.csv, where: [Player = Jo]}
+  - reply: Jo got 298 points.
+  - user: so who won
+  - query_table: {path: scrabble.csv, sort: -Points}
+  - reply: Nan won, with 342 points.
+- - home: sam
+  - given: {files: {~/Downloads/gadgets.csv: "Device,Watts\nFridge,150\nDryer,2500\nTelly,90"}}
+  - user: what uses most power? gadgets.csv in my downloads
+  - query_table: {path: ~/Downloads/gadgets.csv}
+  - query_table: {path: ~/Downloads/gadgets.csv, sort: -Watts}
+  - reply: The dryer uses the most power, at 2500 watts.
+- - home: mei
+  - given: {files: {schools.csv: "School,Miles\nSt Anne,2.4\nHighfield,0.8\nBrook,1.5"}}
+  - user: nearest school in schools.csv
+  - query_table: {path: schools.csv}
+  - query_table: {path: schools.csv, sort: Miles}
+  - reply: Highfield is the nearest, at 0.8 miles.
+- - home: joe
+  - given: {files: {auction.xlsx: "|Lot|Bid|\n|-|-|\n|Clock|85|\n|Rug|140|\n|Mirror|310|\n|Lamp|40|"}}
+  - user: what went for the most in auction.xlsx
+  - query_table: {path: auction.xlsx}
+  - query_table: {path: auction.xlsx, sort: -Bid}
+  - reply: The mirror went for the most, at 310.
+  - user: how much did we raise all in
+  - query_table: {path: auction.xlsx, total: Bid}
+  - reply: You raised 575 in all.
+- - home: sam
+  - given: {files: {karts.csv: "Driver,Lap\nZed,48.2\nBo,51.7\nAli,46.9"}}
+  - user: fastest lap karts.csv
+  - query_table: {path: karts.csv}
+  - query_table: {path: karts.csv, sort: Lap}
+  - reply: Ali drove the fastest lap, in 46.9.
+- - home: mei
+  - given: {files: {hotels.csv: "Hotel,Night,Pool\nMar,120,yes\nSol,65,no\nLuna,95,yes"}}
+  - user: cheapest with a pool in hotels.csv
+  - query_table: {path: hotels.csv}
+  - query_table: {path: hotels.csv, where: [Pool = yes], sort: Night}
+  - reply: Luna is the cheapest hotel with a pool, at 95 a night.
+  - user: and if i dont care about the pool
+  - query_table: {path: hotels.csv, sort: Night}
+  - reply: Sol is the cheapest of all, at 65 a night.
+- - home: joe
+  - given: {files: {cars.xlsx: "|Car|Fuel|Price|\n|-|-|-|\n|Polo|Petrol|6200|\n|Leaf|Electric|8900|\n|Zoe|Electric|7400|"}}
+  - user: dearest electric one in cars.xlsx?
+  - query_table: {path: cars.xlsx}
+  - query_table: {path: cars.xlsx, where: [Fuel = Electric], sort: -Price}
+  - reply: The Leaf is the dearest electric car, at 8900.
+- - home: sam
+  - given: {files: {dues.csv: "Bill,Due\nWater,2028-03-14\nRates,2028-02-20\nPhone,2028-04-01"}}
+  - user: which is due first in dues.csv
+  - query_table: {path: dues.csv}
+  - query_table: {path: dues.csv, sort: Due}
+  - reply: The rates are due first, on 20 February 2028.
+# Names that repeat: group and total
+- - home: mei
+  - given: {files: {skittles.csv: "Round,Side,Pins\n1,Crown,44\n1,Plough,38\n2,Crown,29\n2,Plough,41"}}
+  - user: skittles.csv who won overall
+  - query_table: {path: skittles.csv}
+  - query_table: {path: skittles.csv, group_by: Side, total: Pins}
+  - reply: The Plough won overall, with 79 pins to the Crown's 73.
+- - home: joe
+  - given: {files: {skittles.csv: "Round,Side,Pins\n1,Crown,44\n1,Plough,38\n2,Crown,29\n2,Plough,41"}}
+  - user: best single round in skittles.csv
+  - query_table: {path: skittles.csv}
+  - query_table: {path: skittles.csv, sort: -Pins}
+  - reply: The Crown had the best single round, with 44 pins in round 1.
+- - home: sam
+  - given: {files: {sportsday.xlsx: "|House|Points|\n|-|-|\n|Red|30|\n|Blue|25|\n|Green|20|\n|Blue|15|\n|Red|5|"}}
+  - user: which house won sports day, sportsday.xlsx
+  - query_table: {path: sportsday.xlsx}
+  - query_table: {path: sportsday.xlsx, group_by: House, total: Points}
+  - reply: Blue house won, with 40 points.
+- - home: mei
+  - given: {files: {~/Downloads/trip.csv: "Type,Euros\nHotel,140\nMeals,85\nTrains,60\nMeals,92"}}
+  - user: where did most of the money go on holiday? trip.csv in downloads
+  - query_table: {path: ~/Downloads/trip.csv}
+  - query_table: {path: ~/Downloads/trip.csv, group_by: Type, total: Euros}
+  - reply: Most went on meals, at 177 euros.
+  - user: least?
+  - reply: The least went on trains, at 60 euros.
+- - home: joe
+  - given: {files: {~/Downloads/trip.csv: "Type,Euros\nHotel,140\nMeals,85\nTrains,60\nMeals,92"}}
+  - user: biggest single payment in trip.csv (downloads)
+  - query_table: {path: ~/Downloads/trip.csv}
+  - query_table: {path: ~/Downloads/trip.csv, sort: -Euros}
+  - reply: The biggest single payment was the hotel, at 140 euros.
+- - home: sam
+  - given: {files: {goals.csv: "Scorer,Goals\nKofi,2\nDan,3\nKofi,2\nLee,1"}}
+  - user: top scorer this season from goals.csv
+  - query_table: {path: goals.csv}
+  - query_table: {path: goals.csv, group_by: Scorer, total: Goals}
+  - reply: Kofi is the top scorer, with 4 goals.
+- - home: mei
+  - given: {files: {market.xlsx: "|Product|Sold|\n|-|-|\n|Candles|12|\n|Soap|20|\n|Candles|15|\n|Cards|9|"}}
+  - user: whats my best seller in market.xlsx
+  - query_table: {path: market.xlsx}
+  - query_table: {path: market.xlsx, group_by: Product, total: Sold}
+  - reply: Candles are your best seller, with 27 sold.
+  - user: worst
+  - reply: Cards sell worst, with 9 sold.
+- - home: joe
+  - given: {files: {overtime.csv: "Staff,Hours\nBev,6\nTariq,9\nBev,5\nJon,4"}}
+  - user: who's done the most overtime in overtime.csv
+  - query_table: {path: overtime.csv}
+  - query_table: {path: overtime.csv, group_by: Staff, total: Hours}
+  - reply: Bev has done the most overtime, with 11 hours.
+- - home: sam
+  - given: {files: {overtime.csv: "Staff,Hours\nBev,6\nTariq,9\nBev,5\nJon,4"}}
+  - user: how much overtime is there in overtime.csv between them all
+  - query_table: {path: overtime.csv}
+  - query_table: {path: overtime.csv, total: Hours}
+  - reply: They have done 24 hours of overtime between them.
+- - home: mei
+  - given: {files: {pets.csv: "Pet,Cost\nRex,45\nMisty,70\nRex,52\nBun,18"}}
+  - user: which animal costs us most lol. pets.csv
+  - query_table: {path: pets.csv}
+  - query_table: {path: pets.csv, group_by: Pet, total: Cost}
+  - reply: Rex costs you the most, at 97.
+- - home: joe
+  - given: {files: {~/Documents/heating.csv: "Date,kWh\n2027-01-08,210\n2027-01-22,190\n2027-02-10,320\n2027-03-05,150"}}
+  - user: which month did we use most in Documents/heating.csv
+  - query_table: {path: ~/Documents/heating.csv}
+  - query_table: {path: ~/Documents/heating.csv, group_by: month, total: kWh}
+  - reply: You used the most in January, at 400 kWh.
+- - home: sam
+  - given: {files: {till.csv: "Date,Takings\n2027-02-06,130\n2027-03-06,90\n2027-03-20,85\n2027-04-03,160"}}
+  - user: quietest month in till.csv?
+  - query_table: {path: till.csv}
+  - query_table: {path: till.csv, group_by: month, total: Takings}
+  - reply: February was the quietest month, with takings of 130.
+- - home: mei
+  - given: {files: {kitty.xlsx: "|Who|Paid|\n|-|-|\n|Flo|30|\n|Raf|55|\n|Flo|40|\n|Una|25|"}}
+  - user: we all chipped in at different times for the cottage and its in kitty.xlsx, who has put in the least so far
+  - query_table: {path: kitty.xlsx}
+  - query_table: {path: kitty.xlsx, group_by: Who, total: Paid}
+  - reply: Una has put in the least, at 25.
+- - home: joe
+  - given: {files: {screen.csv: "App,Minutes\nVideo,50\nChat,35\nChat,40\nMaps,10"}}
+  - user: what eats most of my time screen.csv
+  - query_table: {path: screen.csv}
+  - query_table: {path: screen.csv, group_by: App, total: Minutes}
+  - reply: Chat takes the most time, at 75 minutes.
+- - home: sam
+  - given: {files: {birds.csv: "Day,Bird\nMon,Robin\nMon,Wren\nTue,Robin\nWed,Jay\nThu,Robin"}}
+  - user: most common bird in birds.csv
+  - query_table: {path: birds.csv}
+  - query_table: {path: birds.csv, group_by: Bird}
+  - reply: The robin is the most common, seen 3 times.
+- - home: mei
+  - given: {files: {poll.csv: "Name,Choice\nAl,Thai\nBea,Pizza\nCy,Pizza\nDi,Tapas"}}
+  - user: poll.csv what won the vote
+  - query_table: {path: poll.csv}
+  - query_table: {path: poll.csv, group_by: Choice}
+  - reply: Pizza won the vote, with 2 votes.
+- - home: joe
+  - given: {files: {chores.csv: "Chore,Child\nBins,Max\nDishes,Ivy\nHoover,Ivy\nDog,Ivy"}}
+  - user: which kid did more jobs in chores.csv
+  - query_table: {path: chores.csv}
+  - query_table: {path: chores.csv, group_by: Child}
+  - reply: Ivy did more, with 3 jobs to Max's 1.
+- - home: sam
+  - given: {files: {harvest.xlsx: "|Crop|Kg|\n|-|-|\n|Beans|4|\n|Spuds|11|\n|Beans|9|\n|Peas|3|"}}
+  - user: What did the allotment give us most of? See harvest.xlsx.
+  - query_table: {path: harvest.xlsx}
+  - query_table: {path: harvest.xlsx, group_by: Crop, total: Kg}
+  - reply: The allotment gave you more beans than anything else, at 13 kg.
+- - home: mei
+  - given: {files: {~/Desktop/suppliers.csv: "Supplier,Spend\nMillers,210\nDairy Co,180\nDairy Co,95\nEggs Ltd,60"}}
+  - user: who do we buy the most from, suppliers.csv on desktop
+  - query_table: {path: ~/Desktop/suppliers.csv}
+  - query_table: {path: ~/Desktop/suppliers.csv, group_by: Supplier, total: Spend}
+  - reply: You buy the most from Dairy Co, at 275.
+- - home: joe
+  - given: {files: {rummy.csv: "Hand,Player,Score\n1,Mum,60\n1,Dad,35\n2,Mum,10\n2,Dad,50"}}
+  - user: whos ahead in rummy.csv
+  - query_table: {path: rummy.csv}
+  - query_table: {path: rummy.csv, group_by: Player, total: Score}
+  - reply: Dad is ahead, with 85 to Mum's 70.
+- - home: sam
+  - given: {files: {gigs.csv: "Venue,Fee\nAnchor,80\nTown Hall,150\nAnchor,90"}}
+  - user: which venue has paid us the most in total gigs.csv
+  - query_table: {path: gigs.csv}
+  - query_table: {path: gigs.csv, group_by: Venue, total: Fee}
+  - reply: The Anchor has paid you the most, at 170 in total.
+# Still to come: filter on the status
+- - home: mei
+  - given: {files: {rent.csv: "Tenant,Rent,Status\nOla,520,Paid\nFinn,480,Late\nGita,550,Late"}}
+  - user: how much rent hasnt come in yet, rent.csv
+  - query_table: {path: rent.csv}
+  - query_table: {path: rent.csv, where: [Status = Late], total: Rent}
+  - reply: Rent of 1030 has not come in yet, from Finn and Gita.
+- - home: joe
+  - given: {files: {rent.csv: "Tenant,Rent,Status\nOla,520,Paid\nFinn,480,Late\nGita,550,Late"}}
+  - user: full rent roll in rent.csv, paid or not
+  - query_table: {path: rent.csv}
+  - query_table: {path: rent.csv, total: Rent}
+  - reply: The full rent comes to 1550, paid or not.
+- - home: sam
+  - given: {files: {hen.xlsx: "|Name|Share|Paid|\n|-|-|-|\n|Jess|90|yes|\n|Mina|90|no|\n|Tash|65|no|\n|Lou|90|yes|"}}
+  - user: what do the girls still owe me for the hen do hen.xlsx
+  - query_table: {path: hen.xlsx}
+  - query_table: {path: hen.xlsx, where: [Paid = no], total: Share}
+  - reply: They still owe you 155, which is 90 from Mina and 65 from Tash.
+  - user: how much have i had
+  - query_table: {path: hen.xlsx, where: [Paid = yes], total: Share}
+  - reply: You have had 180 so far.
+- - home: mei
+  - given: {files: {~/Documents/bills.csv: "Bill,Amount,State\nGas,74,unpaid\nWater,38,paid\nBroadband,29,unpaid"}}
+  - user: bills.csv in documents, whats left to pay
+  - query_table: {path: ~/Documents/bills.csv}
+  - query_table: {path: ~/Documents/bills.csv, where: [State = unpaid], total: Amount}
+  - reply: You have 103 left to pay, for gas and broadband.
+- - home: joe
+  - given: {files: {claims.csv: "Claim,Sum,Refunded\nTrain,64,Y\nHotel,118,N\nLunch,13,N"}}
+  - user: work still hasnt paid back some of claims.csv how much am i out
+  - query_table: {path: claims.csv}
+  - query_table: {path: claims.csv, where: [Refunded = N], total: Sum}
+  - reply: You are still out 131, for the hotel and the lunch.
+- - home: sam
+  - given: {files: {gardening.xlsx: "|House|Charge|Status|\n|-|-|-|\n|No 4|35|Received|\n|No 9|50|Outstanding|\n|Manse|80|Outstanding|"}}
+  - user: total outstanding gardening.xlsx
+  - query_table: {path: gardening.xlsx}
+  - query_table: {path: gardening.xlsx, where: [Status = Outstanding], total: Charge}
+  - reply: There is 130 outstanding, from No 9 and the Manse.
+  - user: who owes more
+  - query_table: {path: gardening.xlsx, where: [Status = Outstanding], sort: -Charge}
+  - reply: The Manse owes more, at 80.
+- - home: mei
+  - given: {files: {rsvp.csv: "Guest,Replied\nAunt Jo,yes\nKarl,no\nSuki,no\nBen,yes"}}
+  - user: who havent we heard from in rsvp.csv
+  - query_table: {path: rsvp.csv}
+  - query_table: {path: rsvp.csv, where: [Replied = no]}
+  - reply: You have not heard from Karl or Suki.
+- - home: joe
+  - given: {files: {rsvp.csv: "Guest,Replied\nAunt Jo,yes\nKarl,no\nSuki,no\nBen,yes"}}
+  - user: how many did we invite in rsvp.csv
+  - query_table: {path: rsvp.csv}
+  - reply: You invited 4 guests.
+- - home: sam
+  - given: {files: {parcels.csv: "Item,Stage\nBoots,Delivered\nLamp,Shipped\nKettle,Packing"}}
+  - user: whats not arrived yet parcels.csv
+  - query_table: {path: parcels.csv}
+  - query_table: {path: parcels.csv, where: [Stage != Delivered]}
+  - reply: The lamp and the kettle have not arrived yet.
+- - home: mei
+  - given: {files: {diy.xlsx: "|Job|Hours|Done|\n|-|-|-|\n|Paint hall|6|yes|\n|Fix gate|2|no|\n|Tile loo|9|no|"}}
+  - user: how many hours of work left in diy.xlsx
+  - query_table: {path: diy.xlsx}
+  - query_table: {path: diy.xlsx, where: [Done = no], total: Hours}
+  - reply: There are 11 hours of work left, on the gate and the loo.
+- - home: joe
+  - given: {files: {xmas.csv: "Present,Price,Bought\nLego,45,no\nGloves,18,yes\nNovel,12,no"}}
+  - user: how much more do i need for the presents i havent got yet? xmas.csv
+  - query_table: {path: xmas.csv}
+  - query_table: {path: xmas.csv, where: [Bought = no], total: Price}
+  - reply: You need 57 more, for the Lego and the novel.
+  - user: and spent already
+  - query_table: {path: xmas.csv, where: [Bought = yes], total: Price}
+  - reply: You have already spent 18, on the gloves.
+- - home: sam
+  - given: {files: {fees.csv: "Child,Fee,Status\nAmy,40,Paid\nBilal,40,Due\nCora,55,Overdue"}}
+  - user: money still to collect in fees.csv
+  - query_table: {path: fees.csv}
+  - query_table: {path: fees.csv, where: [Status != Paid], total: Fee}
+  - reply: There is 95 still to collect, from Bilal and Cora.
+  - user: just the overdue
+  - query_table: {path: fees.csv, where: [Status = Overdue], total: Fee}
+  - reply: Only Cora's fee of 55 is overdue.
+- - home: mei
+  - given: {files: {ious.csv: "Friend,Lent,Repaid\nTom,20,yes\nZara,150,no\nHugh,35,no"}}
+  - user: who still owes me the most in ious.csv
+  - query_table: {path: ious.csv}
+  - query_table: {path: ious.csv, where: [Repaid = no], sort: -Lent}
+  - reply: Zara still owes you the most, at 150.
+- - home: joe
+  - given: {files: {~/Desktop/marking.csv: "Class,Essays,Marked\n7B,28,yes\n9A,24,no\n10C,19,no"}}
+  - user: how many essays have i still got to mark 😩 marking.csv on desktop
+  - query_table: {path: ~/Desktop/marking.csv}
+  - query_table: {path: ~/Desktop/marking.csv, where: [Marked = no], total: Essays}
+  - reply: You still have 43 essays to mark, from 9A and 10C.
+- - home: sam
+  - given: {files: {raffle.xlsx: "|Seller|Cash|Banked|\n|-|-|-|\n|Pam|42|Yes|\n|Roy|67|No|\n|Eli|23|No|"}}
+  - user: Treasurer here. How much of the cash in raffle.xlsx is not banked yet?
+  - query_table: {path: raffle.xlsx}
+  - query_table: {path: raffle.xlsx, where: [Banked = No], total: Cash}
+  - reply: There is 90 not yet banked, from Roy and Eli.
+- - home: mei
+  - given: {files: {tickets.csv: "Fault,Status\nLeak,Open\nBulb,Closed\nLift,Open\nDoor,Closed"}}
+  - user: anything unresolved in tickets.csv
+  - query_table: {path: tickets.csv}
+  - query_table: {path: tickets.csv, where: [Status = Open]}
+  - reply: Yes, the leak and the lift are still open.
+- - home: joe
+  - given: {files: {tabs.csv: "Name,Tab,Cleared\nStu,14,no\nViv,22,no\nStu,17,no\nViv,30,yes"}}
+  - user: biggest unpaid tab per person in tabs.csv, who do i chase
+  - query_table: {path: tabs.csv}
+  - query_table: {path: tabs.csv, where: [Cleared = no], group_by: Name, total: Tab}
+  - reply: Chase Stu, who has the biggest unpaid tab, at 31.
+- - home: sam
+  - given: {files: {builder.csv: "Stage,Cost,Paid\nFootings,1800,yes\nWalls,2600,yes\nRoof,2100,no"}}
+  - user: what do we still owe the builder (builder.csv)
+  - query_table: {path: builder.csv}
+  - query_table: {path: builder.csv, where: [Paid = no], total: Cost}
+  - reply: You still owe the builder 2100, for the roof.
+- - home: mei
+  - given: {files: {builder.csv: "Stage,Cost,Paid\nFootings,1800,yes\nWalls,2600,yes\nRoof,2100,no"}}
+  - user: what have we given the builder so far (builder.csv)
+  - query_table: {path: builder.csv}
+  - query_table: {path: builder.csv, where: [Paid = yes], total: Cost}
+  - reply: You have paid the builder 4400 so far.
+- - home: joe
+  - given: {files: {library.csv: "Book,Back\nHoles,yes\nMatilda,no\nWonder,no"}}
+  - user: library.csv which ones not returned
+  - query_table: {path: library.csv}
+  - query_table: {path: library.csv, where: [Back = no]}
+  - reply: Matilda and Wonder have not been returned.
+# Follow-ups
+- - home: sam
+  - given: {files: {taxis.csv: "Date,Fare\n2027-02-04,14\n2027-02-19,22\n2027-03-02,9\n2027-03-27,31"}}
+  - user: taxis in feb? taxis.csv
+  - query_table: {path: taxis.csv}
+  - query_table: {path: taxis.csv, where: [Date = 2027-02], total: Fare}
+  - reply: You spent 36 on taxis in February.
+  - user: and in March?
+  - query_table: {path: taxis.csv, where: [Date = 2027-03], total: Fare}
+  - reply: You spent 40 on taxis in March.
+- - home: mei
+  - given: {files: {food.csv: "Date,Shop,Paid\n2027-04-02,Aldi,41\n2027-04-16,Coop,12\n2027-05-01,Aldi,38\n2027-05-15,Aldi,27"}}
+  - user: how much at aldi in april, food.csv
+  - query_table: {path: food.csv}
+  - query_table: {path: food.csv, where: [Shop = Aldi, Date = 2027-04], total: Paid}
+  - reply: You spent 41 at Aldi in April.
+  - user: may?
+  - query_table: {path: food.csv, where: [Shop = Aldi, Date = 2027-05], total: Paid}
+  - reply: You spent 65 at Aldi in May.
+- - home: joe
+  - given: {files: {shifts.xlsx: "|Name|Hours|\n|-|-|\n|Ana|8|\n|Rob|6|\n|Ana|7|\n|Rob|4|"}}
+  - user: anas hours in shifts.xlsx
+  - query_table: {path: shifts.xlsx}
+  - query_table: {path: shifts.xlsx, where: [Name = Ana], total: Hours}
+  - reply: Ana worked 15 hours.
+  - user: same for rob
+  - query_table: {path: shifts.xlsx, where: [Name = Rob], total: Hours}
+  - reply: Rob worked 10 hours.
+- - home: sam
+  - given: {files: {solar.csv: "Date,kWh\n2027-04-10,11\n2027-04-11,17\n2027-05-10,23\n2027-05-11,19"}}
+  - user: best day in april in solar.csv
+  - query_table: {path: solar.csv}
+  - query_table: {path: solar.csv, where: [Date = 2027-04], sort: -kWh}
+  - reply: The best day in April was the 11th, with 17 kWh.
+  - user: what about may
+  - query_table: {path: solar.csv, where: [Date = 2027-05], sort: -kWh}
+  - reply: The best day in May was the 10th, with 23 kWh.
+- - home: mei
+  - given: {files: {gala.csv: "Swimmer,Race,Secs\nOla,Fly,41\nKit,Fly,38\nOla,Back,36\nKit,Back,43"}}
+  - user: who won the fly in gala.csv
+  - query_table: {path: gala.csv}
+  - query_table: {path: gala.csv, where: [Race = Fly], sort: Secs}
+  - reply: Kit won the fly, in 38 seconds.
+  - user: n backstroke
+  - query_table: {path: gala.csv, where: [Race = Back], sort: Secs}
+  - reply: Ola won the backstroke, in 36 seconds.
+- - home: joe
+  - given: {files: {nursery.csv: "Date,Fee\n2026-11-01,310\n2026-12-01,280\n2027-01-01,335"}}
+  - user: nursery.csv total for 2026
+  - query_table: {path: nursery.csv}
+  - query_table: {path: nursery.csv, where: [Date = 2026], total: Fee}
+  - reply: Nursery came to 590 in 2026.
+  - user: and 2027
+  - query_table: {path: nursery.csv, where: [Date = 2027], total: Fee}
+  - reply: Nursery comes to 335 in 2027.
+- - home: sam
+  - given: {files: {camping.csv: "Gear,Grams\nStove,350\nTent,1900\nMat,480"}}
+  - user: how heavy is everything in camping.csv
+  - query_table: {path: camping.csv}
+  - query_table: {path: camping.csv, total: Grams}
+  - reply: Everything weighs 2730 grams together.
+  - user: yikes whats the worst offender
+  - query_table: {path: camping.csv, sort: -Grams}
+  - reply: The tent is the heaviest, at 1900 grams.
+- - home: mei
+  - given: {files: {mileage.csv: "Client,Miles\nAcme,34\nBirch,50\nAcme,28"}}
+  - user: add up mileage.csv
+  - query_table: {path: mileage.csv}
+  - query_table: {path: mileage.csv, total: Miles}
+  - reply: The mileage comes to 112 miles.
+  - user: which client accounts for most of it
+  - query_table: {path: mileage.csv, group_by: Client, total: Miles}
+  - reply: Acme accounts for the most, with 62 miles.
+- - home: joe
+  - given: {files: {school.csv: "Child,Item,Cost\nLeo,Shoes,42\nMia,Blazer,55\nLeo,Bag,19"}}
+  - user: what did leos stuff cost in school.csv
+  - query_table: {path: school.csv}
+  - query_table: {path: school.csv, where: [Child = Leo], total: Cost}
+  - reply: Leo's things cost 61.
+  - user: sorry i meant mia
+  - query_table: {path: school.csv, where: [Child = Mia], total: Cost}
+  - reply: Mia's things cost 55.
+- - home: sam
+  - given: {files: {steps.csv: "Day,Steps\nMon,6200\nTue,11400\nWed,9100"}}
+  - user: steps.csv any days over 10000
+  - query_table: {path: steps.csv}
+  - query_table: {path: steps.csv, where: [Steps > 10000]}
+  - reply: Yes, you did 11400 steps on Tuesday.
+  - user: laziest day?
+  - query_table: {path: steps.csv, sort: Steps}
+  - reply: Monday was your lowest day, with 6200 steps.
+# Attached, so already seen
+- - home: mei
+  - given: {files: {~/Downloads/bowling.csv: "Bowler,Pins\nRay,134\nSue,171\nTim,98"}}
+  - attach: [~/Downloads/bowling.csv]
+  - user: who won
+  - query_table: {path: bowling.csv, sort: -Pins}
+  - reply: Sue won, with 171 pins.
+- - home: joe
+  - given: {files: {insurers.csv: "Insurer,Premium\nShield,412\nOak,365\nVerity,498"}}
+  - attach: [insurers.csv]
+  - user: which ones cheapest
+  - query_table: {path: insurers.csv, sort: Premium}
+  - reply: Oak is the cheapest, at 365.
+  - user: dearest?
+  - query_table: {path: insurers.csv, sort: -Premium}
+  - reply: Verity is the dearest, at 498.
+- - home: sam
+  - given: {files: {~/Desktop/calls.csv: "Contact,Minutes\nMum,48\nBank,63\nJay,7"}}
+  - attach: [~/Desktop/calls.csv]
+  - user: longest call on here?
+  - query_table: {path: calls.csv, sort: -Minutes}
+  - reply: The longest call was with the bank, at 63 minutes.
+- - home: mei
+  - given: {files: {~/Desktop/calls.csv: "Contact,Minutes\nMum,48\nBank,63\nJay,7\nMum,35"}}
+  - attach: [~/Desktop/calls.csv]
+  - user: who do i spend the most time talking to
+  - query_table: {path: calls.csv, group_by: Contact, total: Minutes}
+  - reply: You talk to Mum the most, for 83 minutes in all.
+- - home: joe
+  - given: {files: {league.xlsx: "|Club|Pts|\n|-|-|\n|Rovers|3|\n|City|1|\n|Rovers|0|\n|City|3|"}}
+  - attach: [league.xlsx]
+  - user: whos top after adding these up
+  - query_table: {path: league.xlsx, group_by: Club, total: Pts}
+  - reply: City are top, with 4 points.
+- - home: sam
+  - given: {files: {coach.csv: "Name,Fare,Paid\nDee,18,no\nHal,18,yes\nWes,24,no"}}
+  - attach: [coach.csv]
+  - user: how much is still to come in
+  - query_table: {path: coach.csv, where: [Paid = no], total: Fare}
+  - reply: There is 42 still to come in, from Dee and Wes.
+- - home: mei
+  - given: {files: {coach.csv: "Name,Fare,Paid\nDee,18,no\nHal,18,yes\nWes,24,no"}}
+  - attach: [coach.csv]
+  - user: what do all the fares add up to
+  - query_table: {path: coach.csv, total: Fare}
+  - reply: The fares add up to 60.
+- - home: joe
+  - given: {files: {~/Downloads/fines.csv: "Player,Fine,Status\nBaz,5,owing\nNico,10,settled\nAsh,15,owing"}}
+  - attach: [~/Downloads/fines.csv]
+  - user: who hasnt coughed up
+  - query_table: {path: fines.csv, where: [Status = owing]}
+  - reply: Baz still owes 5 and Ash still owes 15.
+- - home: sam
+  - given: {files: {parking.csv: "Date,Paid\n2027-01-12,6\n2027-01-30,11\n2027-03-09,8\n2027-03-18,14"}}
+  - attach: [parking.csv]
+  - user: january total pls
+  - query_table: {path: parking.csv, where: [Date = 2027-01], total: Paid}
+  - reply: Parking came to 17 in January.
+  - user: and march
+  - query_table: {path: parking.csv, where: [Date = 2027-03], total: Paid}
+  - reply: Parking came to 22 in March.
+- - home: mei
+  - given: {files: {readathon.csv: "Class,Books\nOak,14\nAsh,21\nOak,12\nElm,17"}}
+  - attach: [readathon.csv]
+  - user: hiya, need to announce the winning class in assembly in 5 mins, which is it
+  - query_table: {path: readathon.csv, group_by: Class, total: Books}
+  - reply: Oak is the winning class, with 26 books.
+- - home: joe
+  - given: {files: {puppies.csv: "Pup,Grams\nDash,410\nPip,295\nMoss,380"}}
+  - attach: [puppies.csv]
+  - user: smallest?
+  - query_table: {path: puppies.csv, sort: Grams}
+  - reply: Pip is the smallest, at 295 grams.
+- - home: sam
+  - given: {files: {~/Documents/rooms.xlsx: "|Room|Sqm|\n|-|-|\n|Lounge|22|\n|Study|8|\n|Loft|27|"}}
+  - attach: [~/Documents/rooms.xlsx]
+  - user: Which room is the biggest?
+  - query_table: {path: rooms.xlsx, sort: -Sqm}
+  - reply: The loft is the biggest, at 27 square metres.
+- - home: mei
+  - given: {files: {prints.csv: "Order,Copies,Sent\nLee,30,yes\nMoy,12,no\nOrr,25,no"}}
+  - attach: [prints.csv]
+  - user: how many copies not gone out yet
+  - query_table: {path: prints.csv, where: [Sent = no], total: Copies}
+  - reply: There are 37 copies still to go out, for Moy and Orr.
+- - home: joe
+  - given: {files: {lunch.csv: "Name,Dish\nAl,Soup\nBo,Curry\nCat,Curry\nDon,Salad"}}
+  - attach: [lunch.csv]
+  - user: most popular dish?
+  - query_table: {path: lunch.csv, group_by: Dish}
+  - reply: Curry is the most popular dish, with 2 orders.
+- - home: sam
+  - given: {files: {tutors.csv: "Tutor,Rate,Subject\nAmir,32,Maths\nBeth,20,French\nCarl,27,Maths"}}
+  - attach: [tutors.csv]
+  - user: cheapest for maths
+  - query_table: {path: tutors.csv, where: [Subject = Maths], sort: Rate}
+  - reply: Carl is the cheapest for maths, at 27.
+- - home: mei
+  - given: {files: {savings.csv: "Bank,Rate\nAlder,3.9\nBeacon,4.6\nCrest,4.1"}}
+  - attach: [savings.csv]
+  - user: were do i get the best intrest
+  - query_table: {path: savings.csv, sort: -Rate}
+  - reply: Beacon pays the best interest, at 4.6%.
+- - home: joe
+  - given: {files: {ferry.csv: "Route,Hours\nCalais,1.5\nBilbao,30\nCork,14"}}
+  - attach: [ferry.csv]
+  - user: how long is the cork one
+  - query_table: {path: ferry.csv, where: [Route = Cork]}
+  - reply: The Cork crossing takes 14 hours.
+  - user: and the quickest?
+  - query_table: {path: ferry.csv, sort: Hours}
+  - reply: Calais is the quickest, at 1.5 hours.
+- - home: sam
+  - given: {files: {pledges.xlsx: "|Donor|Gift|Received|\n|-|-|-|\n|Ott|100|no|\n|Pym|250|yes|\n|Quy|40|no|"}}
+  - attach: [pledges.xlsx]
+  - user: biggest one we're still waiting on
+  - query_table: {path: pledges.xlsx, where: [Received = no], sort: -Gift}
+  - reply: The biggest gift still to come is Ott's, of 100.
+# Apps: an entry that is there, against a new one
+- - home: kit
+  - user: settled up with the window cleaner this morning
+  - update_record: {app: spending, record: Window cleaner, values: {paid: true}}
+- - home: kit
+  - user: chimney sweep came, 65, paid him on the spot
+  - add_record: {app: spending, values: {what: Chimney sweep, cost: 65, paid: true}}
+- - home: kit
+  - user: vets been paid now
+  - update_record: {app: spending, record: Vet, values: {paid: true}}
+  - reply: Done.
+  - user: so whats still unpaid
+  - query_app: {app: spending, where: [paid = no]}
+  - reply: Only the window cleaner is still unpaid, at 15.
+- - home: kit
+  - user: got to the end of dune at last!!
+  - update_record: {app: reading, record: Dune, values: {finished: true}}
+- - home: kit
+  - user: just started Beloved by toni morrison, log it
+  - add_record: {app: reading, values: {title: Beloved, author: Toni Morrison, finished: false}}
+  - reply: Done.
+  - user: finished it
+  - update_record: {app: reading, record: Beloved, values: {finished: true}}
+- - home: raj
+  - user: femi dropped the drill round last night
+  - update_record: {app: loans, record: Drill, values: {returned: true}}
+- - home: raj
+  - user: femi's taken my jigsaw for the weekend
+  - add_record: {app: loans, values: {item: Jigsaw, borrower: Femi, returned: false}}
+  - reply: Done.
+  - user: he gave it back
+  - update_record: {app: loans, record: Jigsaw, values: {returned: true}}
+- - home: raj
+  - user: whos got my ladder
+  - query_app: {app: loans, where: [item = Ladder]}
+  - reply: Gus has your ladder.
+  - user: oh wait its in the shed, he must have returned it
+  - update_record: {app: loans, record: Ladder, values: {returned: true}}
+- - home: raj
+  - user: lent marta the roof box
+  - add_record: {app: loans, values: {item: Roof box, borrower: Marta, returned: false}}
+- - home: raj
+  - user: we did get round to casablanca, solid 5
+  - update_record: {app: films, record: Casablanca, values: {score: 5, seen: true}}
+- - home: raj
+  - user: saw Jaws last nite, 4 stars
+  - add_record: {app: films, values: {film: Jaws, score: 4, seen: true}}
+- - home: raj
+  - user: garage knocked the brake pads down to 120
+  - update_record: {app: repairs, record: Brake pads, values: {charge: 120}}
+- - home: raj
+  - user: van needed a new exhaust, 210
+  - add_record: {app: repairs, values: {work: Exhaust, vehicle: Van, charge: 210}}
+- - home: luis
+  - user: hart and sons FINALLY paid up
+  - update_record: {app: invoices, record: Hart and Sons, values: {settled: true}}
+- - home: luis
+  - user: billed Pike Dental 430, not paid yet
+  - add_record: {app: invoices, values: {client: Pike Dental, amount: 430, settled: false}}
+- - home: luis
+  - user: slugs got at the kale, only 7 left
+  - update_record: {app: seedlings, record: Kale, values: {count: 7}}
+- - home: luis
+  - user: 20 beetroot gone in the south bed
+  - add_record: {app: seedlings, values: {plant: Beetroot, bed: South, count: 20}}
+- - home: ada
+  - user: picked up dads chess set in town
+  - update_record: {app: gifts, record: Chess set, values: {bought: true}}
+- - home: ada
+  - user: dad might like a bird feeder, note that with the other present ideas
+  - add_record: {app: gifts, values: {idea: Bird feeder, person: Dad, bought: false}}
+- - home: ada
+  - user: down to 4 of the rioja
+  - update_record: {app: wine, record: Rioja, values: {bottles: 4}}
+- - home: ada
+  - user: 3 bottles of barolo arrived, rack B
+  - add_record: {app: wine, values: {name: Barolo, bottles: 3, rack: B}}
+- - home: ada
+  - user: did 35 min on the bike
+  - add_record: {app: workouts, values: {exercise: Bike, minutes: 35}}
+- - home: noa
+  - user: uncle bert rang to say hes coming
+  - update_record: {app: guests, record: Uncle Bert, values: {replied: true}}
+- - home: noa
+  - user: we're inviting the Nowaks too, 3 of them
+  - add_record: {app: guests, values: {name: The Nowaks, seats: 3}}
+- - home: noa
+  - user: hejira lives on the middle shelf now
+  - update_record: {app: vinyl, record: Hejira, values: {shelf: Middle}}
+- - home: noa
+  - user: found Rumours by fleetwood mac at the car boot, its on the top shelf
+  - add_record: {app: vinyl, values: {album: Rumours, artist: Fleetwood Mac, shelf: Top}}
+- - home: eve
+  - user: ravis mum sent the money over
+  - update_record: {app: lessons, record: Ravi, values: {paid: true}}
+- - home: eve
+  - user: taught a new girl Maya, 1 hour, 28, she paid cash
+  - add_record: {app: lessons, values: {pupil: Maya, hours: 1, fee: 28, paid: true}}
+- - home: eve
+  - user: moved the fish pie up to the top drawer
+  - update_record: {app: freezer, record: Fish pie, values: {drawer: Top}}
+- - home: eve
+  - user: froze 4 portions of dal, bottom drawer
+  - add_record: {app: freezer, values: {food: Dal, portions: 4, drawer: Bottom}}
+- - home: ines
+  - user: bea's been for her cake
+  - update_record: {app: orders, record: Bea, values: {collected: true}}
+- - home: ines
+  - user: Noor wants a coffee cake, i said 29
+  - add_record: {app: orders, values: {customer: Noor, cake: Coffee, quote: 29}}
+- - home: wyn
+  - user: last piece went in the owls one
+  - update_record: {app: jigsaws, record: Owls, values: {complete: true}}
+- - home: wyn
+  - user: got a 1500 piece of a steam train for my birthday
+  - add_record: {app: jigsaws, values: {picture: Steam train, pieces: 1500}}
+- - home: wyn
+  - user: reweighed that tench and it was 6 lb
+  - update_record: {app: catches, record: Tench, values: {pounds: 6}}
+- - home: wyn
+  - user: landed a 9lb carp at bala today
+  - add_record: {app: catches, values: {fish: Carp, pounds: 9, lake: Bala, caught: today}}
+- - home: tess
+  - user: splitting the veg box with next door from now on
+  - update_record: {app: subscriptions, record: Veg box, values: {shared: true}}
+- - home: tess
+  - user: signed up for audiobooks, 7.99 a month
+  - add_record: {app: subscriptions, values: {service: Audiobooks, monthly: 7.99}}
+# Apps: superlatives
+- - home: kit
+  - user: fattest book ive got logged?
+  - query_app: {app: reading, sort: -pages}
+  - reply: Middlemarch is your longest book, at 880 pages.
+  - user: and the thinnest
+  - query_app: {app: reading, sort: pages}
+  - reply: Dune is your shortest book, at 412 pages.
+- - home: kit
+  - user: what cost me the most lately
+  - query_app: {app: spending, sort: -cost}
+  - reply: The vet cost you the most, at 86.50.
+- - home: ada
+  - user: which session went on longest
+  - query_app: {app: workouts, sort: -minutes}
+  - reply: Yoga was your longest session, at 55 minutes.
+- - home: ada
+  - user: how long have i exercised all told
+  - query_app: {app: workouts, total: minutes}
+  - reply: You have exercised for 120 minutes in all.
+- - home: ada
+  - user: what wine am i nearly out of
+  - query_app: {app: wine, sort: bottles}
+  - reply: You are lowest on Chablis, with 2 bottles.
+- - home: ada
+  - user: which rack has more bottles on it
+  - query_app: {app: wine, total: bottles, group_by: rack}
+  - reply: Rack A has more, with 17 bottles.
+- - home: luis
+  - user: biggest invoice, who was it to
+  - query_app: {app: invoices, sort: -amount}
+  - reply: Your biggest invoice was to Hart and Sons, for 1150.
+- - home: luis
+  - user: which bed is fullest
+  - query_app: {app: seedlings, total: count, group_by: bed}
+  - reply: The North bed is the fullest, with 75 seedlings.
+- - home: noa
+  - user: priciest fill up?
+  - query_app: {app: fuel, sort: -price}
+  - reply: Your priciest fill-up was at Ringway, at 59.76.
+- - home: noa
+  - user: which garage has had most of my money
+  - query_app: {app: fuel, total: price, group_by: garage}
+  - reply: Hilltop has had the most, at 87.42.
+- - home: noa
+  - user: who have i got the most albums by
+  - query_app: {app: vinyl, group_by: artist}
+  - reply: You have the most by Joni Mitchell, with 2 albums.
+- - home: eve
+  - user: whats there most of in the freezer
+  - query_app: {app: freezer, sort: -portions}
+  - reply: There is more soup than anything else, with 5 portions.
+- - home: eve
+  - user: which pupil owes me most
+  - query_app: {app: lessons, where: [paid = no], sort: -fee}
+  - reply: Conor owes you the most, at 56.
+- - home: tess
+  - user: best place ive been for coffee
+  - query_app: {app: cafes, sort: -stars}
+  - reply: Juniper in Ludlow is your best, with 5 stars.
+  - user: n the worst
+  - query_app: {app: cafes, sort: stars}
+  - reply: The Kettle in Tenby is your worst, with 2 stars.
+- - home: tess
+  - user: need to cut back, which monthly payment hurts most
+  - query_app: {app: subscriptions, sort: -monthly}
+  - reply: The gym costs the most, at 34 a month.
+- - home: raj
+  - user: which vehicle is the money pit
+  - query_app: {app: repairs, total: charge, group_by: vehicle}
+  - reply: The van has cost the most, at 615.
+- - home: raj
+  - user: cheapest fix ive had done
+  - query_app: {app: repairs, sort: charge}
+  - reply: The bike chain was your cheapest repair, at 24.50.
+- - home: ines
+  - user: best day the hens have had
+  - query_app: {app: eggs, sort: -laid}
+  - reply: Their best day was 8 March, with 9 eggs.
+- - home: ines
+  - user: what colour have i most balls of
+  - query_app: {app: yarn, sort: -balls}
+  - reply: You have more cream than any other colour, with 12 balls.
+- - home: wyn
+  - user: whats my personal best fish
+  - query_app: {app: catches, sort: -pounds}
+  - reply: Your best is a pike of 14 pounds, from Heron Pool.
+- - home: wyn
+  - user: who got my biggest donation
+  - query_app: {app: donations, sort: -sum}
+  - reply: The hospice got your biggest donation, of 60.
+- - home: wyn
+  - user: smallest puzzle i havent done yet
+  - query_app: {app: jigsaws, where: [complete = no], sort: pieces}
+  - reply: Owls is the smallest you have not done, with 750 pieces.
+# Apps: counts, and what is still to come
+- - home: kit
+  - user: how much have i still got to fork out
+  - query_app: {app: spending, where: [paid = no], total: cost}
+  - reply: You still have 101.50 to pay, for the window cleaner and the vet.
+- - home: luis
+  - user: how many clients havent paid me
+  - query_app: {app: invoices, where: [settled = no]}
+  - reply: 2 clients have not paid, Hart and Sons and Dr Reyes.
+  - user: adding up to
+  - query_app: {app: invoices, where: [settled = no], total: amount}
+  - reply: They owe you 1245 altogether.
+- - home: eve
+  - user: teaching money not in yet?
+  - query_app: {app: lessons, where: [paid = no], total: fee}
+  - reply: You are still owed 98, by Ravi and Conor.
+- - home: eve
+  - user: teaching money altogether, paid or not
+  - query_app: {app: lessons, total: fee}
+  - reply: Your lesson fees come to 126 altogether.
+- - home: raj
+  - user: how many of my things are still out with people
+  - query_app: {app: loans, where: [returned = no]}
+  - reply: 2 things are still out, the ladder with Gus and the drill with Femi.
+- - home: ada
+  - user: how many pressies left to buy
+  - query_app: {app: gifts, where: [bought = no]}
+  - reply: You have 2 left to buy, the chess set for Dad and the kite for Theo.
+- - home: noa
+  - user: how many seats are confirmed
+  - query_app: {app: guests, where: [replied = yes], total: seats}
+  - reply: The guests who have replied take 6 seats.
+  - user: whos not answered
+  - query_app: {app: guests, where: [replied = no]}
+  - reply: Only Uncle Bert has not answered.
+- - home: ines
+  - user: how many cakes still to be picked up
+  - query_app: {app: orders, where: [collected = no]}
+  - reply: 2 cakes are still to be picked up, Dylan's wedding cake and Bea's carrot cake.
+- - home: wyn
+  - user: what did i give to charity in september
+  - query_app: {app: donations, where: [date = 2027-09], total: sum}
+  - reply: You gave 25 in September, to the lifeboats.
+  - user: and october
+  - query_app: {app: donations, where: [date = 2027-10], total: sum}
+  - reply: You gave 72.50 in October.
+- - home: tess
+  - user: how many times did i get out on the trails in may
+  - query_app: {app: hikes, where: [date = 2027-05]}
+  - reply: You went on 2 hikes in May, Mill Loop and Otter Bay.
