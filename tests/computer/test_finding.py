@@ -41,6 +41,17 @@ def test_a_pattern_or_a_word_is_found_at_any_depth_in_any_case(reach, workspace)
     assert list_files(reach, top, "*.png") == "Nothing matches *.png."
 
 
+def test_a_folder_that_is_the_only_match_is_opened(reach, workspace):
+    make(workspace, {"a/Soups/leek.txt": "", "a/Soups/cold/pea.txt": "", "b/Stews/lamb.txt": ""})
+    top = reach.locate("")
+    assert names(list_files(reach, top, "soup")) == [
+        "a/Soups/",
+        "a/Soups/cold/",
+        "a/Soups/leek.txt",
+    ]
+    assert names(list_files(reach, top, "s*s")) == ["a/Soups/", "b/Stews/"]
+
+
 def test_grep_reads_documents_and_counts_what_it_cannot(reach, workspace):
     make(
         workspace,

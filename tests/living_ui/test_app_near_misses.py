@@ -86,6 +86,19 @@ async def test_another_record_is_not_changed_or_deleted_for_a_near_name(agent, b
     assert column(books, "rating") == [None, None]
 
 
+@pytest.mark.parametrize(
+    ("said", "left"),
+    [
+        ("take dune messiah off my books", []),
+        ("I've got Dune Messiah, so drop Dune", ["Dune Messiah"]),
+    ],
+)
+async def test_a_clipped_name_deletes_only_what_the_user_named_whole(agent, books, said, left):
+    add(books, title="Dune Messiah")
+    await agent.chat(("delete_records", {"app": "books", "records": ["Dune"]}), say=said)
+    assert column(books, "title") == left
+
+
 @pytest.mark.parametrize("choices", [["Blocked"], ["Blocked", "Done"]])
 async def test_a_new_choice_is_added_and_no_card_moves(agent, library, choices):
     board = started(library, "kanban")

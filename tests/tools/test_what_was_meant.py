@@ -96,6 +96,18 @@ def test_an_attached_table_comes_with_its_totals_unless_they_are_in_doubt(table,
     assert make_attachment("tips.csv", table.encode()).text.splitlines()[-1].startswith(last_line)
 
 
+@pytest.mark.parametrize("sort", ["Price", "-Price"])
+def test_a_sort_by_numbers_names_both_ends(sort):
+    answer = query_table("a.csv", b"Shop,Price\nAsh,12\nElm,9\nOak,30\n", sort=sort)
+    assert answer.endswith("[Highest Price: Oak, 30; Lowest Price: Elm, 9]")
+
+
+def test_the_total_of_a_table_without_numbers_is_its_count():
+    table = b"Name,Size\nAl,Large\nBo,Small\nCy,Large\n"
+    answer = query_table("a.csv", table, where=["Size = Large"], total="Name")
+    assert answer.startswith("Matching: 2 of 3 rows.")
+
+
 @pytest.mark.parametrize("given", ["every monday", "every day at 09:30", "whenever"])
 async def test_a_jobs_time_is_mended_from_the_users_words_too(agent, given):
     job = {"title": "Tides", "instruction": "Make up a riddle", "when": given}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from fnmatch import fnmatchcase
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from sidekin.computer.reach import Place, Reach
@@ -32,7 +32,11 @@ def list_files(reach: Reach, place: Place, pattern: str = "") -> str:
     walk, pattern = Walk(reach, place), pattern.strip()
     if pattern or not walk.itself.is_folder:
         found = (entry for entry in walk.everything() if _matches(entry.path, pattern))
-        lines = (_describe(reach.shown(entry.path), entry) for entry in found)
+        first = [*islice(found, 2)]
+        if len(first) == 1 and first[0].is_folder and first[0].path == first[0].target:
+            # Whoever finds one folder wants what is in it. `walk` has counted what is left out.
+            first += Walk(reach, place).children(first[0].path)
+        lines = (_describe(reach.shown(entry.path), entry) for entry in chain(first, found))
         nothing = f"Nothing matches {visible(pattern[:80])}."
     else:
         entries = sorted(walk.children(place.path), key=lambda entry: not entry.is_folder)

@@ -45,6 +45,26 @@ def sort_rows(rows: list[int], column: Column, descending: bool) -> list[int]:
     return filled + [row for row in rows if keys[row] is None]
 
 
+def extremes(table: Table, column: Column, rows: list[int]) -> str:
+    """Each by the words that best tell its row apart. A tie has no one row to name."""
+    names = max(
+        table.columns, key=lambda c: (c.kind != "number", c.kind == "text", len({*c.cells}))
+    )
+    filled, found = [row for row in rows if column.amount(row)], []
+    for end, descending in (("Highest", True), ("Lowest", False)):
+        ordered = sort_rows(filled, column, descending)
+        best = {amount.value for row in ordered[:2] if (amount := column.amount(row))}
+        if len(ordered) > 2 and len(best) == 2:
+            name = "" if names is column else shorten(names.cells[ordered[0]])
+            found.append(f"{end} {column.name}: {name and f'{name}, '}{column.cells[ordered[0]]}")
+    return f"[{'; '.join(found)}]" if found else ""
+
+
+def sorted_ends(table: Table, column: Column, rows: list[int]) -> list[str]:
+    """A small model sorts the wrong way round, and then reports the first row."""
+    return [ends] if column.kind == "number" and (ends := extremes(table, column, rows)) else []
+
+
 class Totals:
     """Exact sums of one column, over any choice of rows."""
 

@@ -13,7 +13,14 @@ from sidekin.documents.read_csv import read_csv
 from sidekin.documents.read_html import html_rows
 from sidekin.documents.read_sheets import read_workbook
 from sidekin.documents.recent import RecentFiles
-from sidekin.documents.table_answers import Totals, list_groups, list_rows, sort_rows
+from sidekin.documents.table_answers import (
+    Totals,
+    extremes,
+    list_groups,
+    list_rows,
+    sort_rows,
+    sorted_ends,
+)
 from sidekin.documents.table_columns import Column, Conventions
 from sidekin.documents.table_conditions import Condition, parse_conditions, select_rows
 from sidekin.documents.table_dates import ORDERS
@@ -79,24 +86,9 @@ def column_totals(name: str, data: bytes) -> str:
             sums = [f"{c.name} {Totals(table, c, rows).of(rows).figures[0]}" for c in figures]
             if len(rows) > 1 and 0 < len(sums) <= MOST_TOTALLED:
                 total = f"[Total of all {len(rows)} rows: {'; '.join(sums)}]"
-                ends = (_extremes(table, column, rows) for column in figures)
+                ends = (extremes(table, column, rows) for column in figures)
                 return " ".join([total, *filter(None, ends), *dict.fromkeys(conventions.notes)])
     return ""
-
-
-def _extremes(table: Table, column: Column, rows: list[int]) -> str:
-    """Each by the words that best tell its row apart. A tie has no one row to name."""
-    names = max(
-        table.columns, key=lambda c: (c.kind != "number", c.kind == "text", len({*c.cells}))
-    )
-    filled, found = [row for row in rows if column.amount(row)], []
-    for end, descending in (("Highest", True), ("Lowest", False)):
-        ordered = sort_rows(filled, column, descending)
-        best = {amount.value for row in ordered[:2] if (amount := column.amount(row))}
-        if len(ordered) > 2 and len(best) == 2:
-            name = "" if names is column else shorten(names.cells[ordered[0]])
-            found.append(f"{end} {column.name}: {name and f'{name}, '}{column.cells[ordered[0]]}")
-    return f"[{'; '.join(found)}]" if found else ""
 
 
 def _answer(
@@ -105,6 +97,8 @@ def _answer(
     find = column_finder(table)
     conditions = [fitted(table, condition, find) for condition in asked]
     summed = column_to_sum(table, total, find, conditions) if total else None
+    if summed and not any(re.search(r"\d", cell) for row in table.rows for cell in row.cells):
+        summed = None  # The total of a list of names is how many there are.
     taken = " and ".join(f"{c.column} = {c.value}" for c in conditions if c not in asked)
     names = [group_by] if table.named_exactly(group_by) else group_by.split(",")
     by = [find(name) for name in names if name.strip()]
@@ -126,6 +120,7 @@ def _answer(
             descending = bool(order[1]) or (order[3] or "").lower() == "desc"
             rows = sort_rows(rows, find(order[2]), descending)
         lines += list_rows(table, rows, limit)
+        lines += sorted_ends(table, find(order[2]), rows) if order else []
         if conditions and len(rows) > 1:  # A small model often forgets to ask for the total.
             lines += _only_sum(table, rows)
     return lines

@@ -11,7 +11,7 @@ from sidekin.arithmetic.scanner import Scanner
 from sidekin.core.errors import SidekinError
 from sidekin.core.wording import counted
 from sidekin.documents.cells import EXACT, Row
-from sidekin.documents.table_answers import Totals, list_groups, sort_rows
+from sidekin.documents.table_answers import Totals, list_groups, sort_rows, sorted_ends
 from sidekin.documents.table_columns import Column, Conventions
 from sidekin.documents.table_conditions import Condition, parse_conditions, select_rows
 from sidekin.documents.table_layout import Table
@@ -96,6 +96,7 @@ def _answer(
     ]
     if len(rows) > MOST_LISTED:
         lines.append(f"The first {MOST_LISTED} are shown. Use where, sort or total for more.")
+    lines += sorted_ends(table, find(sort.strip("-")), rows) if sort.strip("-") else []
     if not total and len(rows) > 1:  # A model would add them up itself, and wrongly.
         amounts = (each.name for each in collection.fields if each.type in ("number", "money"))
         sums = (f"{name} {Totals(table, find(name), rows).of(rows).figures[0]}" for name in amounts)

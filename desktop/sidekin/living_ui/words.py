@@ -92,7 +92,8 @@ class Words:
         found = exact or [number for title, number in named if is_same_name(title, words)]
         found = found or self._on_day(collection, words)
         partly = [] if found else worded(words, named)
-        if not whole and not (numbered and numbered[1]):
+        is_enough = not whole or all(self._was_clipped(words, titles[each]) for each in partly)
+        if is_enough and not (numbered and numbered[1]):
             found = found or partly
         if len(found) == 1:
             return found[0]
@@ -100,6 +101,12 @@ class Words:
         listed = ", ".join(f"#{n} {shorten(titles[n], 40)}" for n in near[-8:])
         problem = f"{'More than one' if found else 'No'} {collection.item} is named"
         raise WrongValueError(f"{problem} “{shorten(words)}”.{listed and f' There are: {listed}.'}")
+
+    def _was_clipped(self, words: str, title: str) -> bool:
+        """Whether the user wrote those words only as a part of that whole title."""
+        whole = rf"(?<!\w){re.escape(title.casefold())}(?!\w)"
+        rest, times = re.subn(whole, "", self._request.casefold())
+        return times > 0 and words.casefold() not in rest
 
     def read(self, field: Field, given: object) -> Value:
         """The value to store. What could mean two things is refused."""

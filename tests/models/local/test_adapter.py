@@ -111,12 +111,21 @@ def test_only_free_prose_has_less_of_it(trained, monkeypatch, asked, written, st
     assert used[-3:] == [strength] * 3
 
 
-@pytest.mark.parametrize("has_failed", [False, True])
-def test_it_cannot_say_done_after_a_failure(trained, has_failed):
-    result = Message(
-        "tool", "No mailbox", answers_call="1", state="failed" if has_failed else "complete"
-    )
-    assert trained.reply(after(result), "Done.").text.startswith("Done") != has_failed
+@pytest.mark.parametrize(
+    ("asked", "state", "may"),
+    [
+        (CHAT, "", False),
+        (CHAT, "complete", False),
+        (TASK, "complete", True),
+        (TASK, "failed", False),
+    ],
+    ids=["no call", "only a look", "a task's step", "a failure"],
+)
+def test_it_cannot_say_done_when_nothing_was(trained, asked, state, may):
+    if state:
+        result = Message("tool", "Two teas", answers_call="1", state=state)
+        asked = replace(asked, messages=after(result).messages)
+    assert trained.reply(asked, "Done.").text.startswith("Done") == may
 
 
 def test_a_state_that_another_adapter_read_is_not_loaded(bare, small_model):

@@ -34,9 +34,10 @@ class Reply:
         last = request["turns"][-1]
         self._has_result = last["role"] == "tool" and not last.get("is_receipt")
         self._turns = request["turns"]
-        results = [result for _, result in this_turn(self._turns)]
-        is_done = results and all(result.get("is_receipt") for result in results)
-        self._opening = AFTER_RECEIPTS if is_done and is_chat(self._tools) else ""
+        receipts = [result.get("is_receipt") for _, result in this_turn(self._turns)]
+        in_chat = is_chat(self._tools)
+        self._opening = AFTER_RECEIPTS if in_chat and receipts and all(receipts) else ""
+        self._is_undone = last.get("has_failed") or (in_chat and not any(receipts))
         self._leaning: Leaning | None = None
         self._schema: Json | None = request["reply_schema"]
         # With its tools taken away, a model may still imitate its earlier calls.
@@ -127,11 +128,12 @@ class Reply:
             self._begin_call(self._dialect.opener)
         elif self._triggers and not self._tools:  # Or the reply would end before it began.
             self._sampler.rule_out(self._llama.continuation("\n", self._dialect.opener)[:1])
-        elif self._has_result and self._dialect.just_reply:
-            self._sampler.take_care()
-            if self._turns[-1].get("has_failed"):
+        elif self._dialect.just_reply:
+            if self._has_result:
+                self._sampler.take_care()
+            if self._is_undone:
                 self._sampler.rule_out(self._llama.continuation("\n", AFTER_RECEIPTS)[:1])
-            if not self._dialect.is_trained:
+            if self._has_result and not self._dialect.is_trained:
                 self._rule_out_an_echo()
         token = self._sampler.choose()
         # A result must not go unanswered.
