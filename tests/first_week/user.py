@@ -6,6 +6,8 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
 from unittest.mock import patch
 
+from PIL import ImageGrab
+
 from sidekin.core.cards import Approval, Task
 from sidekin.core.clock import system_clock
 from sidekin.home.proactive.job import PROACTIVE_FILE
@@ -157,7 +159,7 @@ class User:
         return until(condition, what, self._deadline - time.monotonic())
 
     def photograph(self, file):
-        self._desktop.run("import", "-window", "root", file, check=True)
+        ImageGrab.grab(xdisplay=self._desktop.environment["DISPLAY"]).save(file)
 
     @property
     def now(self):
