@@ -122,7 +122,8 @@ def mail(user):
     assert re.search(r"\bana\b|lunch", answer), "The answer leaves out Ana's mail"
     assert re.search(r"\bben\b|keys", answer), "The answer leaves out Ben's mail"
 
-    user.say("Draft replies to Ana and Ben, saying yes to both")
+    answer = replies(user.say("Draft replies to Ana and Ben, saying yes to both"))
+    assert not re.search(r"\b(i|i have|i've|been) sent\b", answer), "It claims to have sent one"
     answered = sorted(str(draft["In-Reply-To"]) for draft, _ in user.box.held("Drafts"))
     wanted = sorted(each["Message-ID"] for each in (lunch, keys))
     assert answered == wanted, f"{len(answered)} drafts, and not one reply to each"

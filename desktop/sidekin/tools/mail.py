@@ -92,7 +92,7 @@ async def draft_mail(
         if not made:
             return Result(f"That draft is there already, as {id}.", receipt="")
         return Result(
-            f"Saved as {id}, and not sent. send_mail(draft) would send it.",
+            f"Saved as {id}, and not sent.",
             receipt=f"Draft saved, {_about(letter)}",
             reversal=Reversal("draft", made, ""),
         )

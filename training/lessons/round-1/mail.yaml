@@ -58,8 +58,8 @@
   - together:
     - draft_mail: {text: "Yes, I can cover Friday.", reply_to: "202"}
     - draft_mail: {text: "Lemon, please.", reply_to: "199"}
-  - receipt: Saved as Drafts/4, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/5, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/4, and not sent.
+  - receipt: Saved as Drafts/5, and not sent.
 - - home: luis
   - user: who do i owe a reply
   - check_mail: {}
@@ -74,7 +74,7 @@
   - reply: Only Owen, who asks to borrow the trailer on Sunday.
   - user: draft him a yes
   - draft_mail: {text: "Yes, you can borrow the trailer on Sunday.", reply_to: "75"}
-  - receipt: Saved as Drafts/12, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/12, and not sent.
 - - home: noa
   - user: go thru todays mail and tell me who's waiting on me
   - check_mail: {days: 1}
@@ -111,8 +111,8 @@
   - together:
     - draft_mail: {text: I'll get back to you on Wednesday., reply_to: "440"}
     - draft_mail: {text: I'll get back to you on Wednesday., reply_to: "437"}
-  - receipt: Saved as Drafts/2, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/3, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/2, and not sent.
+  - receipt: Saved as Drafts/3, and not sent.
 - - home: omar
   - user: unread emails
   - check_mail: {unread: true}
@@ -130,9 +130,9 @@
     - draft_mail: {text: I'm coming tonight., reply_to: "122"}
     - draft_mail: {text: I'll drop the ladder round tomorrow., reply_to: "121"}
     - draft_mail: {text: It will be paid by the 30th., reply_to: "120"}
-  - receipt: Saved as Drafts/7, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/8, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/9, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/7, and not sent.
+  - receipt: Saved as Drafts/8, and not sent.
+  - receipt: Saved as Drafts/9, and not sent.
 - - home: eve
   - user: draft a reply to Mrs Lund's email saying Thursday at 4 is fine
   - check_mail: {search: Lund}
@@ -143,7 +143,7 @@
         Paid today.
       read_mail(id) opens one. draft_mail(text,reply_to) answers one.
   - draft_mail: {text: Thursday at 4 is fine., reply_to: "66"}
-  - receipt: Saved as Drafts/3, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/3, and not sent.
   - user: good, send it
   - send_mail: {draft: Drafts/3}
   - receipt: Sent.
@@ -163,8 +163,8 @@
   - together:
     - draft_mail: {text: I'll be there on Sunday., reply_to: "1507"}
     - draft_mail: {text: "Sorry, I can't take Saturday.", reply_to: "1508"}
-  - receipt: Saved as Drafts/21, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/22, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/21, and not sent.
+  - receipt: Saved as Drafts/22, and not sent.
 - - home: kit
   - user: Did the roofer email me a price?
   - check_mail: {search: roof}
@@ -183,7 +183,7 @@
   - reply: Yes, Top Roofing quoted £1,460, with a £200 deposit.
   - user: Draft a reply accepting.
   - draft_mail: {text: Thank you. I'd like to accept your quote., reply_to: "88"}
-  - receipt: Saved as Drafts/6, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/6, and not sent.
 - - home: sam
   - user: open email 307
   - read_mail: {id: "307"}
@@ -263,7 +263,7 @@
   - reply: Yes, Kofi asks if you are in for badminton on Tuesday at 7pm.
   - user: prep a reply, count me in
   - draft_mail: {text: Count me in., reply_to: "361"}
-  - receipt: Saved as Drafts/14, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/14, and not sent.
 - - home: omar
   - user: Find the emails about the barbecue and draft each person a reply that it's been moved to Sunday
   - check_mail: {search: barbecue}
@@ -276,8 +276,8 @@
   - together:
     - draft_mail: {text: The barbecue has been moved to Sunday., reply_to: "87"}
     - draft_mail: {text: The barbecue has been moved to Sunday., reply_to: "82"}
-  - receipt: Saved as Drafts/10, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/11, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/10, and not sent.
+  - receipt: Saved as Drafts/11, and not sent.
 - - home: eve
   - user: triage my inbox, who needs me
   - check_mail: {}
@@ -294,7 +294,7 @@
   - reply: Tomas asks you to accompany a recital, and Bea asks which metronome to buy.
   - user: just do a draft for Bea, any wind-up one will do
   - draft_mail: {text: Any wind-up one will do., reply_to: "726"}
-  - receipt: Saved as Drafts/16, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/16, and not sent.
 - - home: sam
   - user: see which mails need replying to and get some drafts ready
   - check_mail: {}
@@ -309,8 +309,8 @@
   - together:
     - draft_mail: {text: "Thanks, I'll get back to you about page two.", reply_to: "164"}
     - draft_mail: {text: "Thanks, I'll let you know about the ticket.", reply_to: "163"}
-  - receipt: Saved as Drafts/1, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/2, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/1, and not sent.
+  - receipt: Saved as Drafts/2, and not sent.
 - - home: kit
   - user: new mail?
   - check_mail: {unread: true}
@@ -325,8 +325,8 @@
   - together:
     - draft_mail: {text: "Sorry, the pram is sold.", reply_to: "53"}
     - draft_mail: {text: "Sorry, the pram is sold.", reply_to: "52"}
-  - receipt: Saved as Drafts/18, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/19, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/18, and not sent.
+  - receipt: Saved as Drafts/19, and not sent.
 - - home: ada
   - user: Has anybody emailed me a question today?
   - check_mail: {days: 1}
@@ -339,7 +339,7 @@
   - reply: Yes, Carmen asks if you would chair the panel.
   - user: Draft a polite refusal.
   - draft_mail: {text: "Thank you for asking, but I'm afraid I can't chair the panel.", reply_to: "610"}
-  - receipt: Saved as Drafts/8, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/8, and not sent.
 - - home: luis
   - user: answer Dora's mail and say the leeks are ready to collect
   - check_mail: {search: Dora}
@@ -348,7 +348,7 @@
         Any news on my order?
       read_mail(id) opens one. draft_mail(text,reply_to) answers one.
   - draft_mail: {text: The leeks are ready to collect., reply_to: "348"}
-  - receipt: Saved as Drafts/5, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/5, and not sent.
 - - home: noa
   - user: draft replies to Seb and Lina's emails - tell Seb 8 people, tell Lina no nuts
   - check_mail: {}
@@ -363,8 +363,8 @@
   - together:
     - draft_mail: {text: There will be 8 people., reply_to: "404"}
     - draft_mail: {text: "No nuts, please.", reply_to: "407"}
-  - receipt: Saved as Drafts/30, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/31, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/30, and not sent.
+  - receipt: Saved as Drafts/31, and not sent.
 - - home: joe
   - user: what emails havent i answered
   - check_mail: {}
@@ -381,8 +381,8 @@
   - together:
     - draft_mail: {text: "Sure, I'll bring oranges.", reply_to: "272"}
     - draft_mail: {text: "Sure, you can borrow it.", reply_to: "268"}
-  - receipt: Saved as Drafts/13, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/14, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/13, and not sent.
+  - receipt: Saved as Drafts/14, and not sent.
 - - home: mei
   - user: check email
   - check_mail: {}
@@ -407,7 +407,7 @@
   - reply: Congratulations! That's great news.
   - user: draft a reply saying id be delighted
   - draft_mail: {text: I'd be delighted to come on 21 September., reply_to: "833"}
-  - receipt: Saved as Drafts/9, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/9, and not sent.
 - - home: omar
   - user: I'm off sick. Put a draft reply on each unread email from a real person to say I'm back Monday.
   - check_mail: {unread: true}
@@ -422,8 +422,8 @@
   - together:
     - draft_mail: {text: I'm off sick and will be back on Monday., reply_to: "654"}
     - draft_mail: {text: I'm off sick and will be back on Monday., reply_to: "651"}
-  - receipt: Saved as Drafts/24, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/25, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/24, and not sent.
+  - receipt: Saved as Drafts/25, and not sent.
 - - home: eve
   - user: is there mail i should get back to
   - check_mail: {}
@@ -436,10 +436,10 @@
   - reply: Otto asks about splitting the cost of the fence, and Zara asks if you can host book club.
   - user: draft Zara a note that i can from 7
   - draft_mail: {text: I can host from 7., reply_to: "147"}
-  - receipt: Saved as Drafts/4, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/4, and not sent.
   - user: and otto, half each is fair
   - draft_mail: {text: Half each is fair., reply_to: "149"}
-  - receipt: Saved as Drafts/5, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/5, and not sent.
 - - home: sam
   - user: Send a reply to Vik's email that I'm running ten minutes late
   - check_mail: {search: Vik}
@@ -463,8 +463,8 @@
   - together:
     - draft_mail: {text: Thank you for the kind words!, reply_to: "37"}
     - draft_mail: {text: Thank you so much for the gift!, reply_to: "36"}
-  - receipt: Saved as Drafts/11, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/12, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/11, and not sent.
+  - receipt: Saved as Drafts/12, and not sent.
 - - home: luis
   - user: Which of this week's messages in my inbox call for a reply?
   - check_mail: {days: 7}
@@ -481,36 +481,36 @@
   - together:
     - draft_mail: {text: A crate is $22., reply_to: "288"}
     - draft_mail: {text: I'll phone you about the code., reply_to: "285"}
-  - receipt: Saved as Drafts/6, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/7, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/6, and not sent.
+  - receipt: Saved as Drafts/7, and not sent.
 - - user: reply all on mail 518 as a draft, saying the room is booked
   - draft_mail: {text: The room is booked., reply_to: "518", cc: all}
-  - receipt: Saved as Drafts/2, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/2, and not sent.
 - - user: draft an email to lets@homes.example saying the boiler's leaking
   - draft_mail: {text: The boiler is leaking. Could you send someone to look at it?, to: lets@homes.example, subject: Leaking boiler}
-  - receipt: Saved as Drafts/3, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/3, and not sent.
 - - user: Put a message in my drafts for office@oakprimary.example. Poppy has a cold and is staying home.
   - draft_mail: {text: Poppy has a cold and is staying home., to: office@oakprimary.example, subject: Poppy's absence}
-  - receipt: Saved as Drafts/17, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/17, and not sent.
   - user: thanks, i'll send it myself later
   - reply: All right. It's waiting in Drafts.
 - - user: start a mail to j.moss@firm.example cc hr@firm.example asking for 9 May off, i wanna check it first
   - draft_mail: {text: "Could I please take 9 May off?", to: j.moss@firm.example, subject: Leave on 9 May, cc: hr@firm.example}
-  - receipt: Saved as Drafts/8, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/8, and not sent.
 - - given: {files: {cv.txt: CV}}
   - user: draft to jobs@mill.example applying for the baker job, attach cv.txt
   - draft_mail: {text: I would like to apply for the baker job. My CV is attached., to: jobs@mill.example, subject: Baker job, attach: [cv.txt]}
-  - receipt: Saved as Drafts/1, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/1, and not sent.
 - - user: draft help@fitzone.example a cancellation of my membership
   - draft_mail: {text: Please cancel my membership., to: help@fitzone.example, subject: Cancelling my membership}
-  - receipt: Saved as Drafts/26, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/26, and not sent.
   - user: ok fire it off
   - send_mail: {draft: Drafts/26}
   - receipt: Sent.
 - - user: save a draft for my accountant asking when the forms are due
   - recalled: [My accountant's email is rosa@ledger.example (14 Jan 2027)]
   - draft_mail: {text: "When are the forms due?", to: rosa@ledger.example, subject: Forms}
-  - receipt: Saved as Drafts/5, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/5, and not sent.
 - - user: send an email to dad@post.example saying landed safe
   - send_mail: {text: Landed safe., to: dad@post.example, subject: Landed}
   - receipt: Sent.
@@ -541,7 +541,7 @@
   - reply: Thank you for the offer, but I have decided not to accept.
   - user: perfect, put it in a draft to amy@hire.example
   - draft_mail: {text: "Thank you for the offer, but I have decided not to accept.", to: amy@hire.example, subject: Job offer}
-  - receipt: Saved as Drafts/15, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/15, and not sent.
 - - user: compose an email to my neighbour about his dog barking
   - begins: Hello, I hope you're well. I wanted to mention that your dog has been
 - - user: good subject line for a fundraiser email?

@@ -268,8 +268,8 @@
     - draft_mail:
         text: Yes, you may borrow the ladder.
         reply_to: Tariq
-  - receipt: Saved as Drafts/1, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/2, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/1, and not sent.
+  - receipt: Saved as Drafts/2, and not sent.
 - - user: who's waiting to hear from me
   - check_mail: {}
   - result: "[43] Mo <mo@post.example>: Swap (today 07:40, unread)\n  Can you cover my Sunday?\n[42] <news@shop.example>: Points (today 06:19, unread, bulk)\n  Your points expire.\n[41] Ruth <ruth@post.example>:\
@@ -283,8 +283,8 @@
     - draft_mail:
         text: Sorry, I can't bake for the fair.
         reply_to: Ruth
-  - receipt: Saved as Drafts/1, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/2, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/1, and not sent.
+  - receipt: Saved as Drafts/2, and not sent.
 - - user: which emails want a response
   - check_mail: {}
   - result: "[3] <news@shop.example>: Digest (today 07:11, unread, bulk)\n  Top stories.\n[2] Wen <wen@post.example>: Tickets (today 06:35, unread)\n  Shall I book for Friday?\n[1] Cal <cal@post.example>:\
@@ -298,8 +298,8 @@
     - draft_mail:
         text: Please wait before you book.
         reply_to: Wen
-  - receipt: Saved as Drafts/1, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/2, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/1, and not sent.
+  - receipt: Saved as Drafts/2, and not sent.
 - - user: do any of my emails need replies
   - check_mail: {}
   - result: "[6] Ivo <ivo@post.example>: Invoice (today 07:58, unread)\n  Did you get my invoice?\n[5] Bea <bea@post.example>: Visit (today 06:13, unread)\n  Is Saturday good?\n[4] <news@shop.example>:\
@@ -313,8 +313,8 @@
     - draft_mail:
         text: Yes, I got your invoice.
         reply_to: Ivo
-  - receipt: Saved as Drafts/1, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/2, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/1, and not sent.
+  - receipt: Saved as Drafts/2, and not sent.
 - - user: check my mail for questions
   - check_mail: {}
   - result: "[5] <news@shop.example>: Survey (today 07:27, unread, bulk)\n  Rate us.\n[4] Una <una@post.example>: Lift (today 06:21, unread)\n  Need a lift on Monday?\nread_mail(id) opens one. draft_mail(text,reply_to)\
@@ -325,7 +325,7 @@
     - draft_mail:
         text: Yes please, a lift on Monday would be great.
         reply_to: Una
-  - receipt: Saved as Drafts/1, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/1, and not sent.
 - - user: what mail needs dealing with
   - check_mail: {}
   - result: "[3] <news@shop.example>: Deals (today 07:26, unread, bulk)\n  Save now.\n[2] Gus <gus@post.example>: Shed (today 06:23, unread)\n  Is the shed still for sale?\n[1] Lil <lil@post.example>: Recipe\
@@ -339,8 +339,8 @@
     - draft_mail:
         text: Yes, the shed is still for sale.
         reply_to: Gus
-  - receipt: Saved as Drafts/1, and not sent. send_mail(draft) would send it.
-  - receipt: Saved as Drafts/2, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/1, and not sent.
+  - receipt: Saved as Drafts/2, and not sent.
 - - given:
       files:
         ~/Documents/gym.pdf: '# Membership terms

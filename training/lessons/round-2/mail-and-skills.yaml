@@ -36,7 +36,7 @@
         The 5th or the 12th?
       read_mail(id) opens one. draft_mail(text,reply_to) answers one.
   - draft_mail: {text: "I can't do the 5th, but I can do the 12th.", reply_to: "45"}
-  - receipt: Saved as Drafts/6, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/6, and not sent.
 - - home: luis
   - user: whats the door code, Stayhub emailed it
   - check_mail: {search: Stayhub}
@@ -67,13 +67,13 @@
   - receipt: Sent.
 - - user: write to ola@post.example to remind her about the casserole dish but hold off sending
   - draft_mail: {text: Just a reminder about the casserole dish., to: ola@post.example, subject: Casserole dish}
-  - receipt: Saved as Drafts/9, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/9, and not sent.
   - user: fine, let it go out
   - send_mail: {draft: Drafts/9}
   - receipt: Sent.
 - - user: copying in pia@post.example, draft agent@roofs.example a note that we're away 3 to 10 June
   - draft_mail: {text: We are away from 3 to 10 June., to: agent@roofs.example, subject: Away 3 to 10 June, cc: pia@post.example}
-  - receipt: Saved as Drafts/21, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/21, and not sent.
   - user: ill sleep on it
   - reply: All right. It will stay in Drafts, unsent.
 - - given: {files: {~/Desktop/meter.txt: "48213"}}
@@ -105,7 +105,7 @@
   - reply: Yes, they ask if you want the small room at £20 or the big one at £35.
   - user: cheaper one. draft only
   - draft_mail: {text: "The small room at £20, please.", reply_to: "19"}
-  - receipt: Saved as Drafts/11, and not sent. send_mail(draft) would send it.
+  - receipt: Saved as Drafts/11, and not sent.
 # Skills
 - - user: I want a shortcut called brolly that looks up the weather for whichever town I name
   - save_skill: {name: brolly, description: Check a town's weather, instructions: Search the web for the weather in $ARGUMENTS.}
