@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from sidekin.agent.offer import chat_tools
+from sidekin.core.actions import Source
 from sidekin.core.errors import SidekinError
 from sidekin.core.messages import Message, ToolCall
 from sidekin.home.paths import bundled
@@ -126,6 +127,12 @@ def test_it_cannot_say_done_when_nothing_was(trained, asked, state, may):
         result = Message("tool", "Two teas", answers_call="1", state=state)
         asked = replace(asked, messages=after(result).messages)
     assert trained.reply(asked, "Done.").text.startswith("Done") == may
+
+
+def test_it_may_say_done_after_a_change_that_quotes_a_source(trained):
+    quoted = (Source("the app"),)
+    result = Message("tool", "Changed: Tea", answers_call="1", stands="for good", sources=quoted)
+    assert trained.reply(after(result), "Done.").text == "Done."
 
 
 def test_a_state_that_another_adapter_read_is_not_loaded(bare, small_model):

@@ -35,9 +35,14 @@ def completed(packet: Packet) -> Completed:
     return Completed(Usage(*packet["usage"]), calls, hit_length_limit=packet["hit_length_limit"])
 
 
-def _is_receipt(result: Message) -> bool:
-    """A change was made, and there is nothing else to tell."""
-    return bool(result.stands) and result.state == "complete" and not result.sources
+def _outcome(result: Message) -> dict[str, bool]:
+    """With a receipt, a change was made and there is nothing else to tell."""
+    has_changed = bool(result.stands) and result.state == "complete"
+    return {
+        "has_failed": result.state == "failed",
+        "has_changed": has_changed,
+        "is_receipt": has_changed and not result.sources,
+    }
 
 
 def _turns(messages: tuple[Message, ...]) -> list[Packet]:
@@ -47,7 +52,7 @@ def _turns(messages: tuple[Message, ...]) -> list[Packet]:
         turn: Packet = {"role": message.role, "content": message.text}
         if message.role == "tool":
             turn |= {"id": message.answers_call, "name": names.get(message.answers_call, "")}
-            turn |= {"has_failed": message.state == "failed", "is_receipt": _is_receipt(message)}
+            turn |= _outcome(message)
         elif turns and turns[-1]["role"] == message.role:  # Some templates insist on taking turns.
             turn["content"] = "\n\n".join(filter(None, [turns.pop()["content"], message.text]))
         if message.tool_calls:

@@ -34,10 +34,12 @@ class Reply:
         last = request["turns"][-1]
         self._has_result = last["role"] == "tool" and not last.get("is_receipt")
         self._turns = request["turns"]
-        receipts = [result.get("is_receipt") for _, result in this_turn(self._turns)]
+        results = [result for _, result in this_turn(self._turns)]
         in_chat = is_chat(self._tools)
-        self._opening = AFTER_RECEIPTS if in_chat and receipts and all(receipts) else ""
-        self._is_undone = last.get("has_failed") or (in_chat and not any(receipts))
+        is_done = results and all(result.get("is_receipt") for result in results)
+        self._opening = AFTER_RECEIPTS if is_done and in_chat else ""
+        has_changed = any(result.get("has_changed") for result in results)
+        self._may_say_done = not last.get("has_failed") and (has_changed or not in_chat)
         self._leaning: Leaning | None = None
         self._schema: Json | None = request["reply_schema"]
         # With its tools taken away, a model may still imitate its earlier calls.
@@ -131,8 +133,8 @@ class Reply:
         elif self._dialect.just_reply:
             if self._has_result:
                 self._sampler.take_care()
-            if self._is_undone:
-                self._sampler.rule_out(self._llama.continuation("\n", AFTER_RECEIPTS)[:1])
+            for form in () if self._may_say_done else (AFTER_RECEIPTS, AFTER_RECEIPTS.lower()):
+                self._sampler.rule_out(self._llama.continuation("\n", form)[:1])
             if self._has_result and not self._dialect.is_trained:
                 self._rule_out_an_echo()
         token = self._sampler.choose()
