@@ -116,11 +116,13 @@ def _answer(
     elif totals:
         lines.append(totals.describe(rows))
     else:
+        ends = []
         if order := re.fullmatch(r"(?is)(-?)(.+?)(?: (asc|desc)(?:ending)?)?", sort.strip()):
             descending = bool(order[1]) or (order[3] or "").lower() == "desc"
-            rows = sort_rows(rows, find(order[2]), descending)
-        lines += list_rows(table, rows, limit)
-        lines += sorted_ends(table, find(order[2]), rows) if order else []
+            column = find(order[2])
+            rows = sort_rows(rows, column, descending)
+            ends = sorted_ends(table, column, rows)
+        lines += list_rows(table, rows, limit) + ends
         if conditions and len(rows) > 1:  # A small model often forgets to ask for the total.
             lines += _only_sum(table, rows)
     return lines

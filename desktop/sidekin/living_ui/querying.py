@@ -85,8 +85,11 @@ def _answer(
         lines += [totals.describe(rows)] if totals else []
         if len(rows) > SHOWN_WHOLE:
             return lines + table.conventions.notes
+    ends = []
     if sort.strip("-"):
-        rows = sort_rows(rows, find(sort.strip("-")), sort.startswith("-"))
+        column = find(sort.strip("-"))
+        rows = sort_rows(rows, column, sort.startswith("-"))
+        ends = sorted_ends(table, column, rows)
     longest = LONGEST["long_text"] if len(rows) <= SHOWN_WHOLE else 100
     listed = (records[row] for row in rows[:MOST_LISTED])
     # A box that is not ticked is not stored, and a model would not read its absence as "no".
@@ -96,7 +99,7 @@ def _answer(
     ]
     if len(rows) > MOST_LISTED:
         lines.append(f"The first {MOST_LISTED} are shown. Use where, sort or total for more.")
-    lines += sorted_ends(table, find(sort.strip("-")), rows) if sort.strip("-") else []
+    lines += ends
     if not total and len(rows) > 1:  # A model would add them up itself, and wrongly.
         amounts = (each.name for each in collection.fields if each.type in ("number", "money"))
         sums = (f"{name} {Totals(table, find(name), rows).of(rows).figures[0]}" for name in amounts)

@@ -82,7 +82,10 @@ class Words:
         return f"{title} ({details})" if details else title
 
     def record_named(self, collection: Collection, words: str, *, whole: bool = False) -> int:
-        """By its id or its first field: all of that if `whole`, and never by a near spelling."""
+        """By its id or its first field, and never by a near spelling.
+
+        If `whole`, all of that field must stand in `words` or in the user's request.
+        """
         titles, words = self.titles(collection.name), words.strip()
         exact = [number for number, title in titles.items() if title == words]
         numbered = re.fullmatch(r"(#?)(\d{1,12})", words)

@@ -119,8 +119,9 @@ def test_only_free_prose_has_less_of_it(trained, monkeypatch, asked, written, st
         (CHAT, "complete", False),
         (TASK, "complete", True),
         (TASK, "failed", False),
+        (CHAT, "failed", False),
     ],
-    ids=["no call", "only a look", "a task's step", "a failure"],
+    ids=["no call", "only a look", "a task's step", "a task's failure", "a chat's failure"],
 )
 def test_it_cannot_say_done_when_nothing_was(trained, asked, state, may):
     if state:
